@@ -1,0 +1,45 @@
+package source
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"unicode/utf8"
+
+	"kelpie/rules"
+)
+
+// Read loads a file of at most limit bytes. Its error gives a reason, without
+// the path, and wraps fs.ErrNotExist for a missing file.
+func Read(path string, limit int) (*File, error) {
+	text, err := rules.ReadFile(path, limit, "limits.sourceFile")
+	if err != nil {
+		return nil, err
+	}
+	return New(path, text), nil
+}
+
+// Checkable says why the file is not text that a rule can judge, or returns nil.
+func (f *File) Checkable(limit int) error {
+	switch {
+	case len(f.Text) > limit:
+		return rules.TooLarge(limit, "limits.sourceFile")
+	case bytes.HasPrefix(f.Text, []byte("\xff\xfe")), bytes.HasPrefix(f.Text, []byte("\xfe\xff")):
+		return errors.New("it is UTF-16; save it as UTF-8")
+	case bytes.IndexByte(f.Text[:min(len(f.Text), binaryProbe)], 0) >= 0:
+		return errors.New("it is binary; list it in .ignore if it is not source code")
+	case !utf8.Valid(f.Text):
+		line := 1
+		for text := range bytes.Lines(f.Text) {
+			if !utf8.Valid(text) {
+				break
+			}
+			line++
+		}
+		return fmt.Errorf("line %d is not UTF-8; save the file as UTF-8", line)
+	}
+	return nil
+}
+
+// binaryProbe is how far git looks for the NUL that marks a binary file.
+const binaryProbe = 8000

@@ -1,0 +1,50 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// A Problem is a fault in a rule or configuration file. It takes out the one
+// rule or setting that it names and leaves the rest in force.
+type Problem struct {
+	Place   Place
+	RuleID  string // empty when no rule is to blame, or its id is unreadable
+	Message string // what is wrong, and the mend
+}
+
+func (p Problem) Error() string {
+	if p.RuleID == "" {
+		return fmt.Sprintf("%s: %s", p.Place, p.Message)
+	}
+	return fmt.Sprintf("%s: rule %q: %s", p.Place, p.RuleID, p.Message)
+}
+
+// maxListed is how many valid names an error spells out.
+const maxListed = 20
+
+// Unknown describes a name that is not among known: it offers the nearest
+// name if one is close or the list is long, and otherwise the whole list.
+func Unknown(what, name string, known []string) error {
+	if len(known) == 0 {
+		return fmt.Errorf("unknown %s %q; none is defined", what, name)
+	}
+	nearest, distance := nearestName(name, known)
+	if len(known) == 1 || len(known) > maxListed || distance <= len(name)/3 {
+		return fmt.Errorf("unknown %s %q; did you mean %q?", what, name, nearest)
+	}
+	last := len(known) - 1
+	return fmt.Errorf("unknown %s %q; use %s or %s", what, name, strings.Join(known[:last], ", "), known[last])
+}
+
+func nearestName(name string, known []string) (nearest string, distance int) {
+	name = strings.ToLower(name[:min(len(name), 100)]) // the comparison is quadratic
+	for i, candidate := range known {
+		if d := levenshtein.ComputeDistance(name, strings.ToLower(candidate)); i == 0 || d < distance {
+			nearest, distance = candidate, d
+		}
+	}
+	return nearest, distance
+}

@@ -1,0 +1,170 @@
+// Package rules is the rule model and everything that reads files into it.
+//
+// A Rule is plain data, whatever its kind and whichever tool's file it came
+// from. Nothing here parses source code or starts a process, and nothing that
+// a Loader returns changes afterwards, so any goroutine may read it.
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// A Rule is one thing that a code base asks of the people and agents in it.
+type Rule struct {
+	ID        string
+	Languages []Text // as written; the engine knows which names exist
+	Severity  Severity
+	Action    Action
+	Message   string // for people
+	Prompt    string // for agents; see Instruction
+	Note      string
+	URL       string
+	Tags      []string
+	Files     Globs // empty means every file
+	Ignores   Globs
+	Origin    Origin
+
+	// Exactly one of these is set.
+	Structural *Structural
+	Script     *Script
+	Prose      *Prose
+	Command    *Command
+	Tool       *Tool
+	Task       *Task
+}
+
+// Origin says where a rule was read.
+type Origin struct {
+	Place
+	Scope Scope
+	Pack  string // the pack's name, in ScopePack
+	Root  string // the absolute folder that globs and scripts are relative to
+}
+
+// A Place is a position in a rule or configuration file. Lines and columns
+// count from 1; zero means the file as a whole.
+type Place struct {
+	File         string
+	Line, Column int
+}
+
+func (p Place) String() string {
+	switch {
+	case p.Line == 0:
+		return p.File
+	case p.Column == 0:
+		return fmt.Sprintf("%s:%d", p.File, p.Line)
+	}
+	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
+}
+
+// Text is a string that remembers its place, so that a fault found after
+// loading, such as a kind that the grammar lacks, can still point at it.
+type Text struct {
+	Value string
+	Place Place
+}
+
+// A Kind says what a rule looks at.
+type Kind string
+
+// The kinds of rule.
+const (
+	KindStructural Kind = "structural"
+	KindScript     Kind = "script"
+	KindProse      Kind = "prose"
+	KindCommand    Kind = "command"
+	KindTool       Kind = "tool"
+	KindTask       Kind = "task"
+)
+
+// Kind reports which of the rule's bodies is set.
+func (r *Rule) Kind() Kind {
+	switch {
+	case r.Script != nil:
+		return KindScript
+	case r.Prose != nil:
+		return KindProse
+	case r.Command != nil:
+		return KindCommand
+	case r.Tool != nil:
+		return KindTool
+	case r.Task != nil:
+		return KindTask
+	}
+	return KindStructural
+}
+
+// Instruction is what an agent is told to do, before metavariables are filled in.
+func (r *Rule) Instruction() string {
+	if r.Prompt == "" && r.Message != "" && r.Note != "" {
+		return r.Message + "\n" + r.Note
+	}
+	return cmp.Or(r.Prompt, r.Message, r.Note)
+}
+
+// Covers reports whether the rule's files and ignores take in an absolute path.
+func (r *Rule) Covers(path string) bool {
+	if len(r.Files) == 0 && len(r.Ignores) == 0 {
+		return true
+	}
+	name := Relative(r.Origin.Root, path)
+	return (len(r.Files) == 0 || r.Files.Match(name)) && !r.Ignores.Match(name)
+}
+
+// Severity orders findings: an Error must be fixed, the rest are advice.
+type Severity int
+
+// The severities, from least to most.
+const (
+	Off Severity = iota
+	Hint
+	Info
+	Warning
+	Error
+)
+
+var severityNames = []string{"off", "hint", "info", "warning", "error"}
+
+func (s Severity) String() string { return severityNames[s] }
+
+// ParseSeverity reads a severity's name.
+func ParseSeverity(name string) (Severity, error) {
+	if index := slices.Index(severityNames, name); index >= 0 {
+		return Severity(index), nil
+	}
+	return Off, Unknown("severity", name, severityNames)
+}
+
+// An Action decides before a tool runs. A greater Action is stricter.
+type Action int
+
+// The actions. A rule with NoAction only reports after the fact.
+const (
+	NoAction Action = iota
+	Allow
+	Warn
+	Ask
+	Deny
+)
+
+var actionNames = []string{"none", "allow", "warn", "ask", "deny"}
+
+func (a Action) String() string { return actionNames[a] }
+
+// A Scope says whose rule it is. For one id, the greater Scope wins.
+type Scope int
+
+// The scopes, from weakest to strongest.
+const (
+	ScopeGlobal Scope = iota
+	ScopePack
+	ScopeLocal
+	ScopeProject
+)
+
+var scopeNames = []string{"global", "pack", "local", "project"}
+
+func (s Scope) String() string { return scopeNames[s] }

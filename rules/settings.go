@@ -1,0 +1,79 @@
+package rules
+
+import "time"
+
+// Settings are the choices that configuration files make, other than rules.
+type Settings struct {
+	Limits Limits
+	// Guard asks the person before an agent loosens the rules.
+	Guard bool
+	// Languages maps file names to grammars, nearest configuration first.
+	Languages  []LanguageGlobs
+	Injections []Injection
+	// Conventions and Roles are prose for agents; nothing enforces them.
+	Conventions []string
+	Roles       Roles
+	User        UserSettings
+}
+
+// UserSettings come from the user's own folder alone, since they start
+// programs or send code elsewhere, and a repository may do neither unasked.
+type UserSettings struct {
+	Judge JudgeSettings
+	// Agent is the command that an editor's "fix with an agent" starts. A word
+	// that is {prompt} becomes the prompt; without one it goes to stdin.
+	Agent    []string
+	Stats    bool
+	Profiles map[string]Exclusions
+	Disabled []string // absolute folders under which kelpie is off
+}
+
+// JudgeSettings name who judges prose rules. Empty means the agent at work.
+type JudgeSettings struct {
+	Command   []string
+	Endpoint  string // the base URL of an OpenAI-compatible service
+	Model     string
+	APIKeyEnv string // the environment variable that holds the key
+	Timeout   time.Duration
+}
+
+// Roles say what the agent and the person each answer for.
+type Roles struct{ Agent, Human string }
+
+// Exclusions switch rules off by id or tag.
+type Exclusions struct{ IDs, Tags []string }
+
+// LanguageGlobs give files a grammar that their extension would not.
+type LanguageGlobs struct {
+	Language Text
+	Root     string
+	Globs    Globs
+}
+
+// An Injection finds code of one language inside another: what Query binds to
+// $CONTENT, in the one language given or in the one of them that $LANG names.
+type Injection struct {
+	Host     Text
+	Query    Query
+	Injected []Text
+}
+
+// Limits bound the input that kelpie takes on. Sizes are in bytes.
+type Limits struct {
+	SourceFile    int
+	RuleFile      int
+	Payload       int
+	ShellLine     int
+	ShellDepth    int
+	ScriptTimeout time.Duration // in a hook
+}
+
+// DefaultLimits hold until a configuration's limits key raises them.
+var DefaultLimits = Limits{
+	SourceFile:    8 << 20,
+	RuleFile:      1 << 20,
+	Payload:       32 << 20,
+	ShellLine:     1 << 20,
+	ShellDepth:    16,
+	ScriptTimeout: 10 * time.Second,
+}
