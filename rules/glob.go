@@ -53,6 +53,15 @@ func (globs Globs) Match(name string) bool {
 	return false
 }
 
+// RootedGlobs are globs and the folder that they are relative to.
+type RootedGlobs struct {
+	Root  string
+	Globs Globs
+}
+
+// Match reports whether any of the globs takes in an absolute path.
+func (g RootedGlobs) Match(path string) bool { return g.Globs.Match(Relative(g.Root, path)) }
+
 // Relative spells an absolute path as globs see it: from root, with slashes.
 // A path outside root stays absolute.
 func Relative(root, path string) string {

@@ -7,6 +7,8 @@ type Settings struct {
 	Limits Limits
 	// Guard asks the person before an agent loosens the rules.
 	Guard bool
+	// Ignores are files that no rule checks.
+	Ignores []RootedGlobs
 	// Languages maps file names to grammars, nearest configuration first.
 	Languages  []LanguageGlobs
 	Injections []Injection
@@ -46,8 +48,7 @@ type Exclusions struct{ IDs, Tags []string }
 // LanguageGlobs give files a grammar that their extension would not.
 type LanguageGlobs struct {
 	Language Text
-	Root     string
-	Globs    Globs
+	RootedGlobs
 }
 
 // An Injection finds code of one language inside another: what Query binds to

@@ -1,0 +1,90 @@
+package rules
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+)
+
+var (
+	astGrepShape = shape{"sgconfig", []string{
+		"ruleDirs", "utilDirs", "testConfigs", "languageGlobs", "languageInjections", "customLanguages",
+	}}
+	testConfigShape = shape{"testConfig", []string{"testDir", "snapshotDir"}}
+	injectionShape  = shape{"languageInjection", []string{"hostLanguage", "injected", "rule", "constraints", "utils", "transform"}}
+)
+
+// snapshotFolder is where ast-grep keeps a test folder's snapshots.
+const snapshotFolder = "__snapshots__"
+
+func (l *layer) readAstGrep(path string) {
+	l.settings(path, astGrepShape, func(r *reader, key string, value *yaml.Node) {
+		l.astGrepSetting(r, filepath.Dir(path), ScopeProject, key, value)
+	})
+}
+
+// astGrepSetting applies a key that sgconfig.yml and config.yml share. Folders
+// are relative to home.
+func (l *layer) astGrepSetting(r *reader, home string, scope Scope, key string, value *yaml.Node) {
+	folder := func(node *yaml.Node) string {
+		path := filepath.FromSlash(r.text(node))
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(home, path)
+		}
+		return filepath.Clean(path)
+	}
+	present := func(node *yaml.Node) string {
+		path := folder(node)
+		if !exists(path) {
+			r.fail(node, "the folder %q does not exist; make it, or take it out of %s", node.Value, key)
+		}
+		return path
+	}
+	switch key {
+	case "ruleDirs":
+		for _, path := range each(r, value, present) {
+			l.readRules(path, l.origin(scope))
+		}
+	case "utilDirs":
+		for _, path := range each(r, value, present) {
+			l.readUtils(path)
+		}
+	case "testConfigs":
+		for _, item := range r.list(value) {
+			fields := r.fields(item, testConfigShape)
+			path := folder(fields.need("testDir"))
+			l.Tests = append(l.Tests, TestFolder{path, filepath.Join(path, cmp.Or(r.text(fields.get("snapshotDir")), snapshotFolder))})
+		}
+	case "languageGlobs":
+		l.Settings.Languages = append(r.languageGlobs(value, l.root), l.Settings.Languages...)
+	case "languageInjections":
+		if injections := each(r, value, r.injection); r.problem == nil {
+			l.Settings.Injections = append(l.Settings.Injections, injections...)
+		}
+	case "customLanguages":
+		for name := range r.entries(value) {
+			l.fail(r.place(name), "custom language %q: customLanguages is not supported, as kelpie loads no native code; "+
+				"remove it, or give its files a built-in grammar with languageGlobs", name.Value)
+		}
+	}
+}
+
+func (r *reader) languageGlobs(node *yaml.Node, root string) (mapped []LanguageGlobs) {
+	for language, value := range r.entries(node) {
+		globs := r.globs(value)
+		for i, glob := range globs {
+			if !strings.Contains(glob.Pattern, "/") { // a bare name holds at any depth
+				globs[i].Pattern, globs[i].WithinName = "**/"+glob.Pattern, true
+			}
+		}
+		mapped = append(mapped, LanguageGlobs{r.located(language), RootedGlobs{root, globs}})
+	}
+	return mapped
+}
+
+func (r *reader) injection(node *yaml.Node) Injection {
+	fields := r.fields(node, injectionShape)
+	return Injection{r.located(fields.need("hostLanguage")), r.query(fields), each(r, fields.need("injected"), r.located)}
+}

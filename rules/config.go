@@ -1,0 +1,159 @@
+package rules
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+)
+
+// FormatVersion is the newest version of config.yml that this release reads.
+const FormatVersion = 1
+
+var (
+	configShape = shape{"config", []string{
+		"version", "ruleDirs", "utilDirs", "testConfigs", "languageGlobs", "languageInjections",
+		"ignores", "exclude", "limits", "guard", "conventions", "roles",
+		"judge", "agent", "stats", "profiles", "disabled",
+	}}
+	userOnlyKeys   = []string{"judge", "agent", "stats", "profiles", "disabled"}
+	exclusionShape = shape{"exclusions", []string{"ids", "tags"}}
+	limitsShape    = shape{"limits", []string{"sourceFile", "ruleFile", "payload", "shellLine", "shellDepth", "scriptTimeout"}}
+	rolesShape     = shape{"roles", []string{"agent", "human"}}
+	userJudgeShape = shape{"judge settings", []string{"command", "endpoint", "model", "apiKeyEnv", "timeout"}}
+)
+
+func (l *layer) readKelpie(folder string) {
+	l.readFolder(folder, ScopeProject)
+	if local := filepath.Join(folder, "local"); exists(local) {
+		l.readFolder(local, ScopeLocal)
+	}
+}
+
+// readFolder reads the layout that the project, local and global folders share.
+func (l *layer) readFolder(folder string, scope Scope) {
+	l.Sources = append(l.Sources, folder)
+	l.settings(filepath.Join(folder, "config.yml"), configShape, func(r *reader, key string, value *yaml.Node) {
+		switch {
+		case !slices.Contains(userOnlyKeys, key):
+			l.setting(r, folder, scope, key, value)
+		case scope == ScopeGlobal:
+			r.userSetting(&l.Settings.User, key, value)
+		default:
+			r.fail(value, "a repository may not set %q; move it to %s", key, filepath.Join(ConfigHome(), "config.yml"))
+		}
+	})
+	l.readRules(filepath.Join(folder, "rules"), l.origin(scope))
+	l.readUtils(filepath.Join(folder, "utils"))
+	tests := filepath.Join(folder, "tests")
+	l.Tests = append(l.Tests, TestFolder{tests, filepath.Join(tests, snapshotFolder)})
+}
+
+func (l *layer) setting(r *reader, folder string, scope Scope, key string, value *yaml.Node) {
+	switch key {
+	case "version":
+		if version := r.number(value); version > FormatVersion {
+			r.fail(value, "version %d is newer than this kelpie reads; upgrade kelpie", version)
+		}
+	case "ignores":
+		l.Settings.Ignores = append(l.Settings.Ignores, RootedGlobs{l.root, r.globs(value)})
+	case "exclude":
+		upTo := ScopeProject
+		if scope == ScopeGlobal {
+			upTo = ScopePack // a team's rules are not one person's to drop everywhere
+		}
+		l.exclusions = append(l.exclusions, exclusion{r.exclusions(value), upTo, r.file})
+	case "limits":
+		r.limits(value, &l.Settings.Limits)
+	case "guard":
+		if on := r.flag(value); r.problem == nil {
+			l.Settings.Guard = on
+		}
+	case "conventions":
+		l.Settings.Conventions = append(l.Settings.Conventions, r.texts(value)...)
+	case "roles":
+		l.Settings.Roles = r.roles(value)
+	default:
+		home := l.root
+		if scope == ScopeGlobal {
+			home = folder
+		}
+		l.astGrepSetting(r, home, scope, key, value)
+	}
+}
+
+func (r *reader) userSetting(user *UserSettings, key string, value *yaml.Node) {
+	switch key {
+	case "judge":
+		fields := r.fields(value, userJudgeShape)
+		user.Judge = JudgeSettings{
+			Command:   r.texts(fields.get("command")),
+			Endpoint:  r.text(fields.get("endpoint")),
+			Model:     r.text(fields.get("model")),
+			APIKeyEnv: r.text(fields.get("apiKeyEnv")),
+			Timeout:   r.duration(fields.get("timeout")),
+		}
+	case "agent":
+		user.Agent = r.texts(value)
+	case "stats":
+		user.Stats = r.flag(value)
+	case "profiles":
+		profiles := map[string]Exclusions{}
+		maps.Copy(profiles, user.Profiles)
+		for name, node := range r.entries(value) {
+			profiles[name.Value] = r.exclusions(node)
+		}
+		user.Profiles = profiles
+	case "disabled":
+		for _, item := range r.list(value) {
+			if !filepath.IsAbs(r.text(item)) {
+				r.fail(item, "%q is not an absolute path; write it in full", item.Value)
+				continue
+			}
+			user.Disabled = append(user.Disabled, RealPath(item.Value))
+		}
+	}
+}
+
+func (r *reader) exclusions(node *yaml.Node) Exclusions {
+	fields := r.fields(node, exclusionShape)
+	return Exclusions{r.texts(fields.get("ids")), r.texts(fields.get("tags"))}
+}
+
+func (r *reader) roles(node *yaml.Node) Roles {
+	fields := r.fields(node, rolesShape)
+	return Roles{r.text(fields.get("agent")), r.text(fields.get("human"))}
+}
+
+func (r *reader) limits(node *yaml.Node, limits *Limits) {
+	fields := r.fields(node, limitsShape)
+	limits.SourceFile = cmp.Or(r.size(fields.get("sourceFile")), limits.SourceFile)
+	limits.RuleFile = cmp.Or(r.size(fields.get("ruleFile")), limits.RuleFile)
+	limits.Payload = cmp.Or(r.size(fields.get("payload")), limits.Payload)
+	limits.ShellLine = cmp.Or(r.size(fields.get("shellLine")), limits.ShellLine)
+	limits.ShellDepth = cmp.Or(max(r.number(fields.get("shellDepth")), 0), limits.ShellDepth)
+	limits.ScriptTimeout = cmp.Or(max(r.duration(fields.get("scriptTimeout")), 0), limits.ScriptTimeout)
+}
+
+// maxSize keeps every offset within 32 bits.
+const maxSize = 1 << 30
+
+// size reads a number of bytes, KiB or MiB.
+func (r *reader) size(node *yaml.Node) int {
+	if node == nil {
+		return 0
+	}
+	text := strings.ToLower(r.text(node))
+	digits := strings.TrimRight(text, "kmib ")
+	unit := map[string]int{"": 1, "kib": 1 << 10, "mib": 1 << 20}[strings.TrimSpace(text[len(digits):])]
+	count, err := strconv.Atoi(digits)
+	if err != nil || count <= 0 || unit == 0 || count > maxSize/unit {
+		r.fail(node, "found %s; use a size of at most 1024MiB, such as 16MiB, 512KiB or 4096", describe(node))
+		return 0
+	}
+	return count * unit
+}

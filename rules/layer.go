@@ -1,0 +1,182 @@
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+	"gopkg.in/yaml.v3"
+)
+
+// A layer adds one folder's configurations to the set of the folder above.
+// All reading goes through it, so Sources and Digest miss nothing.
+type layer struct {
+	*Set
+	root string
+	read map[string]bool // a folder that two configurations list is read once
+	ids  map[ownedID]*Rule
+}
+
+type ownedID struct {
+	scope    Scope
+	pack, id string
+}
+
+// userSet starts a set with the user's own settings and rules.
+func userSet(top, repo string) *layer {
+	base := Set{Top: top, Repo: repo, Settings: Settings{Limits: DefaultLimits, Guard: true, User: UserSettings{Stats: true}}}
+	l := base.extend(top)
+	l.Configured = false
+	if home := ConfigHome(); exists(home) {
+		l.readFolder(home, ScopeGlobal)
+	}
+	return l
+}
+
+func (s *Set) extend(root string) *layer {
+	l := &layer{Set: s.clone(), root: root, read: map[string]bool{}, ids: map[ownedID]*Rule{}}
+	l.Root, l.Configured = root, true
+	return l
+}
+
+func (l *layer) done() *Set {
+	l.settle()
+	return l.Set
+}
+
+func (l *layer) fail(place Place, format string, args ...any) {
+	l.Problems = append(l.Problems, Problem{Place: place, Message: fmt.Sprintf(format, args...)})
+}
+
+func (l *layer) origin(scope Scope) Origin { return Origin{Scope: scope, Root: l.root} }
+
+// file returns a file's text. A missing file is no problem, and is not ok.
+func (l *layer) file(path string) (text []byte, ok bool) {
+	text, err := ReadFile(path, l.Settings.Limits.RuleFile, "limits.ruleFile")
+	if errors.Is(err, fs.ErrNotExist) && !exists(path) {
+		return nil, false
+	}
+	l.Sources = append(l.Sources, path)
+	if err != nil {
+		l.fail(Place{File: path}, "not loaded: %v", err)
+		return nil, false
+	}
+	l.Digest = xxh3.HashSeed(text, xxh3.HashStringSeed(path, l.Digest))
+	return text, true
+}
+
+// settings hands each top-level key of a configuration file to apply, with a
+// reader of its own, so that one bad setting does not cost the others.
+func (l *layer) settings(path string, of shape, apply func(r *reader, key string, value *yaml.Node)) {
+	text, ok := l.file(path)
+	if !ok {
+		return
+	}
+	_, problems := parseEach(path, text, func(whole *reader, node *yaml.Node) (none struct{}, id string) {
+		for key, value := range whole.entries(node) {
+			r := &reader{file: path}
+			if !slices.Contains(of.keys, key.Value) {
+				r.check(key, Unknown(of.name+" key", key.Value, of.keys))
+			} else if !isNull(value) {
+				apply(r, key.Value, value)
+			}
+			if r.problem != nil {
+				l.Problems = append(l.Problems, *r.problem)
+			}
+		}
+		return none, ""
+	})
+	l.Problems = append(l.Problems, problems...)
+}
+
+// YAMLFiles lists the YAML files below a folder, in order, and the folders
+// that it went through. It follows links, and enters each folder once.
+func YAMLFiles(folder string) (files, folders []string, problems []Problem) {
+	linked := map[string]bool{}
+	var visit func(folder string)
+	visit = func(folder string) {
+		entries, err := os.ReadDir(folder)
+		if errors.Is(err, fs.ErrNotExist) {
+			return
+		} else if err != nil {
+			problems = append(problems, Problem{Place: Place{File: folder}, Message: fmt.Sprintf("not loaded: %v", withoutPath(err))})
+		}
+		folders = append(folders, folder)
+		for _, entry := range entries {
+			path := filepath.Join(folder, entry.Name())
+			extension := strings.ToLower(filepath.Ext(path))
+			switch {
+			case entry.IsDir():
+				visit(path)
+			case strings.HasPrefix(entry.Name(), ".#"), strings.HasPrefix(entry.Name(), "._"):
+				// Emacs's locks and macOS's resource forks only look like YAML.
+			case extension == ".yml" || extension == ".yaml":
+				files = append(files, path)
+			case entry.Type()&fs.ModeSymlink != 0:
+				target := RealPath(path)
+				if info, err := os.Stat(target); err == nil && info.IsDir() && !linked[target] && !Within(target, RealPath(folder)) {
+					linked[target] = true
+					visit(path)
+				}
+			}
+		}
+	}
+	visit(folder)
+	return files, folders, problems
+}
+
+// eachFile passes on the text of each YAML file below folder that is unread.
+func (l *layer) eachFile(folder string, use func(path string, text []byte)) {
+	files, folders, problems := YAMLFiles(folder)
+	l.Sources, l.Problems = append(l.Sources, folders...), append(l.Problems, problems...)
+	for _, path := range files {
+		if l.read[path] {
+			continue
+		}
+		l.read[path] = true
+		if text, ok := l.file(path); ok {
+			use(path, text)
+		}
+	}
+}
+
+func (l *layer) readRules(folder string, origin Origin) {
+	l.eachFile(folder, func(path string, text []byte) {
+		origin.File = path
+		found, problems := Parse(text, origin)
+		l.Problems = append(l.Problems, problems...)
+		l.add(found...)
+	})
+}
+
+func (l *layer) add(found ...*Rule) {
+	for _, rule := range found {
+		key := ownedID{rule.Origin.Scope, rule.Origin.Pack, rule.ID}
+		if first := l.ids[key]; first != nil {
+			message := fmt.Sprintf("the id is taken by %s; rename one of the two", first.Origin.Place)
+			l.Problems = append(l.Problems, Problem{rule.Origin.Place, rule.ID, message})
+			continue
+		}
+		l.ids[key] = rule
+		l.loaded = append(l.loaded, rule)
+	}
+}
+
+// readUtils adds global utils. One replaces an outer util of the same id.
+func (l *layer) readUtils(folder string) {
+	l.eachFile(folder, func(path string, text []byte) {
+		found, problems := parseEach(path, text, func(r *reader, node *yaml.Node) (*Util, string) {
+			util := r.util(node)
+			return util, util.ID
+		})
+		l.Problems = append(l.Problems, problems...)
+		for _, util := range found {
+			l.Utils = append(slices.DeleteFunc(l.Utils, func(outer *Util) bool { return outer.ID == util.ID }), util)
+		}
+	})
+}

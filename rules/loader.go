@@ -1,0 +1,175 @@
+package rules
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// A format is a kind of configuration: the name that marks a folder as holding
+// one, and the method that reads it.
+type format struct {
+	marker string
+	read   func(l *layer, path string)
+}
+
+var formats = []format{
+	{".kelpie", (*layer).readKelpie},
+	{"sgconfig.yml", (*layer).readAstGrep},
+	{"sgconfig.yaml", (*layer).readAstGrep},
+}
+
+// IsMarker reports whether a folder that holds this name has rules of its own.
+func IsMarker(name string) bool {
+	return name == ".git" || slices.ContainsFunc(formats, func(f format) bool { return f.marker == name })
+}
+
+// A Loader finds the rules for a folder. It reads each file once, so a change
+// on disk needs a new Loader. It is safe for concurrent use.
+type Loader struct {
+	config string
+
+	mutex sync.Mutex
+	sets  map[string]*Set // by folder; nil where no repository or configuration is at or above it
+	loose map[string]*Set // for those folders
+}
+
+// NewLoader returns a loader that searches upward from each folder or, if
+// config is not empty, uses that configuration file or folder everywhere.
+func NewLoader(config string) *Loader {
+	if config != "" {
+		config = RealPath(config)
+	}
+	return &Loader{config: config, sets: map[string]*Set{}, loose: map[string]*Set{}}
+}
+
+// Load returns the rules for the files of an absolute folder, which need not
+// exist. Folders under the same rules get the same *Set.
+func (l *Loader) Load(dir string) *Set {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.config != "" {
+		return l.given(dir)
+	}
+	if set := l.found(dir); set != nil {
+		return set
+	}
+	if l.loose[dir] == nil {
+		l.loose[dir] = userSet(dir, "").done()
+	}
+	return l.loose[dir]
+}
+
+func (l *Loader) found(dir string) *Set {
+	set, known := l.sets[dir]
+	if known {
+		return set
+	}
+	if exists(filepath.Join(dir, ".git")) {
+		set = userSet(dir, dir).done()
+	} else if parent := filepath.Dir(dir); parent != dir {
+		set = l.found(parent)
+	}
+	if present := formatsIn(dir); len(present) > 0 {
+		if set == nil {
+			set = userSet(dir, "").done()
+		}
+		next := set.extend(dir)
+		for _, format := range present {
+			format.read(next, filepath.Join(dir, format.marker))
+		}
+		set = next.done()
+	}
+	l.sets[dir] = set
+	return set
+}
+
+// given reads the configuration that the user named. In a repository that does
+// not hold it, its globs are relative to that repository, as global ones are.
+func (l *Loader) given(dir string) *Set {
+	repo := repositoryOf(dir)
+	if l.sets[repo] != nil {
+		return l.sets[repo]
+	}
+	home, present := locate(l.config)
+	root := home
+	if repo != "" && !Within(repo, home) {
+		root = repo
+	}
+	top := repo
+	if top == "" {
+		top = root
+	}
+	next := userSet(top, repo).done().extend(root)
+	if len(present) == 0 {
+		next.fail(Place{File: l.config}, "no configuration here; name a .kelpie folder, an sgconfig.yml or the folder that holds one")
+	}
+	for _, format := range present {
+		format.read(next, filepath.Join(home, format.marker))
+	}
+	l.sets[repo] = next.done()
+	return l.sets[repo]
+}
+
+// locate finds what a -c argument names: a project's folder, one of its
+// configurations, or a file under any name in ast-grep's format.
+func locate(config string) (home string, present []format) {
+	for _, path := range []string{config, filepath.Dir(config)} {
+		for _, known := range formats {
+			if filepath.Base(path) == known.marker && exists(config) {
+				return filepath.Dir(path), []format{known}
+			}
+		}
+	}
+	if info, err := os.Stat(config); err == nil && !info.IsDir() {
+		return filepath.Dir(config), []format{{filepath.Base(config), (*layer).readAstGrep}}
+	}
+	return config, formatsIn(config)
+}
+
+func formatsIn(dir string) (present []format) {
+	for _, format := range formats {
+		if exists(filepath.Join(dir, format.marker)) {
+			present = append(present, format)
+		}
+	}
+	return present
+}
+
+func repositoryOf(dir string) string {
+	for !exists(filepath.Join(dir, ".git")) {
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return ""
+		}
+		dir = parent
+	}
+	return dir
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// GitFolders returns a work tree's own git folder and the one that it shares
+// with its other work trees, without the cost of starting git.
+func GitFolders(repo string) (own, common string) {
+	follow := func(file, prefix, otherwise string) string {
+		text, err := ReadFile(file, 1<<16, "")
+		if err != nil {
+			return otherwise
+		}
+		target := filepath.FromSlash(strings.TrimSpace(strings.TrimPrefix(string(text), prefix)))
+		if !filepath.IsAbs(target) {
+			target = fmt.Sprintf("%s%c%s", filepath.Dir(file), filepath.Separator, target)
+		}
+		return RealPath(target)
+	}
+	own = filepath.Join(repo, ".git")
+	own = follow(own, "gitdir:", own)
+	return own, follow(filepath.Join(own, "commondir"), "", own)
+}

@@ -1,0 +1,113 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+)
+
+// A Set is everything in force for the files of one folder.
+type Set struct {
+	// Root is the nearest folder with a configuration. Failing that it is the
+	// repository's top, and failing that the folder that was asked about.
+	Root string
+	// Top is the outermost folder that counts: the repository's top, if any.
+	Top  string
+	Repo string // the top of the git work tree, or "" outside one
+	// Configured is set if a configuration other than the user's own was found.
+	Configured bool
+
+	Rules    []*Rule // in force, in the order that they were read
+	Inactive []Inactive
+	Utils    []*Util
+	Tests    []TestFolder
+	Settings Settings
+	Problems []Problem
+
+	// Sources are the files and folders that were read.
+	Sources []string
+	// Digest changes when any of them does.
+	Digest uint64
+
+	loaded     []*Rule
+	exclusions []exclusion
+}
+
+// Inactive is a rule that was read but is not in force.
+type Inactive struct {
+	Rule   *Rule
+	Reason string
+}
+
+// A TestFolder holds rule tests.
+type TestFolder struct{ Path, Snapshots string }
+
+// An exclusion switches off rules up to a scope.
+type exclusion struct {
+	Exclusions
+	upTo Scope
+	file string
+}
+
+func (e exclusion) covers(rule *Rule) bool {
+	tagged := func(tag string) bool { return slices.Contains(e.Tags, tag) }
+	return rule.Origin.Scope <= e.upTo && (slices.Contains(e.IDs, rule.ID) || slices.ContainsFunc(rule.Tags, tagged))
+}
+
+// clone returns a set that can be added to without disturbing this one.
+func (s *Set) clone() *Set {
+	next := *s
+	next.Rules, next.Inactive = nil, nil
+	next.Utils, next.Tests, next.Problems = slices.Clone(s.Utils), slices.Clip(s.Tests), slices.Clip(s.Problems)
+	next.Sources, next.loaded, next.exclusions = slices.Clip(s.Sources), slices.Clip(s.loaded), slices.Clip(s.exclusions)
+	next.Settings.Injections, next.Settings.Conventions = slices.Clip(s.Settings.Injections), slices.Clip(s.Settings.Conventions)
+	next.Settings.Ignores = slices.Clip(s.Settings.Ignores)
+	return &next
+}
+
+// settle sorts the loaded rules into those in force and the rest. Within one
+// scope a later rule, which is a nearer one, wins.
+func (s *Set) settle() {
+	winners := make(map[string]*Rule, len(s.loaded))
+	for _, rule := range s.loaded {
+		if held := winners[rule.ID]; held == nil || rule.Origin.Scope >= held.Origin.Scope {
+			winners[rule.ID] = rule
+		}
+	}
+	for _, rule := range s.loaded {
+		if reason := s.whyInactive(rule, winners[rule.ID]); reason != "" {
+			s.Inactive = append(s.Inactive, Inactive{rule, reason})
+		} else {
+			s.Rules = append(s.Rules, rule)
+		}
+	}
+}
+
+func (s *Set) whyInactive(rule, winner *Rule) string {
+	if winner != rule {
+		return fmt.Sprintf("shadowed by the %s rule in %s", winner.Origin.Scope, winner.Origin.File)
+	}
+	if rule.Severity == Off {
+		return "its severity is off"
+	}
+	for _, excluded := range s.exclusions {
+		if excluded.covers(rule) {
+			return "excluded in " + excluded.file
+		}
+	}
+	return ""
+}
+
+// Disabled reports whether the user switched kelpie off for an absolute path.
+func (s *Set) Disabled(path string) bool {
+	return slices.ContainsFunc(s.Settings.User.Disabled, func(folder string) bool { return Within(folder, path) })
+}
+
+// Skips reports whether the settings exempt a file from every rule.
+func (s *Set) Skips(path string) bool {
+	for _, ignored := range s.Settings.Ignores {
+		if ignored.Match(path) {
+			return true
+		}
+	}
+	return s.Disabled(path)
+}
