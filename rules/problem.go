@@ -16,10 +16,14 @@ type Problem struct {
 }
 
 func (p Problem) Error() string {
-	if p.RuleID == "" {
-		return fmt.Sprintf("%s: %s", p.Place, p.Message)
+	text := p.Message
+	if p.RuleID != "" {
+		text = fmt.Sprintf("rule %q: %s", p.RuleID, text)
 	}
-	return fmt.Sprintf("%s: rule %q: %s", p.Place, p.RuleID, p.Message)
+	if p.Place.File != "" {
+		text = fmt.Sprintf("%s: %s", p.Place, text)
+	}
+	return text
 }
 
 // maxListed is how many valid names an error spells out.

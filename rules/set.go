@@ -97,6 +97,11 @@ func (s *Set) whyInactive(rule, winner *Rule) string {
 	return ""
 }
 
+// Excludes reports whether an exclusion names the id.
+func (s *Set) Excludes(id string) bool {
+	return slices.ContainsFunc(s.exclusions, func(e exclusion) bool { return slices.Contains(e.IDs, id) })
+}
+
 // Disabled reports whether the user switched kelpie off for an absolute path.
 func (s *Set) Disabled(path string) bool {
 	return slices.ContainsFunc(s.Settings.User.Disabled, func(folder string) bool { return Within(folder, path) })

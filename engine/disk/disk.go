@@ -13,7 +13,7 @@ import (
 )
 
 // Write replaces or makes one of the user's files, durably. It keeps the
-// file's mode, writes through a symbolic link and makes missing folders.
+// file's mode, keeps symbolic and hard links to it, and makes missing folders.
 func Write(path string, data []byte) error {
 	return replace(rules.RealPath(path), data, 0o644, true)
 }
@@ -35,14 +35,17 @@ func replace(path string, data []byte, mode fs.FileMode, durable bool) (err erro
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	_, err = temporary.Write(data)
+	linked := false
 	if durable {
 		if old, missing := os.Stat(path); missing == nil {
-			mode = old.Mode()
+			mode, linked = old.Mode(), hasHardLinks(old)
 			keepOwner(temporary, old)
 		}
 		err = errors.Join(err, temporary.Chmod(mode), temporary.Sync())
 	}
-	if err = errors.Join(err, temporary.Close()); err == nil {
+	if err = errors.Join(err, temporary.Close()); err == nil && linked {
+		return overwrite(path, data, temporary.Name())
+	} else if err == nil {
 		err = os.Rename(temporary.Name(), path)
 	}
 	if err != nil {
@@ -50,4 +53,18 @@ func replace(path string, data []byte, mode fs.FileMode, durable bool) (err erro
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	return nil
+}
+
+// overwrite writes in place, since a rename would part a file from its hard
+// links. The whole new text is on disk in backup until that is done.
+func overwrite(path string, data []byte, backup string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return errors.Join(err, os.Remove(backup))
+	}
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Truncate(int64(len(data))), file.Sync(), file.Close()); err != nil {
+		return fmt.Errorf("cannot write %s, whose new text is in %s: %w", path, backup, err)
+	}
+	return os.Remove(backup)
 }

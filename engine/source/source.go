@@ -6,6 +6,7 @@ package source
 
 import (
 	"bytes"
+	"slices"
 	"sort"
 	"sync"
 	"unicode/utf8"
@@ -21,7 +22,13 @@ type File struct {
 
 	index      sync.Once
 	lineStarts []int32
+
+	longLines  sync.Once
+	characters []int32 // how many begin before each multiple of stride
 }
+
+// stride bounds the bytes counted for one column, however long its line.
+const stride = 1024
 
 // New wraps text, which the caller must not change afterwards.
 func New(path string, text []byte) *File { return &File{Path: path, Text: text} }
@@ -40,7 +47,44 @@ type Position struct{ Line, Column int }
 func (f *File) Position(offset int) Position {
 	line := f.LineOf(offset)
 	start := min(f.Line(line).Start, offset)
-	return Position{line, utf8.RuneCount(f.Text[start:offset])}
+	if offset-start <= stride {
+		return Position{line, countCharacters(f.Text[start:offset])}
+	}
+	return Position{line, f.charactersBefore(offset) - f.charactersBefore(start)}
+}
+
+func (f *File) charactersBefore(offset int) int {
+	f.longLines.Do(func() {
+		f.characters = []int32{0}
+		for block := range slices.Chunk(f.Text, stride) {
+			f.characters = append(f.characters, f.characters[len(f.characters)-1]+int32(countCharacters(block)))
+		}
+	})
+	return int(f.characters[offset/stride]) + countCharacters(f.Text[offset-offset%stride:offset])
+}
+
+// countCharacters counts first bytes, so text may begin or end mid-character.
+func countCharacters(text []byte) (count int) {
+	for _, b := range text {
+		if utf8.RuneStart(b) {
+			count++
+		}
+	}
+	return count
+}
+
+// Widen grows a span to the ends of its lines, but by no more than reach bytes
+// on either side, and never into the middle of a character.
+func (f *File) Widen(span Span, reach int) Span {
+	start := max(min(f.Line(f.LineOf(span.Start)).Start, span.Start), span.Start-reach)
+	end := min(max(f.Line(f.LineOf(span.End)).End, span.End), span.End+reach)
+	for start < span.Start && !utf8.RuneStart(f.Text[start]) {
+		start++
+	}
+	for end > span.End && end < len(f.Text) && !utf8.RuneStart(f.Text[end]) {
+		end--
+	}
+	return Span{start, end}
 }
 
 // Offset converts a position, clamped to its line and to the file.

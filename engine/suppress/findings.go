@@ -1,0 +1,51 @@
+package suppress
+
+import (
+	"fmt"
+
+	"kelpie/engine/finding"
+	"kelpie/engine/source"
+	"kelpie/rules"
+)
+
+// The rules about directives themselves.
+var (
+	UnusedRule = &rules.Rule{
+		ID:       "unused-suppression",
+		Severity: rules.Hint,
+		Message:  "This directive silences nothing.",
+		Prompt:   "Delete the comment, or move it to the line above the code that it is for.",
+	}
+	UnexplainedRule = &rules.Rule{
+		ID:       "unexplained-suppression",
+		Severity: rules.Error,
+		Message:  "A suppression must name its rule and give a reason.",
+		Prompt: "Fix the code and delete the comment. If the rule really does not suit this line, write `" +
+			Word + ": RULE-ID why it does not`.",
+	}
+)
+
+// Unused is the finding for a directive that silenced nothing.
+func (d Directive) Unused(file *source.File, language string) finding.Finding {
+	found := d.breach(UnusedRule, file, language)
+	found.Message = fmt.Sprintf("Unused '%s' directive.", d.Word)
+	found.Fixes = []finding.Fix{{Span: d.Span}}
+	return found
+}
+
+// Unexplained returns a finding for each directive that lacks an id or a reason.
+func Unexplained(directives []Directive, file *source.File, language string) (findings []finding.Finding) {
+	for _, directive := range directives {
+		if len(directive.IDs) == 0 || directive.Reason == "" {
+			findings = append(findings, directive.breach(UnexplainedRule, file, language))
+		}
+	}
+	return findings
+}
+
+func (d Directive) breach(rule *rules.Rule, file *source.File, language string) finding.Finding {
+	return finding.Finding{
+		Rule: rule, File: file, Span: d.Span, Language: language, Message: rule.Message, Prompt: rule.Prompt,
+		Labels: []finding.Label{{Span: d.Span, Primary: true}},
+	}
+}

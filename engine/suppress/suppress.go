@@ -1,0 +1,143 @@
+// Package suppress reads the comments that silence a finding.
+//
+// A directive counts only at the start of a real comment, so the same words in
+// a string or in the middle of a sentence silence nothing.
+package suppress
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"unicode"
+
+	"kelpie/engine/finding"
+	"kelpie/engine/source"
+)
+
+// Word begins kelpie's own directive.
+const Word = "kelpie-ignore"
+
+const astGrepWord = "ast-grep-ignore"
+
+var words = []string{Word, astGrepWord}
+
+// A Comment is a comment's span, and that of the code before it at the same
+// level, which is empty if there is none.
+type Comment struct{ Span, Previous source.Span }
+
+// A Directive is one comment that silences findings.
+type Directive struct {
+	Span   source.Span
+	Word   string
+	IDs    []string // nil silences every rule
+	Reason string
+
+	lines     []int // on which the findings that it silences begin
+	wholeFile bool
+}
+
+// Mentioned reports whether text may hold a directive, and so is worth parsing.
+func Mentioned(text []byte) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(text, []byte(word)) })
+}
+
+// Read returns the directives among a file's comments.
+func Read(file *source.File, comments []Comment) (directives []Directive) {
+	for _, comment := range comments {
+		directive, ok := parse(file.Slice(comment.Span))
+		if !ok {
+			continue
+		}
+		// Some grammars count the line end as part of a line comment.
+		directive.Span = source.Span{Start: comment.Span.Start}
+		directive.Span.End = comment.Span.Start + len(bytes.TrimRight(file.Slice(comment.Span), "\r\n"))
+		directive.place(file, comment.Previous)
+		directives = append(directives, directive)
+	}
+	return directives
+}
+
+// place works out what a directive covers. Alone on its line, that is the next
+// line. After code, it is the line on which that code began.
+func (d *Directive) place(file *source.File, previous source.Span) {
+	line := file.LineOf(d.Span.Start)
+	trails := previous.End > previous.Start && file.LineOf(previous.End-1) == line
+	switch {
+	case trails && d.Word == astGrepWord:
+		d.lines = []int{file.LineOf(previous.Start)}
+	case trails:
+		d.lines = []int{file.LineOf(previous.Start), line}
+	case d.Word == astGrepWord:
+		d.lines = []int{line + 1}
+	default:
+		d.lines = []int{file.LineOf(d.Span.End) + 1}
+	}
+	d.wholeFile = !trails && line == 0 && file.LineCount() > 1 && len(bytes.TrimSpace(file.Slice(file.Line(1)))) == 0
+}
+
+func parse(comment []byte) (d Directive, ok bool) {
+	body := bytes.TrimLeftFunc(comment, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '`' && r != '"' })
+	index := slices.IndexFunc(words, func(word string) bool { return bytes.HasPrefix(body, []byte(word)) })
+	if index < 0 {
+		return d, false
+	}
+	d.Word = words[index]
+	rest := strings.TrimSpace(string(body[len(d.Word):]))
+	for _, closer := range []string{"*/", "-->", "]]", "-}", "*)"} {
+		rest = strings.TrimSuffix(rest, closer)
+	}
+	if rest, ok = strings.CutPrefix(rest, ":"); ok {
+		d.IDs, rest = idList(rest)
+	}
+	d.Reason = strings.Trim(rest, " \t\r\n-—:*")
+	return d, true
+}
+
+// idList reads ids as long as commas join them, and returns what follows.
+func idList(text string) (ids []string, rest string) {
+	ids = []string{}
+	for more := true; more; {
+		text = strings.TrimSpace(text)
+		end := strings.IndexFunc(text+" ", func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+		if end > 0 {
+			ids = append(ids, text[:end])
+		}
+		text, more = strings.CutPrefix(strings.TrimSpace(text[end:]), ",")
+	}
+	return ids, text
+}
+
+// Apply drops the findings that directives silence, reusing the slice, and
+// also returns the directives that silenced nothing.
+func Apply(directives []Directive, findings []finding.Finding) (kept []finding.Finding, unused []Directive) {
+	const anyLine = -1
+	byLine, used := map[int][]int{}, make([]bool, len(directives))
+	for i, directive := range directives {
+		if directive.wholeFile {
+			byLine[anyLine], used[i] = append(byLine[anyLine], i), true
+		}
+		for _, line := range directive.lines {
+			byLine[line] = append(byLine[line], i)
+		}
+	}
+	silences := func(line int, id string) (silenced bool) {
+		for _, i := range byLine[line] {
+			if directives[i].IDs == nil || slices.Contains(directives[i].IDs, id) {
+				silenced, used[i] = true, true
+			}
+		}
+		return silenced
+	}
+	kept = slices.DeleteFunc(findings, func(found finding.Finding) bool {
+		return silences(anyLine, found.Rule.ID) || !found.Unplaced && silences(found.File.LineOf(found.Span.Start), found.Rule.ID)
+	})
+	for i, directive := range directives {
+		if !used[i] {
+			unused = append(unused, directive)
+		}
+	}
+	if all := byLine[anyLine]; len(all) > 0 && directives[all[0]].IDs == nil {
+		return kept, nil
+	}
+	return kept, unused
+}

@@ -1,0 +1,120 @@
+// Package walk lists the files to check below a folder.
+//
+// It honours git's ignore rules and, above them, .ignore files. It follows no
+// symbolic link, so it meets each file once and no loop. Its order is stable.
+package walk
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"kelpie/engine/finding"
+	"kelpie/rules"
+)
+
+// An Entry is a file, and a folder that has the same rules as the file's own.
+// Most files share their Home, which spares a search from each folder.
+type Entry struct{ Path, Home string }
+
+// Files lists what is at or below root, which is absolute and is itself never
+// ignored. top is the outermost folder whose ignore files count.
+func Files(ctx context.Context, top, root string) ([]Entry, []finding.Notice) {
+	w := walker{ctx: ctx}
+	var outer []string
+	for folder := root; folder != top && rules.Within(top, folder); {
+		folder = filepath.Dir(folder)
+		outer = append(outer, folder)
+	}
+	inherited := scope{home: root}
+	for _, folder := range slices.Backward(outer) {
+		inherited = w.enter(inherited, folder, func(name string) bool {
+			_, err := os.Lstat(filepath.Join(folder, name))
+			return err == nil
+		})
+	}
+	w.visit(root, inherited)
+	return w.entries, w.notices
+}
+
+type walker struct {
+	ctx     context.Context
+	entries []Entry
+	notices []finding.Notice
+}
+
+// A scope is what a folder inherits from those above it.
+type scope struct {
+	home     string
+	git, dot *ignoreFile
+}
+
+func (w *walker) enter(s scope, folder string, holds func(name string) bool) scope {
+	if holds(".git") {
+		_, common := rules.GitFolders(folder)
+		s.git = (*ignoreFile)(nil).above(folder, w.userIgnoreFile(folder)).above(folder, filepath.Join(common, "info", "exclude"))
+	}
+	if holds(".gitignore") {
+		s.git = s.git.above(folder, filepath.Join(folder, ".gitignore"))
+	}
+	if holds(".ignore") {
+		s.dot = s.dot.above(folder, filepath.Join(folder, ".ignore"))
+	}
+	return s
+}
+
+func (w *walker) userIgnoreFile(repo string) string {
+	named, err := exec.CommandContext(w.ctx, "git", "-C", repo, "config", "--type=path", "--get", "core.excludesFile").Output()
+	path := strings.TrimSpace(string(named))
+	if err != nil {
+		return filepath.Join(filepath.Dir(rules.ConfigHome()), "git", "ignore")
+	} else if !filepath.IsAbs(path) {
+		return filepath.Join(repo, path)
+	}
+	return path
+}
+
+func (w *walker) visit(folder string, s scope) {
+	if w.ctx.Err() != nil {
+		return
+	}
+	listing, err := os.ReadDir(folder)
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		w.notices = append(w.notices, finding.NotChecked(folder, pathErr.Err))
+	}
+	s = w.enter(s, folder, func(name string) bool {
+		_, found := slices.BinarySearchFunc(listing, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
+		return found
+	})
+	if slices.ContainsFunc(listing, func(e fs.DirEntry) bool { return rules.IsMarker(e.Name()) }) {
+		s.home = folder
+	}
+	prefix := strings.TrimSuffix(folder, string(filepath.Separator)) + string(filepath.Separator)
+	for _, entry := range listing {
+		path := prefix + entry.Name()
+		switch {
+		case entry.Type()&fs.ModeSymlink != 0, isHistory(entry.Name()), s.ignores(path, entry):
+		case entry.IsDir():
+			w.visit(path, s)
+		default:
+			w.entries = append(w.entries, Entry{path, s.home})
+		}
+	}
+}
+
+func isHistory(name string) bool {
+	return name == ".git" || name == ".hg" || name == ".svn" || name == ".jj"
+}
+
+func (s scope) ignores(path string, entry fs.DirEntry) bool {
+	ignored, decided := s.dot.verdict(path, entry.Name(), entry.IsDir())
+	if !decided {
+		ignored, _ = s.git.verdict(path, entry.Name(), entry.IsDir())
+	}
+	return ignored
+}
