@@ -1,0 +1,123 @@
+// Package syntax parses source text into trees.
+//
+// A Tree never changes once Parse returns and holds no C memory, so any
+// goroutine may read it and nobody closes it. Positions are byte offsets. No
+// grammar is touched until something is parsed with it or asks for its names.
+package syntax
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"path/filepath"
+	"strings"
+	"sync"
+	"unsafe"
+
+	sitter "github.com/smacker/go-tree-sitter"
+
+	"kelpie/engine/source"
+	"kelpie/rules"
+)
+
+// A Language is a grammar and the names that it goes by. There is one value
+// for each, so pointers compare.
+type Language struct {
+	Name    string // as ast-grep spells it
+	Comment Comment
+	// Sigil stands in for the $ of a metavariable while a pattern is parsed.
+	// It is zero where $A is already a name.
+	Sigil rune
+
+	// Each of these is a list of words.
+	aliases, extensions, files, interpreters string
+
+	// One of these gives the grammar.
+	bundled func() *sitter.Language
+	module  func() unsafe.Pointer
+
+	once   sync.Once
+	loaded *grammar
+}
+
+// Comment is how a language writes a comment on a line of its own. Close is
+// empty if the line's end closes it, and both are if the language has none.
+type Comment struct{ Open, Close string }
+
+// Languages lists every language, by name.
+func Languages() []*Language {
+	all := make([]*Language, len(languages))
+	for i := range languages {
+		all[i] = &languages[i]
+	}
+	return all
+}
+
+// Named returns the language with a name or alias, in any letter case.
+func Named(name string) (*Language, error) {
+	if found := find(func(l *Language) bool { return strings.EqualFold(l.Name, name) || listed(l.aliases, name) }); found != nil {
+		return found, nil
+	}
+	if listed(withoutGrammar, name) {
+		return nil, fmt.Errorf("kelpie has no grammar for %s; remove the rule, or run ast-grep from a script rule", name)
+	}
+	var names []string
+	for _, language := range Languages() {
+		names = append(names, language.Name)
+	}
+	return nil, rules.Unknown("language", name, names)
+}
+
+// ForFile returns a file's language, or nil. It goes by the name and then, for
+// a name with no extension, by the shebang of text, which may be nil.
+func ForFile(path string, text []byte) *Language {
+	name := filepath.Base(path)
+	extension := filepath.Ext(name)
+	stem := strings.TrimSuffix(name, extension)
+	if stem != "" && extension != "" {
+		if found := find(func(l *Language) bool { return listed(l.extensions, extension[1:]) }); found != nil {
+			return found
+		}
+	}
+	if found := find(func(l *Language) bool { return listed(l.files, stem) }); found != nil || stem != name {
+		return found
+	}
+	program := interpreter(text)
+	return find(func(l *Language) bool { return listed(l.interpreters, program) })
+}
+
+// interpreter returns the program that a shebang runs, without its version.
+func interpreter(text []byte) string {
+	line, ok := bytes.CutPrefix(bytes.TrimPrefix(text, []byte(source.BOM)), []byte("#!"))
+	if !ok {
+		return ""
+	}
+	line, _, _ = bytes.Cut(line, []byte("\n"))
+	for word := range bytes.FieldsSeq(line) {
+		program := path.Base(string(word))
+		if program != "env" && word[0] != '-' && !bytes.ContainsRune(word, '=') {
+			return strings.TrimRight(program, "0123456789.")
+		}
+	}
+	return ""
+}
+
+func find(wanted func(*Language) bool) *Language {
+	for i := range languages {
+		if wanted(&languages[i]) {
+			return &languages[i]
+		}
+	}
+	return nil
+}
+
+// listed reports whether word is in a list of words, in any letter case.
+func listed(list, word string) bool {
+	for list != "" {
+		var first string
+		if first, list, _ = strings.Cut(list, " "); len(first) == len(word) && strings.EqualFold(first, word) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,184 @@
+package syntax
+
+// #cgo noescape kelpie_parse
+// #cgo nocallback kelpie_parse
+// #include "runtime.h"
+import "C"
+
+import (
+	"bytes"
+	"errors"
+	"sync"
+	"time"
+	"unsafe"
+
+	"kelpie/engine/source"
+)
+
+// Sound code takes a small fraction of these. They stop a parse whose error
+// recovery or ambiguity grows faster than the text.
+const (
+	baseTime, timePerByte     = 5 * time.Second, 4 * time.Microsecond
+	baseMemory, memoryPerByte = 64 << 20, 400
+)
+
+var errRunaway = errors.New("the parser ran out of time or memory on it; list it in .ignore if it is generated")
+
+// idle holds sessions between parses, so that their memory is mapped already.
+var idle struct {
+	sync.Mutex
+	sessions []*C.Session
+}
+
+// buffers holds the nodes of recycled trees.
+var buffers sync.Pool
+
+// Parse returns the tree of text, which the caller must not change afterwards.
+// Text with syntax errors has a tree too. If spans are given, in order and
+// apart, only they are read.
+func Parse(language *Language, text []byte, spans ...source.Span) (*Tree, error) {
+	parser := Parser{language: language}
+	defer parser.Close()
+	return parser.run(text, nil, ranges(text, spans))
+}
+
+// Recycle lets a later parse use the tree's memory. It is optional, and the
+// tree must not be read afterwards.
+func (t *Tree) Recycle() {
+	nodes := t.nodes[:0]
+	t.nodes = nil
+	buffers.Put(&nodes)
+}
+
+// A Parser parses one version of a text after another, and redoes only what
+// lies between their common start and end. It gives the same trees as Parse.
+// It is for one goroutine at a time, and holds C memory until Close.
+type Parser struct {
+	language *Language
+	session  *C.Session
+	// previous is the text of the session's tree, if that can be built upon.
+	previous []byte
+}
+
+// NewParser returns a parser with no text yet.
+func NewParser(language *Language) *Parser { return &Parser{language: language} }
+
+// Language returns the language that the parser was made for.
+func (p *Parser) Language() *Language { return p.language }
+
+// Parse returns the tree of the next version. Earlier trees stay valid.
+func (p *Parser) Parse(text []byte) (*Tree, error) {
+	if p.previous != nil {
+		// Error recovery depends on what was reused, so only a sound tree is sure to be the same.
+		if tree, err := p.run(text, difference(p.previous, text), nil); err == nil && !tree.broken {
+			return tree, nil
+		}
+	}
+	return p.run(text, nil, nil)
+}
+
+// Close frees the parser's memory. Its trees stay valid, and it may be used again.
+func (p *Parser) Close() {
+	if p.session == nil {
+		return
+	}
+	C.kelpie_reset(p.session)
+	idle.Lock()
+	defer idle.Unlock()
+	if len(idle.sessions) < maxIdle {
+		idle.sessions = append(idle.sessions, p.session)
+	} else {
+		C.kelpie_close(p.session)
+	}
+	p.session, p.previous = nil, nil
+}
+
+const maxIdle = 32
+
+func openSession() (session *C.Session) {
+	idle.Lock()
+	defer idle.Unlock()
+	last := len(idle.sessions) - 1
+	if last < 0 {
+		return C.kelpie_open()
+	}
+	session, idle.sessions = idle.sessions[last], idle.sessions[:last]
+	return session
+}
+
+func (p *Parser) run(text []byte, edit *C.Edit, only []C.Range) (*Tree, error) {
+	g := p.language.grammar()
+	if p.session == nil {
+		p.session = openSession()
+	}
+	p.previous = nil
+	patience := baseTime + time.Duration(len(text))*timePerByte
+	root := (*subtree)(C.kelpie_parse(p.session, g.tables,
+		(*C.char)(unsafe.Pointer(unsafe.SliceData(text))), C.uint32_t(len(text)),
+		edit, unsafe.SliceData(only), C.uint32_t(len(only)),
+		C.uint64_t(patience.Microseconds()), baseMemory+memoryPerByte*C.uint64_t(len(text))))
+	if root == nil {
+		return nil, errRunaway
+	}
+	count := 1
+	if root.heap().childCount > 0 {
+		count += int(root.heap().descendants)
+	}
+	tree := &Tree{p.language, text, g.flatten(root, nodeBuffer(count)), root.heap().errorCost > 0}
+	if !tree.broken {
+		p.previous = text
+	}
+	return tree, nil
+}
+
+func nodeBuffer(count int) []node {
+	if nodes, ok := buffers.Get().(*[]node); ok && cap(*nodes) >= count {
+		return *nodes
+	}
+	return make([]node, 0, count+count/8) // with room for the next version
+}
+
+// difference describes the one edit that turns before into after.
+func difference(before, after []byte) *C.Edit {
+	const block = 256
+	shorter := min(len(before), len(after))
+	start := 0
+	for start+block <= shorter && bytes.Equal(before[start:start+block], after[start:start+block]) {
+		start += block
+	}
+	for start < shorter && before[start] == after[start] {
+		start++
+	}
+	oldEnd, newEnd := len(before), len(after)
+	for min(oldEnd, newEnd)-block >= start && bytes.Equal(before[oldEnd-block:oldEnd], after[newEnd-block:newEnd]) {
+		oldEnd, newEnd = oldEnd-block, newEnd-block
+	}
+	for min(oldEnd, newEnd) > start && before[oldEnd-1] == after[newEnd-1] {
+		oldEnd, newEnd = oldEnd-1, newEnd-1
+	}
+	at := advance(C.Point{}, before[:start])
+	return &C.Edit{
+		start_byte: C.uint32_t(start), old_end_byte: C.uint32_t(oldEnd), new_end_byte: C.uint32_t(newEnd),
+		start: at, old_end: advance(at, before[start:oldEnd]), new_end: advance(at, after[start:newEnd]),
+	}
+}
+
+func ranges(text []byte, spans []source.Span) (converted []C.Range) {
+	var last C.Range
+	for _, span := range spans {
+		start := advance(last.end, text[last.end_byte:span.Start])
+		last = C.Range{start, advance(start, text[span.Start:span.End]), C.uint32_t(span.Start), C.uint32_t(span.End)}
+		converted = append(converted, last)
+	}
+	return converted
+}
+
+// advance returns the row and byte column that are reached by reading text from a point.
+func advance(from C.Point, text []byte) C.Point {
+	lastLine := bytes.LastIndexByte(text, '\n') + 1
+	if lastLine > 0 {
+		from = C.Point{row: from.row + C.uint32_t(bytes.Count(text, []byte("\n")))}
+	}
+	from.column += C.uint32_t(len(text) - lastLine)
+	return from
+}
