@@ -99,7 +99,7 @@ func (r *reader) body(fields mapping, rule *Rule) {
 		rule.Structural = r.structural(fields)
 		return
 	case "run":
-		rule.Script = r.script(node)
+		rule.Script = r.fileScript(node)
 	case "judge":
 		rule.Prose = r.prose(node)
 	case "command":
