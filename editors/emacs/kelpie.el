@@ -1,0 +1,45 @@
+;;; kelpie.el --- Check buffers against kelpie's rules with Eglot  -*- lexical-binding: t -*-
+
+;; Package-Requires: ((emacs "30.1"))
+
+;;; Commentary:
+
+;; M-x kelpie starts the server for the current project and major mode.  Eglot
+;; runs one server for a buffer, so kelpie takes the place of any other there.
+;; "Fix with an agent" puts its prompt on the kill ring.
+
+;;; Code:
+
+(require 'eglot)
+
+(defcustom kelpie-command '("kelpie" "lsp")
+  "The program and arguments that start kelpie's language server."
+  :type '(repeat string)
+  :group 'eglot)
+
+(defclass kelpie-server (eglot-lsp-server) ()
+  :documentation "A connection to kelpie's language server.")
+
+(cl-defmethod eglot-execute :around ((_server kelpie-server) action)
+  "Copy the prompt of ACTION, and pass ACTION on if it starts the user's agent."
+  (let* ((inner (plist-get action :command))
+         (command (if (stringp inner) action inner)))
+    (if (not (equal (plist-get command :command) "kelpie.fixWithAgent"))
+        (cl-call-next-method)
+      (let ((request (elt (plist-get command :arguments) 0)))
+        (kill-new (plist-get request :prompt))
+        (message "kelpie: the prompt is on the kill ring")
+        (when (eq (plist-get request :startsAgent) t)
+          ;; An agent reads the file from disk.
+          (save-buffer)
+          (cl-call-next-method))))))
+
+;;;###autoload
+(defun kelpie ()
+  "Check this project's buffers of the current major mode with kelpie."
+  (interactive)
+  (let ((eglot-server-programs `((,major-mode kelpie-server ,@kelpie-command))))
+    (call-interactively #'eglot)))
+
+(provide 'kelpie)
+;;; kelpie.el ends here

@@ -1,0 +1,14 @@
+if vim.fn.has("nvim-0.11") == 0 then
+  vim.notify("kelpie needs Neovim 0.11 or later", vim.log.levels.WARN)
+  return
+end
+
+vim.lsp.enable("kelpie")
+
+vim.api.nvim_create_user_command("KelpieFix", function()
+  vim.lsp.buf.code_action({ context = { only = { "source.fixAll.kelpie" }, diagnostics = {} }, apply = true })
+end, { desc = "Apply every kelpie fix in this buffer" })
+
+vim.api.nvim_create_user_command("KelpieWorkspace", function()
+  require("kelpie").check_workspace()
+end, { desc = "Check every file of the workspace with kelpie" })
