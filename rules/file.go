@@ -28,8 +28,13 @@ func ReadFile(path string, limit int, setting string) ([]byte, error) {
 	case info.Size() > int64(limit):
 		return nil, TooLarge(limit, setting)
 	}
-	text := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	if _, err := text.ReadFrom(io.LimitReader(file, int64(limit)+1)); err != nil {
+	return ReadAll(file, int(info.Size()), limit, setting)
+}
+
+// ReadAll is ReadFile for a stream, which is expected to hold about size bytes.
+func ReadAll(stream io.Reader, size, limit int, setting string) ([]byte, error) {
+	text := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	if _, err := text.ReadFrom(io.LimitReader(stream, int64(limit)+1)); err != nil {
 		return nil, withoutPath(err)
 	}
 	if text.Len() > limit {

@@ -90,7 +90,7 @@ func (l *Loader) found(dir string) *Set {
 // given reads the configuration that the user named. In a repository that does
 // not hold it, its globs are relative to that repository, as global ones are.
 func (l *Loader) given(dir string) *Set {
-	repo := repositoryOf(dir)
+	repo := Repository(dir)
 	if l.sets[repo] != nil {
 		return l.sets[repo]
 	}
@@ -139,7 +139,8 @@ func formatsIn(dir string) (present []format) {
 	return present
 }
 
-func repositoryOf(dir string) string {
+// Repository returns the top of the git work tree that holds dir, or "".
+func Repository(dir string) string {
 	for !exists(filepath.Join(dir, ".git")) {
 		parent := filepath.Dir(dir)
 		if parent == dir {

@@ -11,7 +11,8 @@ import (
 
 // MaxFeedback is the most bytes that an agent is sent at once. Past about
 // 10,000, agents cut the text or move it to a file that the model never reads.
-const MaxFeedback = 8000
+// An adapter may add a sentence and still stay under 8,000.
+const MaxFeedback = 7600
 
 const (
 	maxPlaces   = 40  // per rule; more of the same teaches nothing
@@ -30,7 +31,7 @@ func Feedback(lead string, findings []Finding, dir string) string {
 	}
 	groups := groupByRule(findings)
 	room := MaxFeedback - len(lead) - lastWords
-	wording := max(room/len(groups)/2-2*maxCode, minWording)
+	wording := max((room/len(groups)-6*maxCode)/2, minWording) // what a rule's share leaves its message and prompt
 	// Each rule takes one place in turn, so a flood cannot drown out another rule.
 	for round := range maxPlaces {
 		for _, group := range groups {
@@ -92,24 +93,22 @@ func (g *group) admit(found *Finding, dir string, wording, room int) int {
 	if heading == "" {
 		heading = fmt.Sprintf("\n\n%s %s", grade(found.Rule), Clip(found.Rule.ID, maxCode))
 		if shared && reason != "" {
-			heading += ": " + indent(Clip(reason, wording), "  ")
+			heading += ": " + block(reason, "  ", wording)
 		}
 		size = len(heading) + tallyLength
 	}
 	var next entry
-	// Without a prompt of its own, a rule's instruction begins with its message.
-	if instruction := strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(found.Prompt), strings.TrimSpace(found.Message)+"\n")); instruction != "" &&
-		instruction != strings.TrimSpace(found.Message) {
-		next.instruction = "\n  Do: " + indent(Clip(instruction, wording), "      ")
+	if instruction := found.beyondMessage(); instruction != "" {
+		next.instruction = "\n  Do: " + block(instruction, "      ", wording)
 	}
 	if found.File != nil {
 		next.place = "\n  " + Where(found, dir) + codeOf(found)
 	}
 	if !shared && found.Message != "" {
-		next.place += "\n    " + indent(Clip(found.Message, wording), "    ")
+		next.place += "\n    " + block(found.Message, "    ", wording)
 	}
 	if len(found.Fixes) > 0 {
-		next.place += "\n    Fix: " + indent(DescribeFix(found, found.Fixes[0], 2*maxCode), "      ")
+		next.place += "\n    Fix: " + block(DescribeFix(found, found.Fixes[0], 2*maxCode), "      ", 3*maxCode)
 	}
 	size += len(next.place)
 	if !slices.ContainsFunc(g.entries, func(e entry) bool { return e.instruction == next.instruction }) {
@@ -157,4 +156,14 @@ func codeOf(found *Finding) string {
 		line += " " + ellipsis
 	}
 	return ": " + line
+}
+
+// beyondMessage is the prompt, less the message that it begins with by default.
+func (f *Finding) beyondMessage() string {
+	return strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(f.Prompt)+"\n", strings.TrimSpace(f.Message)+"\n"))
+}
+
+// block indents the later lines of text, and keeps it to about limit bytes.
+func block(text, margin string, limit int) string {
+	return Clip(indent(Clip(text, limit), margin), limit)
 }

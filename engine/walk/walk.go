@@ -22,6 +22,12 @@ import (
 // Most files share their Home, which spares a search from each folder.
 type Entry struct{ Path, Home string }
 
+// Compare orders entries as Files does: name by name, from the top.
+func Compare(a, b Entry) int {
+	separator := string(filepath.Separator)
+	return strings.Compare(strings.ReplaceAll(a.Path, separator, "\x00"), strings.ReplaceAll(b.Path, separator, "\x00"))
+}
+
 // Files lists what is at or below root, which is absolute and is itself never
 // ignored. top is the outermost folder whose ignore files count.
 func Files(ctx context.Context, top, root string) ([]Entry, []finding.Notice) {

@@ -1,0 +1,52 @@
+package report
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"strings"
+
+	"kelpie/engine/finding"
+	"kelpie/rules"
+)
+
+// github writes the workflow commands that GitHub Actions shows as annotations.
+type github struct{ top string }
+
+func (g github) add(out *bufio.Writer, found *finding.Finding) {
+	fmt.Fprintf(out, "::%s ", level(found.Rule.Severity, "notice"))
+	if found.File != nil {
+		fmt.Fprintf(out, "file=%s,", escapeProperty(rules.Relative(g.top, found.Path())))
+	}
+	if found.File != nil && !found.Unplaced {
+		start, end := found.File.Position(found.Span.Start), found.File.Position(found.Span.End)
+		fmt.Fprintf(out, "line=%d,endLine=%d,", start.Line+1, end.Line+1)
+		if start.Line == end.Line { // GitHub takes columns only within one line
+			fmt.Fprintf(out, "col=%d,endColumn=%d,", start.Column+1, end.Column+1)
+		}
+	}
+	message := strings.TrimSpace(cmp.Or(found.Message, found.Rule.ID) + "\n" + found.Rule.Note)
+	fmt.Fprintf(out, "title=%s::%s\n", escapeProperty(found.Rule.ID), escapeData(message))
+}
+
+func (g github) end(out *bufio.Writer, notices []finding.Notice) {
+	for _, notice := range notices {
+		fmt.Fprintf(out, "::error title=Could not check::%s\n", escapeData(finding.Announce([]finding.Notice{notice}, g.top)))
+	}
+}
+
+// level maps a severity to a service's three levels, the least of which is low.
+func level(severity rules.Severity, low string) string {
+	if severity < rules.Warning {
+		return low
+	}
+	return severity.String()
+}
+
+func escapeData(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(finding.Printable(text), "%", "%25"), "\n", "%0A")
+}
+
+func escapeProperty(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(escapeData(text), ":", "%3A"), ",", "%2C")
+}

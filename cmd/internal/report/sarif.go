@@ -1,0 +1,126 @@
+package report
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"kelpie/engine/finding"
+	"kelpie/engine/source"
+	"kelpie/rules"
+)
+
+// sarif writes SARIF 2.1.0. Results come first, so only the rules are held back.
+type sarif struct {
+	Options
+	index map[string]int // of each id in rules
+	rules []object
+}
+
+type object = map[string]any
+
+const sarifOpening = `{"version":"2.1.0","$schema":"https://json.schemastore.org/sarif-2.1.0.json",` +
+	`"runs":[{"columnKind":"unicodeCodePoints","results":[`
+
+func (s *sarif) add(out *bufio.Writer, found *finding.Finding) {
+	if len(s.rules) == 0 {
+		out.WriteString(sarifOpening + "\n")
+	} else {
+		out.WriteString(",\n")
+	}
+	result := object{
+		"ruleId":    found.Rule.ID,
+		"ruleIndex": s.describe(found.Rule),
+		"level":     level(found.Rule.Severity, "note"),
+		"message":   sarifMessage(cmp.Or(found.Message, found.Rule.ID)),
+	}
+	if found.File != nil {
+		artifact := s.artifact(found.Path())
+		location := object{"artifactLocation": artifact}
+		if !found.Unplaced {
+			location["region"] = region(found.File, found.Span)
+		}
+		result["locations"] = []object{{"physicalLocation": location}}
+		if len(found.Fixes) > 0 {
+			result["fixes"] = sarifFixes(found, artifact)
+		}
+	}
+	writeJSON(out, result)
+}
+
+func sarifFixes(found *finding.Finding, artifact object) (fixes []object) {
+	for i, fix := range found.Fixes {
+		if slices.Contains(found.Fixes[:i], fix) { // the schema wants them unique
+			continue
+		}
+		replacement := object{"deletedRegion": region(found.File, fix.Span), "insertedContent": object{"text": fix.Text}}
+		fixes = append(fixes, object{
+			"description":     sarifMessage(cmp.Or(fix.Title, "Fix "+found.Rule.ID)),
+			"artifactChanges": []object{{"artifactLocation": artifact, "replacements": []object{replacement}}},
+		})
+	}
+	return fixes
+}
+
+func (s *sarif) end(out *bufio.Writer, notices []finding.Notice) {
+	if len(s.rules) == 0 {
+		out.WriteString(sarifOpening)
+	}
+	notifications := []object{}
+	for _, notice := range notices {
+		notifications = append(notifications, object{"level": "error", "message": sarifMessage(finding.Announce([]finding.Notice{notice}, s.Top))})
+	}
+	out.WriteString("\n" + `],"invocations":`)
+	writeJSON(out, []object{{"executionSuccessful": len(notices) == 0, "toolExecutionNotifications": notifications}})
+	out.WriteString(`,"tool":`)
+	writeJSON(out, object{"driver": object{"name": "kelpie", "version": s.Version, "rules": append([]object{}, s.rules...)}})
+	out.WriteString("}]}\n")
+}
+
+// describe returns a rule's index, listing the rule first if it is new.
+func (s *sarif) describe(rule *rules.Rule) int {
+	if index, known := s.index[rule.ID]; known {
+		return index
+	}
+	described := object{
+		"id":                   rule.ID,
+		"shortDescription":     sarifMessage(cmp.Or(rule.Message, rule.ID)),
+		"help":                 sarifMessage(cmp.Or(rule.Instruction(), rule.ID)),
+		"defaultConfiguration": object{"level": level(rule.Severity, "note")},
+	}
+	if link, err := url.Parse(rule.URL); err == nil && link.IsAbs() {
+		described["helpUri"] = link.String()
+	}
+	s.index[rule.ID], s.rules = len(s.rules), append(s.rules, described)
+	return len(s.rules) - 1
+}
+
+func (s *sarif) artifact(path string) object {
+	link := url.URL{Path: rules.Relative(s.Top, path)}
+	if filepath.IsAbs(link.Path) {
+		link.Scheme, link.Path = "file", "/"+strings.TrimPrefix(link.Path, "/")
+	}
+	return object{"uri": link.String()}
+}
+
+func region(file *source.File, span source.Span) object {
+	start, end := file.Position(span.Start), file.Position(span.End)
+	return object{"startLine": start.Line + 1, "startColumn": start.Column + 1, "endLine": end.Line + 1, "endColumn": end.Column + 1}
+}
+
+// sarifMessage escapes what SARIF reads as a placeholder or an embedded link.
+func sarifMessage(text string) object {
+	for _, special := range [][2]string{{"{", "{{"}, {"}", "}}"}, {"[", `\[`}, {"]", `\]`}} {
+		text = strings.ReplaceAll(text, special[0], special[1])
+	}
+	return object{"text": strings.TrimSpace(text)}
+}
+
+func writeJSON(out *bufio.Writer, value any) {
+	data, _ := json.Marshal(value) // maps of strings and numbers always encode
+	out.Write(data)
+}

@@ -1,0 +1,131 @@
+package cache
+
+import (
+	"encoding/binary"
+
+	"kelpie/engine/finding"
+	"kelpie/engine/source"
+	"kelpie/rules"
+)
+
+// The format needs no version and the decoder no checks: a file is read only if
+// its checksum shows that this very binary wrote it. encoding/gob would spend
+// longer on its type tables than a whole warm scan takes.
+
+type encoder []byte
+
+func (e *encoder) number(n int)  { *e = binary.AppendUvarint(*e, uint64(n)) }
+func (e *encoder) hash(n uint64) { *e = binary.AppendUvarint(*e, n) }
+
+func (e *encoder) string(text string) {
+	e.number(len(text))
+	*e = append(*e, text...)
+}
+
+// unless writes nothing but a flag for the usual text.
+func (e *encoder) unless(usual, text string) {
+	if e.flag(text != usual); text != usual {
+		e.string(text)
+	}
+}
+
+func (e *encoder) flag(set bool) {
+	if set {
+		e.number(1)
+	} else {
+		e.number(0)
+	}
+}
+
+func (e *encoder) span(span source.Span) {
+	e.number(span.Start)
+	e.number(span.End)
+}
+
+func encodeList[T any](e *encoder, items []T, encode func(T)) {
+	e.number(len(items))
+	for _, item := range items {
+		encode(item)
+	}
+}
+
+func encodeFindings(findings []finding.Finding) string {
+	if len(findings) == 0 {
+		return ""
+	}
+	var e encoder
+	encodeList(&e, findings, func(f finding.Finding) {
+		e.string(f.Rule.ID)
+		e.span(f.Span)
+		e.string(f.Language)
+		e.unless(f.Rule.Message, f.Message)
+		e.unless(f.Rule.Instruction(), f.Prompt)
+		encodeList(&e, f.Fixes, func(fix finding.Fix) { e.string(fix.Title); e.span(fix.Span); e.string(fix.Text) })
+		encodeList(&e, f.Labels, func(label finding.Label) { e.span(label.Span); e.flag(label.Primary); e.string(label.Message) })
+		encodeList(&e, f.Variables, func(v finding.Variable) {
+			e.string(v.Name)
+			encodeList(&e, v.Spans, e.span)
+			e.flag(v.Many)
+			e.flag(v.Derived)
+			e.string(v.Text)
+		})
+	})
+	return string(e)
+}
+
+type decoder struct{ text string }
+
+func (d *decoder) hash() uint64 {
+	n, size := binary.Uvarint([]byte(d.text[:min(len(d.text), binary.MaxVarintLen64)]))
+	d.text = d.text[size:]
+	return n
+}
+
+func (d *decoder) number() int       { return int(d.hash()) }
+func (d *decoder) flag() bool        { return d.hash() != 0 }
+func (d *decoder) span() source.Span { return source.Span{Start: d.number(), End: d.number()} }
+
+func (d *decoder) string() (text string) {
+	size := d.number()
+	text, d.text = d.text[:size], d.text[size:]
+	return text
+}
+
+func (d *decoder) unless(usual string) string {
+	if d.flag() {
+		return d.string()
+	}
+	return usual
+}
+
+func decodeList[T any](d *decoder, decode func() T) []T {
+	count := d.number()
+	if count == 0 {
+		return nil
+	}
+	items := make([]T, count)
+	for i := range items {
+		items[i] = decode()
+	}
+	return items
+}
+
+func decodeFindings(text string, file *source.File, ruleByID func(string) *rules.Rule) []finding.Finding {
+	d := &decoder{text}
+	return decodeList(d, func() finding.Finding {
+		rule := ruleByID(d.string())
+		return finding.Finding{
+			Rule:     rule,
+			File:     file,
+			Span:     d.span(),
+			Language: d.string(),
+			Message:  d.unless(rule.Message),
+			Prompt:   d.unless(rule.Instruction()),
+			Fixes:    decodeList(d, func() finding.Fix { return finding.Fix{Title: d.string(), Span: d.span(), Text: d.string()} }),
+			Labels:   decodeList(d, func() finding.Label { return finding.Label{Span: d.span(), Primary: d.flag(), Message: d.string()} }),
+			Variables: decodeList(d, func() finding.Variable {
+				return finding.Variable{Name: d.string(), Spans: decodeList(d, d.span), Many: d.flag(), Derived: d.flag(), Text: d.string()}
+			}),
+		}
+	})
+}
