@@ -1,0 +1,121 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// builtin acts out the few programs that change the shell's state, or whose
+// output the line spells out. It reports whether that output is all known.
+func (w *walker) builtin(command *Command) bool {
+	arguments := command.Words[1:]
+	operands := make([]Word, len(command.Operands))
+	for i, operand := range command.Operands {
+		operands[i] = operand.Word
+	}
+	switch command.Names[0] {
+	case "cd", "pushd", "popd":
+		w.changeFolder(command.Names[0], operands)
+	case "read", "unset", "mapfile":
+		for _, name := range operands {
+			w.variables.set(name.Text, nil)
+		}
+	case "set":
+		if len(arguments) > 0 && arguments[0].Text == "--" {
+			w.variables.set(positional, arguments[1:])
+		}
+	case "shift":
+		if values := w.variables.values[positional]; len(values) > 0 {
+			w.variables.set(positional, values[1:])
+		}
+	case "echo":
+		w.echo(arguments)
+	case "printf":
+		w.printf(operands)
+	case "cat":
+		if len(operands) == 0 {
+			w.copyOut(w.stdin)
+		}
+		for _, name := range operands {
+			w.copyOut(w.open(name))
+		}
+		return len(command.Options) == 0
+	case "tee":
+		w.copyOut(w.stdin)
+	case "pwd":
+		w.print(Word{Text: w.dir + "\n", Unknown: w.dir == ""})
+	case "which", "command", "type": // the name will do for the path
+		w.print(Word{Text: unknownText + "/" + join(operands).Text + "\n"})
+		return len(operands) == 1
+	default:
+		return hasWord("true false", command.Names[0]) || command.Names[0] == ":"
+	}
+	return true
+}
+
+func (w *walker) changeFolder(program string, operands []Word) {
+	const stack = "DIRSTACK"
+	pushed := w.variables.values[stack]
+	switch {
+	case program == "popd":
+		operands = item(pushed, 0)
+		w.variables.set(stack, pushed[len(operands):])
+	case program == "pushd" && w.spend(len(pushed)):
+		w.variables.set(stack, slices.Concat([]Word{{Text: w.dir}}, pushed))
+	case len(operands) == 0:
+		operands = w.lookup("HOME")
+	case operands[0].Text == "-":
+		operands = w.lookup("OLDPWD")
+	}
+	if len(operands) > 0 {
+		w.enter(operands[0])
+	}
+}
+
+func (w *walker) print(text Word) {
+	if w.spend(len(text.Text)) {
+		w.stdout.text.WriteString(text.Text)
+	}
+	w.stdout.partial = w.stdout.partial || text.Unknown
+}
+
+func (w *walker) copyOut(input *stream) {
+	w.print(Word{Text: input.text.String(), Unknown: input.partial})
+}
+
+func (w *walker) echo(arguments []Word) {
+	var flags strings.Builder
+	for len(arguments) > 0 && hasWord("-n -e -E -ne -en", arguments[0].Text) {
+		flags.WriteString(arguments[0].Text)
+		arguments = arguments[1:]
+	}
+	text := join(arguments)
+	if strings.Contains(flags.String(), "e") {
+		text.Text = unescape(text.Text)
+	}
+	if !strings.Contains(flags.String(), "n") {
+		text.Text += "\n"
+	}
+	w.print(text)
+}
+
+// printf knows %s and %%. Any other verb prints its value and leaves a doubt.
+func (w *walker) printf(operands []Word) {
+	if len(operands) == 0 {
+		return
+	}
+	format, values := unescape(operands[0].Text), operands[1:]
+	for used := true; used && w.spend(len(format)); used = used && len(values) > 0 {
+		used = false
+		for rest := format; rest != ""; {
+			plain, verb, _ := strings.Cut(rest, "%")
+			w.print(Word{Text: plain, Unknown: operands[0].Unknown || verb != "" && verb[0] != 's' && verb[0] != '%'})
+			if rest = verb[min(1, len(verb)):]; strings.HasPrefix(verb, "%") {
+				w.print(Word{Text: "%"})
+			} else if verb != "" && len(values) > 0 {
+				w.print(values[0])
+				values, used = values[1:], true
+			}
+		}
+	}
+}

@@ -1,0 +1,242 @@
+package shell
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/fileutil"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// run records a program, and follows it into whatever it would run in turn.
+// inputs are the commands that were substituted into its words.
+func (w *walker) run(words []Word, inputs []*Command) *Command {
+	cost := len(inputs) + len(w.stdin.writers)
+	for _, word := range words {
+		cost += len(word.Text) + 1
+	}
+	if len(words) == 0 || !w.spend(cost) {
+		return nil
+	}
+	row, names := findProgram(programName(words[0]))
+	command := &Command{
+		Names: names, Words: words, Env: w.env, Stdin: w.stdin.text.String(), Inputs: slices.Concat(inputs, w.stdin.writers),
+		Script: w.script, Span: w.span, Pipeline: cmp.Or(w.pipeline, w.span),
+	}
+	w.line.Commands = append(w.line.Commands, command)
+	r := read(command, cmp.Or(row, &unknownProgram))
+	command.Effect, command.Dir = r.effect(), w.dir
+	switch {
+	case command.Help:
+		w.stdout.partial = true
+	case r.has(inShell):
+		w.follow(r, inputs)
+	default:
+		w.subshell(func() { w.follow(r, inputs) })
+	}
+	return command
+}
+
+// programName drops the folder, a package's version and a Windows extension.
+func programName(word Word) string {
+	name := word.Text
+	if strings.HasSuffix(strings.ToLower(word.Written), ".exe") && !word.Unknown {
+		name = word.Written // its backslashes are not escapes
+	}
+	name = name[strings.LastIndexAny(name, `/\`)+1:]
+	if version := strings.IndexAny(name, "@="); version > 0 {
+		name = name[:version]
+	}
+	if extension := filepath.Ext(name); hasWord(".exe .cmd .bat", strings.ToLower(extension)) {
+		return strings.ToLower(strings.TrimSuffix(name, extension))
+	}
+	return name
+}
+
+// follow acts on what a command's arguments mean.
+func (w *walker) follow(r *reading, inputs []*Command) {
+	command := r.command
+	for _, argument := range r.arguments {
+		if argument.role == roleDir {
+			w.enter(argument.words[0])
+		}
+	}
+	command.Dir = w.dir
+	w.touchArguments(r)
+	if r.has(remote) {
+		w.dir = ""
+	}
+	ran := false
+	for _, argument := range r.arguments {
+		ran = w.runArgument(r, argument, inputs) || ran
+	}
+	switch {
+	case ran:
+	case r.has(readsScript):
+		w.runStream(command, w.stdin)
+	case w.isWrittenScript(command.Words[0]):
+		w.variables.set(positional, command.Words[1:])
+		w.runStream(command, w.open(command.Words[0]))
+	case !w.builtin(command):
+		w.stdout.partial = true
+	}
+}
+
+func (w *walker) touchArguments(r *reading) {
+	command := r.command
+	var sources, targets []Word
+	for _, argument := range r.arguments {
+		if len(argument.words) == 0 {
+			continue
+		}
+		word, file := argument.words[0], File{Command: command}
+		switch argument.role {
+		case roleBranch, roleSwitch:
+			command.Checkout = cmp.Or(command.Checkout, word.Text)
+		case roleTarget:
+			targets = append(targets, word)
+		case roleSweep:
+			word.Text += "/{}"
+		case roleKeyed:
+			key, name, _ := strings.Cut(word.Text, "=")
+			word.Text, argument.role = name, map[string]role{"if": roleRead, "of": roleWrite}[key]
+		case roleData, roleRead, roleDelete:
+			sources = append(sources, word)
+		}
+		var touches bool
+		if file.Access, file.Guessed, touches = accessOf(argument.role); touches {
+			if w.touch(word, file) && slices.Contains(command.Names, "tee") {
+				w.fill(&w.line.Files[len(w.line.Files)-1], w.stdin)
+			}
+		}
+	}
+	if len(targets) > 0 {
+		w.copyInto(targets[len(targets)-1], sources, command)
+	}
+}
+
+func accessOf(r role) (access Access, guessed, touches bool) {
+	switch r {
+	case roleRead, roleSource, roleGuess:
+		return Read, r == roleGuess, true
+	case roleWrite, roleRestore, roleSwitch:
+		return Write, r != roleWrite, true
+	case roleAppend:
+		return Append, false, true
+	case roleMake:
+		return MakeFolder, false, true
+	case roleDelete, roleSweep:
+		return Delete, false, true
+	}
+	return Read, false, false
+}
+
+// runArgument runs an argument that is a command or shell text, and reports
+// whether it was one.
+func (w *walker) runArgument(r *reading, argument argument, inputs []*Command) bool {
+	command, words := r.command, argument.words
+	switch argument.role {
+	case roleCommand:
+		words = w.withoutSettings(words)
+		if r.has(feeds) {
+			w.feed(r, words)
+		} else {
+			w.run(words, inputs)
+		}
+	case roleLine:
+		w.runText(command, join(words))
+	case roleHook:
+		w.subshell(func() { w.runText(command, words[0]) })
+	case roleScript:
+		w.variables.set(positional, words[min(2, len(words)):])
+		w.runText(command, words[0])
+	case roleSource:
+		w.variables.set(positional, words[1:])
+		w.runStream(command, w.open(words[0]))
+		if words[0].content == nil && words[0].Text != "-" && !r.has(inShell) && !w.isWrittenScript(words[0]) {
+			w.run(words, inputs) // rules may name the script as a program
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+// withoutSettings takes in the NAME=value words that env and sudo accept.
+func (w *walker) withoutSettings(words []Word) []Word {
+	for ; len(words) > 0; words = words[1:] {
+		name, value, found := strings.Cut(words[0].Text, "=")
+		if !found || !syntax.ValidName(name) || strings.HasPrefix(value, "=") {
+			break
+		}
+		w.variables.set(name, []Word{{Text: value, Unknown: words[0].Unknown}})
+		w.export(words[0].Text)
+	}
+	return words
+}
+
+// runText runs shell text on behalf of a command.
+func (w *walker) runText(command *Command, text Word) {
+	if text.Unknown {
+		command.Effect = MayWrite
+	}
+	if text.Text != "" {
+		w.runScript(&Script{text.Text})
+	}
+}
+
+func (w *walker) runStream(command *Command, script *stream) {
+	if script == w.stdin {
+		w.stdin = &stream{}
+	}
+	w.stdout.partial = w.stdout.partial || script.partial
+	w.runText(command, Word{Text: script.text.String(), Unknown: script.partial})
+}
+
+// isWrittenScript reports whether the line made a shell script of this name.
+func (w *walker) isWrittenScript(name Word) bool {
+	if w.written == nil || !strings.Contains(name.Text, "/") {
+		return false
+	}
+	text, found := w.written[filepath.Clean(w.resolve(name.Text))]
+	first, _, _ := strings.Cut(text, "\n")
+	return found && w.spend(len(first)) && (strings.HasSuffix(name.Text, ".sh") || fileutil.HasShebang([]byte(first)))
+}
+
+// feed runs a command as xargs would: with the input after its words, or once
+// for each line, in place of a marker.
+func (w *walker) feed(r *reading, words []Word) {
+	input := w.stdin
+	text := input.text.String()
+	w.stdin = &stream{}
+	if !w.spend(len(text)) {
+		return
+	}
+	marked := slices.IndexFunc(r.arguments, func(a argument) bool { return a.role == roleMarker })
+	if marked < 0 {
+		words = slices.Clip(words)
+		for field := range strings.FieldsSeq(text) {
+			words = append(words, Word{Text: field})
+		}
+		w.run(words, input.writers)
+		return
+	}
+	marker := cmp.Or(r.arguments[marked].words[0].Text, "{}")
+	if input.partial || text == "" {
+		text += unknownText
+	}
+	for line := range strings.Lines(text) {
+		filled := slices.Clone(words)
+		for i, word := range words {
+			if count := strings.Count(word.Text, marker); !w.spend(1 + count*len(line)) {
+				return
+			} else if count > 0 {
+				filled[i].Text = strings.ReplaceAll(word.Text, marker, strings.TrimSpace(line))
+				filled[i].Unknown = word.Unknown || input.partial
+			}
+		}
+		w.run(filled, input.writers)
+	}
+}

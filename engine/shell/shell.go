@@ -1,0 +1,187 @@
+// Package shell works out which programs a shell line would run, with which
+// arguments, and which files it would touch.
+//
+// A line is only ever text: nothing is run, and what only running could tell
+// stays unknown. Every branch counts as taken. What the package knows of
+// particular programs is in its tables. Its work is bounded by the line's
+// length, and whatever it leaves unread is reported in Line.Unread.
+package shell
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"kelpie/engine/source"
+	"kelpie/rules"
+)
+
+// A Line is what one shell line would do.
+type Line struct {
+	Script *Script
+	// Commands are in the order that they start, and include wrappers: a line
+	// that runs "sudo git push" has both that and "git push".
+	Commands []*Command
+	Files    []File
+	// Unread says why some or all of the line was not understood, or is nil.
+	Unread error
+}
+
+// A Script is the text of a line, or text that the line hands to a shell.
+type Script struct{ Text string }
+
+// A Command is one run of a program.
+type Command struct {
+	// Names has the program's name without its folder, then its other names:
+	// pip3.12, pip3, pip.
+	Names    []string
+	Words    []Word // the program as it was spelled, then its arguments
+	Options  []Option
+	Operands []Operand // subcommands first
+	Env      []string  // NAME=value
+	// Dir is where it runs. It is empty on another machine or in a container.
+	Dir string
+	// Inputs feed it through a pipe or a substitution.
+	Inputs []*Command
+	// Checkout is the branch that it switches to, unless that names a file.
+	Checkout string
+	// Help is set if it only prints its manual.
+	Help bool
+	// Stdin is as much of its input as the line spells out.
+	Stdin  string
+	Effect Effect
+
+	Script *Script
+	// Span is its statement in Script, and Pipeline the pipeline around that.
+	Span, Pipeline source.Span
+}
+
+// A Word is an argument as the program would get it.
+type Word struct {
+	// Text has $NAME in place of each part that is unknown.
+	Text    string
+	Written string // the word of the script that gave it
+	Unknown bool
+
+	glob    bool    // the shell would expand it to file names
+	content *stream // what reading it gives, for <(...)
+}
+
+// An Option is one flag, taken out of its cluster.
+type Option struct {
+	Names []string // every spelling that the table knows
+	Value string
+	// Global marks an option before the subcommand, in a program whose
+	// subcommands give the same letters other meanings.
+	Global bool
+}
+
+// An Operand is an argument that is neither an option nor an option's value.
+type Operand struct {
+	Word
+	Aliases []string // of a subcommand
+	// Doubtful marks one that follows an unknown option, and may be its value.
+	Doubtful bool
+}
+
+// A File is a path that a redirection or a plain argument names.
+type File struct {
+	// Path is absolute but not cleaned, since ".." may follow a link.
+	Path    string
+	Access  Access
+	Command *Command // nil for the redirection of a block
+	Glob    bool     // Path is a pattern that the shell would expand
+	// Guessed marks an argument that is a file only if there is such a file.
+	Guessed bool
+	// Text is what is written, or added if Access is Append. It is nil unless
+	// the line spells all of it out.
+	Text *string
+}
+
+// An Access is what is done to a file.
+type Access int
+
+// The kinds of access. Those after Read change something.
+const (
+	Read Access = iota
+	Write
+	Append
+	MakeFolder
+	Delete // with all that is below it
+)
+
+// An Effect is what a program does to the work tree. Git's index and refs do
+// not count, nor does what a wrapper's command does.
+type Effect int
+
+// The effects.
+const (
+	MayWrite Effect = iota
+	ReadsOnly
+	Imports // code that others wrote, as git checkout, pull and stash do
+)
+
+// Parse reads a line that would start in the absolute folder dir.
+func Parse(text, dir string, limits rules.Limits) *Line {
+	line := &Line{Script: &Script{strings.TrimPrefix(text, source.BOM)}}
+	if len(text) > limits.ShellLine {
+		line.Script.Text, line.Unread = "", rules.TooLarge(limits.ShellLine, "limits.shellLine")
+		return line
+	}
+	budget := baseBudget + budgetPerByte*len(text)
+	w := &walker{line: line, maxDepth: limits.ShellDepth, budget: budget, reserve: budget / 2}
+	w.dir, w.stdin, w.stdout = dir, &stream{partial: true}, &stream{}
+	defer func() {
+		if fault := recover(); fault != nil {
+			line.Unread = fmt.Errorf("the shell parser failed: %v", fault)
+		}
+	}()
+	w.runScript(line.Script)
+	for _, file := range line.Files {
+		if file.changes() && file.Command != nil && file.Command.Effect == ReadsOnly {
+			file.Command.Effect = MayWrite
+		}
+	}
+	return line
+}
+
+// ReadOnly reports whether the line is known to leave the work tree alone.
+func (l *Line) ReadOnly() bool { return !l.Imports() && !l.Writes() }
+
+// Imports reports whether the line brings in code that others wrote.
+func (l *Line) Imports() bool {
+	return slices.ContainsFunc(l.Commands, func(c *Command) bool { return c.Effect == Imports })
+}
+
+// Writes reports whether the line may change files other than by importing.
+func (l *Line) Writes() bool {
+	return l.Unread != nil ||
+		slices.ContainsFunc(l.Commands, func(c *Command) bool { return c.Effect == MayWrite }) ||
+		slices.ContainsFunc(l.Files, File.changes)
+}
+
+func (f File) changes() bool { return f.Access != Read && !f.Guessed }
+
+// String spells the command as a line of its own, without the program's folder.
+func (c *Command) String() string {
+	var text strings.Builder
+	for i, word := range c.Words {
+		if i == 0 {
+			word.Text = c.Names[0]
+		} else {
+			text.WriteByte(' ')
+		}
+		text.WriteString(word.quoted())
+	}
+	return text.String()
+}
+
+func (w Word) quoted() string {
+	switch {
+	case w.Text != "" && !strings.ContainsAny(w.Text, " \t\r\n'\"\\`|&;<>()#") && (w.Unknown || !strings.Contains(w.Text, "$")):
+		return w.Text
+	case !strings.ContainsAny(w.Text, "\"\\`") && (w.Unknown || !strings.Contains(w.Text, "$")):
+		return `"` + w.Text + `"`
+	}
+	return "'" + strings.ReplaceAll(w.Text, "'", `'\''`) + "'"
+}

@@ -1,0 +1,282 @@
+package shell
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"kelpie/engine/source"
+)
+
+// Variables, loops and functions let a short line stand for endless work, so
+// a walk has a budget, counted roughly in bytes handled.
+const (
+	baseBudget    = 1 << 20
+	budgetPerByte = 48
+	statementCost = 32
+)
+
+// A walker follows a script as a shell would, and records what it meets.
+type walker struct {
+	line *Line
+	scope
+	variables variables
+	functions map[string]*function
+	// written has the text of the files that the line itself makes.
+	written map[string]string
+
+	maxDepth int
+	// Loops are unrolled only while the budget is above the reserve.
+	budget, reserve int
+}
+
+// A scope is the part of a shell's state that a subshell cannot hand back.
+type scope struct {
+	dir, previousDir string
+	env              []string
+	stdin, stdout    *stream
+	script           *Script
+	span, pipeline   source.Span
+	depth            int
+}
+
+// A stream is as much as is known of the text in a pipe.
+type stream struct {
+	text    strings.Builder
+	partial bool       // more goes through it than text
+	writers []*Command // nearest programs only
+}
+
+type function struct {
+	body    *syntax.Stmt
+	script  *Script
+	running bool
+}
+
+func (w *walker) giveUp(reason error) {
+	if w.line.Unread == nil {
+		w.line.Unread = reason
+	}
+}
+
+// spend charges work to the budget and reports whether the walk may go on.
+func (w *walker) spend(cost int) bool {
+	if w.budget -= cost; w.budget < 0 {
+		w.giveUp(errors.New("its variables, functions and wrappers expand too far"))
+	}
+	return w.budget >= 0
+}
+
+// subshell runs body and then forgets its folder, variables and redirections.
+func (w *walker) subshell(body func()) {
+	outer, mark := w.scope, w.variables.mark()
+	body()
+	w.scope = outer
+	w.variables.undo(mark)
+}
+
+// capture runs body in a subshell and returns what it prints.
+func (w *walker) capture(body func()) *stream {
+	output, first := &stream{}, len(w.line.Commands)
+	w.subshell(func() {
+		w.stdout = output
+		body()
+	})
+	output.writers = slices.Clip(w.line.Commands[first:])
+	return output
+}
+
+func (w *walker) runScript(script *Script) {
+	if w.depth > w.maxDepth {
+		w.giveUp(fmt.Errorf("it nests more than %d shells; raise limits.shellDepth in config.yml", w.maxDepth))
+		return
+	}
+	if !w.spend(len(script.Text)) {
+		return
+	}
+	statements, err := parse(script.Text)
+	if err != nil {
+		w.giveUp(err)
+	}
+	outer := w.scope
+	w.script, w.pipeline = script, source.Span{}
+	w.depth++
+	w.statements(statements)
+	w.script, w.span, w.pipeline, w.depth = outer.script, outer.span, outer.pipeline, outer.depth
+}
+
+func (w *walker) statements(statements []*syntax.Stmt) {
+	for _, statement := range statements {
+		w.statement(statement)
+	}
+}
+
+func (w *walker) spanOf(node syntax.Node) source.Span {
+	end := min(int(node.End().Offset()), len(w.script.Text))
+	return source.Span{Start: min(int(node.Pos().Offset()), end), End: end}
+}
+
+func (w *walker) statement(statement *syntax.Stmt) {
+	if statement == nil || !w.spend(statementCost) {
+		return
+	}
+	if statement.Background {
+		w.subshell(func() { w.redirected(statement) })
+	} else {
+		w.redirected(statement)
+	}
+}
+
+func (w *walker) compound(command syntax.Command) {
+	switch node := command.(type) {
+	case nil:
+	case *syntax.BinaryCmd:
+		w.chain(node)
+	case *syntax.Block:
+		w.statements(node.Stmts)
+	case *syntax.Subshell:
+		w.subshell(func() { w.statements(node.Stmts) })
+	case *syntax.IfClause:
+		for ; node != nil; node = node.Else {
+			w.statements(node.Cond)
+			w.statements(node.Then)
+		}
+	case *syntax.WhileClause:
+		w.statements(node.Cond)
+		w.statements(node.Do)
+	case *syntax.ForClause:
+		w.loop(node)
+	case *syntax.CaseClause:
+		w.substitutions(node.Word)
+		for _, item := range node.Items {
+			w.statements(item.Stmts)
+		}
+	case *syntax.TimeClause:
+		w.statement(node.Stmt)
+	case *syntax.CoprocClause:
+		w.subshell(func() { w.statement(node.Stmt) })
+	case *syntax.FuncDecl:
+		w.define(node)
+	case *syntax.DeclClause:
+		w.declare(node)
+	default:
+		w.substitutions(node)
+	}
+}
+
+// substitutions runs the commands inside a node whose value does not matter.
+func (w *walker) substitutions(root syntax.Node) {
+	syntax.Walk(root, func(node syntax.Node) bool {
+		statement, found := node.(*syntax.Stmt)
+		if found {
+			w.capture(func() { w.statement(statement) })
+		}
+		return !found && w.spend(1)
+	})
+}
+
+func isPipe(node *syntax.BinaryCmd) bool { return node.Op == syntax.Pipe || node.Op == syntax.PipeAll }
+
+// links flattens a run of pipes, or of && and ||, which nests to the left.
+func links(node *syntax.BinaryCmd) (statements []*syntax.Stmt) {
+	for {
+		statements = append(statements, node.Y)
+		left, chained := node.X.Cmd.(*syntax.BinaryCmd)
+		if !chained || isPipe(left) != isPipe(node) || len(node.X.Redirs) > 0 {
+			statements = append(statements, node.X)
+			slices.Reverse(statements)
+			return statements
+		}
+		node = left
+	}
+}
+
+func (w *walker) chain(node *syntax.BinaryCmd) {
+	statements := links(node)
+	if !isPipe(node) {
+		w.statements(statements)
+		return
+	}
+	w.subshell(func() {
+		w.pipeline = w.spanOf(node)
+		last := len(statements) - 1
+		for _, stage := range statements[:last] {
+			w.stdin = w.capture(func() { w.statement(stage) })
+		}
+		w.statement(statements[last])
+	})
+}
+
+// loop walks the body once for each value, or just once if there are too many.
+func (w *walker) loop(node *syntax.ForClause) {
+	over, listed := node.Loop.(*syntax.WordIter)
+	if !listed {
+		w.substitutions(node.Loop)
+		w.statements(node.Do)
+		return
+	}
+	values := w.expandAll(over.Items)
+	if !over.InPos.IsValid() {
+		values = w.variables.values[positional]
+	}
+	walked := 0
+	for ; walked < len(values) && w.budget > w.reserve; walked++ {
+		w.variables.set(over.Name.Value, values[walked:walked+1])
+		w.statements(node.Do)
+	}
+	if walked == 0 || walked < len(values) {
+		w.variables.set(over.Name.Value, nil)
+		w.statements(node.Do)
+	}
+}
+
+func (w *walker) define(node *syntax.FuncDecl) {
+	if node.Name == nil { // Zsh runs a nameless function at once
+		w.statement(node.Body)
+		return
+	}
+	if w.functions == nil {
+		w.functions = map[string]*function{}
+	}
+	w.functions[node.Name.Value] = &function{body: node.Body, script: w.script}
+}
+
+func (w *walker) callFunction(f *function, arguments []Word) {
+	if f.running {
+		return
+	}
+	script, pipeline, outer := w.script, w.pipeline, w.variables.values[positional]
+	f.running, w.script, w.pipeline = true, f.script, source.Span{}
+	w.variables.set(positional, arguments)
+	w.statement(f.body)
+	w.variables.set(positional, outer)
+	f.running, w.script, w.pipeline = false, script, pipeline
+}
+
+// call runs a simple command. Its words are expanded before its assignments
+// and redirections take effect.
+func (w *walker) call(node *syntax.CallExpr, words []Word, inputs []*Command) *Command {
+	env, mark := w.env, w.variables.mark()
+	for _, assign := range node.Assigns {
+		if setting := w.assign(assign); len(words) > 0 {
+			w.export(setting)
+		}
+	}
+	if len(words) == 0 {
+		return nil
+	}
+	if len(node.Assigns) > 0 {
+		defer func() {
+			w.env = env
+			w.variables.undo(mark)
+		}()
+	}
+	if f := w.functions[words[0].Text]; f != nil {
+		w.callFunction(f, words[1:])
+		return nil
+	}
+	return w.run(words, inputs)
+}
