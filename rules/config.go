@@ -22,9 +22,9 @@ var (
 	}}
 	userOnlyKeys   = []string{"judge", "agent", "stats", "profiles", "disabled"}
 	exclusionShape = shape{"exclusions", []string{"ids", "tags"}}
-	limitsShape    = shape{"limits", []string{"sourceFile", "ruleFile", "payload", "shellLine", "shellDepth", "scriptTimeout"}}
+	limitsShape    = shape{"limits", []string{"sourceFile", "ruleFile", "payload", "shellLine", "shellDepth", "scriptTimeout", "scriptJobs"}}
 	rolesShape     = shape{"roles", []string{"agent", "human"}}
-	userJudgeShape = shape{"judge settings", []string{"command", "endpoint", "model", "apiKeyEnv", "timeout"}}
+	userJudgeShape = shape{"judge settings", []string{"agent", "command", "endpoint", "model", "apiKeyEnv", "timeout"}}
 )
 
 func (l *layer) readKelpie(folder string) {
@@ -91,6 +91,7 @@ func (r *reader) userSetting(user *UserSettings, key string, value *yaml.Node) {
 	case "judge":
 		fields := r.fields(value, userJudgeShape)
 		user.Judge = JudgeSettings{
+			Agent:     r.text(fields.get("agent")),
 			Command:   r.texts(fields.get("command")),
 			Endpoint:  r.text(fields.get("endpoint")),
 			Model:     r.text(fields.get("model")),
@@ -137,6 +138,7 @@ func (r *reader) limits(node *yaml.Node, limits *Limits) {
 	limits.ShellLine = cmp.Or(r.size(fields.get("shellLine")), limits.ShellLine)
 	limits.ShellDepth = cmp.Or(max(r.number(fields.get("shellDepth")), 0), limits.ShellDepth)
 	limits.ScriptTimeout = cmp.Or(max(r.duration(fields.get("scriptTimeout")), 0), limits.ScriptTimeout)
+	limits.ScriptJobs = cmp.Or(max(r.number(fields.get("scriptJobs")), 0), limits.ScriptJobs)
 }
 
 // maxSize keeps every offset within 32 bits.

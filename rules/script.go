@@ -75,6 +75,8 @@ func (r *Rule) Scripts() []*Script {
 		return []*Script{r.Script}
 	case r.Command != nil && r.Command.Script != nil:
 		return []*Script{r.Command.Script}
+	case r.Task != nil && r.Task.Run != nil:
+		return []*Script{r.Task.Run}
 	}
 	return nil
 }

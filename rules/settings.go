@@ -32,6 +32,7 @@ type UserSettings struct {
 
 // JudgeSettings name who judges prose rules. Empty means the agent at work.
 type JudgeSettings struct {
+	Agent     string // judges in place of the one at work, and where none is
 	Command   []string
 	Endpoint  string // the base URL of an OpenAI-compatible service
 	Model     string
@@ -67,6 +68,7 @@ type Limits struct {
 	ShellLine     int
 	ShellDepth    int
 	ScriptTimeout time.Duration // in a hook
+	ScriptJobs    int           // processes at once
 }
 
 // DefaultLimits hold until a configuration's limits key raises them.
@@ -77,4 +79,5 @@ var DefaultLimits = Limits{
 	ShellLine:     1 << 20,
 	ShellDepth:    16,
 	ScriptTimeout: 10 * time.Second,
+	ScriptJobs:    8,
 }

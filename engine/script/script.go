@@ -1,0 +1,142 @@
+// Package script runs the programs that rules name and reads what they print.
+//
+// A file's name only ever reaches a program as an argument of its own. A
+// process is bounded in time and output, and is confined as its rule asks or
+// not started at all. An error means that nothing was checked; what a program
+// thinks of the code is in its exit code. Consent is the caller's business.
+package script
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"kelpie/rules"
+)
+
+const (
+	// MaxOutput is how much is kept of each of a process's two streams.
+	MaxOutput = 16 << 20
+	// pipeGrace is how long a child that outlives the program may hold its pipes.
+	pipeGrace = 500 * time.Millisecond
+	// maxExcerpt is how much of a failed program's output an error quotes.
+	maxExcerpt = 600
+)
+
+// Input is what one process is given.
+type Input struct {
+	Args    []string
+	Stdin   io.Reader
+	Env     []string      // NAME=value, on top of kelpie's own environment
+	Echo    io.Writer     // gets both streams as they come, from two goroutines
+	Timeout time.Duration // holds unless the script has its own; zero is no limit
+}
+
+// Output is how a process ended.
+type Output struct {
+	Code           int
+	Stdout, Stderr []byte
+	Cut            bool // a stream went past MaxOutput
+}
+
+// Text returns both streams, without colours.
+func (o Output) Text() string {
+	return strings.TrimSpace(strings.TrimRight(plain(o.Stdout), "\n") + "\n" + plain(o.Stderr))
+}
+
+// Failure is the error for a process that ended without doing its job. It
+// quotes the end of the output, where programs say why.
+func (o Output) Failure(what string) error {
+	text := o.Text()
+	if text == "" {
+		return errors.New(what)
+	}
+	if len(text) > maxExcerpt {
+		text = "…" + strings.ToValidUTF8(text[len(text)-maxExcerpt:], "")
+	}
+	return fmt.Errorf("%s: %s", what, text)
+}
+
+// ErrTimeout is wrapped by the error for a process that ran out of time.
+var ErrTimeout = errors.New("was stopped")
+
+// Available says why the script cannot run from dir, or returns nil. It starts nothing.
+func Available(dir string, s *rules.Script) error {
+	_, err := prepare(dir, s)
+	return cmp.Or(err, enforceable(s.Sandbox))
+}
+
+// Run starts the script in dir and waits for it.
+func Run(ctx context.Context, dir string, s *rules.Script, in Input) (Output, error) {
+	command, err := prepare(dir, s)
+	if err != nil {
+		return Output{}, err
+	}
+	return command.run(ctx, in)
+}
+
+func (c *command) run(ctx context.Context, in Input) (Output, error) {
+	if err := cmp.Or(enforceable(c.Sandbox), safeArguments(c.argv[0], in.Args)); err != nil {
+		return Output{}, err
+	}
+	if timeout := cmp.Or(c.Timeout, in.Timeout); timeout > 0 {
+		var cancel context.CancelFunc
+		late := fmt.Errorf("%s %w after %s; raise its timeout if it needs longer", c.name, ErrTimeout, timeout)
+		ctx, cancel = context.WithTimeoutCause(ctx, timeout, late)
+		defer cancel()
+	}
+	stdout, stderr := &stream{echo: in.Echo}, &stream{echo: in.Echo}
+	process := exec.CommandContext(ctx, c.argv[0], slices.Concat(c.argv[1:], in.Args)...)
+	process.Dir, process.WaitDelay = c.dir, pipeGrace
+	process.Stdin, process.Stdout, process.Stderr = in.Stdin, stdout, stderr
+	process.Env = slices.Concat(process.Environ(), []string{"PATH=" + strings.Join(searchPath(), string(os.PathListSeparator))}, in.Env)
+	killAsGroup(process)
+
+	err := runConfined(process, c.Sandbox)
+	output := Output{Code: process.ProcessState.ExitCode(), Stdout: stdout.kept, Stderr: stderr.kept, Cut: stdout.cut || stderr.cut}
+	switch {
+	case err != nil && errors.Is(context.Cause(ctx), ErrTimeout):
+		return output, context.Cause(ctx)
+	case err != nil && ctx.Err() != nil:
+		return output, fmt.Errorf("%s was interrupted: %w", c.name, ctx.Err())
+	case process.ProcessState == nil:
+		return output, fmt.Errorf("%s could not start: %w", c.name, err)
+	case c.broke(output.Code):
+		return output, output.Failure(fmt.Sprintf("%s failed (%s)", c.name, process.ProcessState))
+	}
+	return output, nil
+}
+
+// The exit codes by which a shell says that a program did not run or was killed.
+const cannotExecute, notFound, firstSignal, lastSignal = 126, 127, 129, 159
+
+// broke reports whether an exit code means that the program failed, rather than the code that it checks.
+func (c *command) broke(code int) bool {
+	if len(c.FindingCodes) > 0 {
+		return code != 0 && !slices.Contains(c.FindingCodes, code)
+	}
+	return code < 0 || code == cannotExecute || code == notFound || firstSignal <= code && code <= lastSignal
+}
+
+// A stream keeps the start of what a process writes, and lets the rest go by.
+type stream struct {
+	echo io.Writer
+	kept []byte
+	cut  bool
+}
+
+func (s *stream) Write(data []byte) (int, error) {
+	room := MaxOutput - len(s.kept)
+	s.kept, s.cut = append(s.kept, data[:min(len(data), room)]...), s.cut || len(data) > room
+	if s.echo != nil {
+		_, _ = s.echo.Write(data) // a closed terminal must not fail the check
+	}
+	return len(data), nil
+}
