@@ -1,0 +1,154 @@
+package git
+
+import (
+	"context"
+	"os"
+	"strings"
+)
+
+// Status is how a work tree differs from its last commit.
+type Status struct {
+	Head    string   // empty before the first commit
+	Dirty   []string // changed, added, deleted or untracked, and not ignored
+	Stashed bool
+}
+
+// Status costs one `git status`. It does not look inside submodules and nested
+// repositories, whose configuration is their own.
+func (r *Repo) Status(ctx context.Context) (Status, error) {
+	out, err := output(r.unfiltered(ctx, "-c", "status.showStash=true", "status", "--porcelain=v2", "-z", "--branch",
+		"--no-ahead-behind", "--no-renames", "--untracked-files=all", "--ignore-submodules=all"))
+	var status Status
+	for _, entry := range fields(out) {
+		if head, ok := strings.CutPrefix(entry, "# branch.oid "); ok && head != "(initial)" {
+			status.Head = head
+		}
+		status.Stashed = status.Stashed || strings.HasPrefix(entry, "# stash ")
+		if columns := columnsBeforeName(entry[0]); columns > 0 {
+			status.Dirty = append(status.Dirty, r.path(strings.SplitN(entry, " ", columns+1)[columns]))
+		}
+	}
+	return status, err
+}
+
+func columnsBeforeName(kind byte) int {
+	switch kind {
+	case '?':
+		return 1
+	case '1':
+		return 8
+	case 'u':
+		return 10
+	}
+	return 0
+}
+
+// Untracked lists the files that git neither knows nor ignores, and the top
+// folder of each nested repository.
+func (r *Repo) Untracked(ctx context.Context) ([]string, error) {
+	out, err := output(r.command(ctx, "ls-files", "-z", "--others", "--exclude-standard"))
+	return r.paths(out), err
+}
+
+func (r *Repo) paths(out string) []string {
+	paths := fields(out)
+	for i, name := range paths {
+		paths[i] = r.path(name)
+	}
+	return paths
+}
+
+// Ignored returns those of paths that git ignores.
+func (r *Repo) Ignored(ctx context.Context, paths []string) ([]string, error) {
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	var names strings.Builder
+	for _, path := range paths {
+		names.WriteString("./" + r.name(path) + "\x00") // a leading colon would be pathspec magic
+	}
+	cmd := r.command(ctx, "check-ignore", "-z", "--stdin")
+	cmd.Stdin = strings.NewReader(names.String())
+	out, err := output(cmd)
+	if saidNo(cmd) {
+		return nil, nil
+	}
+	return r.paths(out), err
+}
+
+// Contents identifies the present content of each file that keep accepts and
+// git does not ignore, inside submodules too. It reads only the files that
+// differ from the index, and staging or committing changes no identity.
+func (r *Repo) Contents(ctx context.Context, keep func(path string) bool) (map[string]string, error) {
+	index, err := output(r.command(ctx, "ls-files", "-z", "--stage"))
+	if err != nil {
+		return nil, err
+	}
+	differing, err := output(r.unfiltered(ctx, "diff-files", "-z", "--name-only", "--ignore-submodules=all"))
+	if err != nil {
+		return nil, err
+	}
+	unknown, err := r.Untracked(ctx)
+	if err != nil {
+		return nil, err
+	}
+	contents := map[string]string{}
+	for _, entry := range fields(index) {
+		about, name, _ := strings.Cut(entry, "\t")
+		if path := r.path(name); !isFileMode(about) {
+			unknown = append(unknown, path)
+		} else if keep(path) {
+			contents[path] = strings.Fields(about)[1]
+		}
+	}
+	var files []string
+	for _, path := range append(unknown, r.paths(differing)...) {
+		delete(contents, path)
+		switch info, err := os.Lstat(path); {
+		case err != nil:
+		case info.IsDir():
+			if err := addNested(ctx, contents, path, keep); err != nil {
+				return nil, err
+			}
+		case !keep(path):
+		case info.Mode().IsRegular():
+			files = append(files, path)
+		default:
+			contents[path], _ = os.Readlink(path)
+		}
+	}
+	return contents, r.addHashes(ctx, contents, files)
+}
+
+// isFileMode tells a regular file's mode from a link's or a submodule's.
+func isFileMode(mode string) bool { return strings.HasPrefix(mode, "100") }
+
+func addNested(ctx context.Context, contents map[string]string, root string, keep func(string) bool) error {
+	repo := Open(root)
+	if _, missing := os.Lstat(repo.path(".git")); missing != nil {
+		return nil //nolint:nilerr // a submodule that is not checked out has no files
+	}
+	nested, err := repo.Contents(ctx, keep)
+	for path, id := range nested {
+		contents[path] = id
+	}
+	return err
+}
+
+func (r *Repo) addHashes(ctx context.Context, contents map[string]string, files []string) error {
+	if len(files) == 0 {
+		return nil
+	}
+	var names strings.Builder
+	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`)
+	for _, path := range files {
+		names.WriteString(`"` + quote.Replace(r.name(path)) + "\"\n")
+	}
+	cmd := r.unfiltered(ctx, "hash-object", "--stdin-paths")
+	cmd.Stdin = strings.NewReader(names.String())
+	out, err := output(cmd)
+	for i, id := range strings.Fields(out) {
+		contents[files[i]] = id
+	}
+	return err
+}
