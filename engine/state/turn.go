@@ -1,0 +1,105 @@
+package state
+
+import (
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// CallLifetime is how long a call is taken to be running if no hook reports its end.
+const CallLifetime = 10 * time.Minute
+
+// A Picture is a git work tree as it stood at one time.
+type Picture struct {
+	Root    string             `json:"root"`
+	Time    time.Time          `json:"time"`
+	Head    string             `json:"head"`
+	Dirty   map[string]Version `json:"dirty"` // every file that differs from Head
+	Stashes []string           `json:"stashes,omitempty"`
+}
+
+// Picture returns the last picture of a work tree, if there is one.
+func (c Conversation) Picture(root string) (Picture, bool) {
+	return load[Picture](c.file("pictures", Digest(root)))
+}
+
+// Pictures returns the last picture of each work tree.
+func (c Conversation) Pictures() (pictures []Picture) {
+	entries, _ := os.ReadDir(c.file("pictures"))
+	for _, entry := range entries {
+		if picture, ok := load[Picture](c.file("pictures", entry.Name())); ok {
+			pictures = append(pictures, picture)
+		}
+	}
+	return pictures
+}
+
+// SavePicture replaces a work tree's picture.
+func (c Conversation) SavePicture(picture Picture) error {
+	if err := save(c.file("pictures", Digest(picture.Root)), picture); err != nil {
+		return err
+	}
+	mark, err := create(c.file("turn", Digest(picture.Root)), 0)
+	if err != nil {
+		return err
+	}
+	return mark.Close()
+}
+
+// PicturedThisTurn reports whether a picture was saved since EndTurn.
+func (c Conversation) PicturedThisTurn(root string) bool {
+	_, err := os.Stat(c.file("turn", Digest(root)))
+	return err == nil
+}
+
+// EndTurn notes that the work is back in the person's hands.
+func (c Conversation) EndTurn() error { return os.RemoveAll(c.file("turn")) }
+
+// A Call is a use of a tool that may write, from the hook before it to the one after.
+type Call struct {
+	Key string `json:"key"`
+	// Began is by the file system's clock, which lags the one that programs read,
+	// so it can be compared with the times of files.
+	Began time.Time `json:"-"`
+	Time  time.Time `json:"time"`
+	// Named holds the files that the call names, as they were before it.
+	Named map[string]Version `json:"named,omitempty"`
+	// Command is the shell line and Dir its folder. An edit has neither.
+	Command string `json:"command,omitempty"`
+	Dir     string `json:"dir,omitempty"`
+}
+
+// Begin notes that a call is about to run.
+func (c Conversation) Begin(call Call) error {
+	call.Time = time.Now()
+	c.End(call.Key) // replacing a file makes some file systems wait for the disk
+	return save(c.file("calls", Digest(call.Key)), call)
+}
+
+// End forgets a call.
+func (c Conversation) End(key string) { _ = os.Remove(c.file("calls", Digest(key))) }
+
+// Call returns what Begin noted, if the call has not ended.
+func (c Conversation) Call(key string) (Call, bool) { return loadCall(c.file("calls", Digest(key))) }
+
+// Calls returns the calls that began and have not ended.
+func (c Conversation) Calls() (calls []Call) {
+	folder := c.file("calls")
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		if call, ok := loadCall(filepath.Join(folder, entry.Name())); ok {
+			calls = append(calls, call)
+		}
+	}
+	return calls
+}
+
+func loadCall(path string) (Call, bool) {
+	call, ok := load[Call](path)
+	info, err := os.Stat(path)
+	if !ok || err != nil {
+		return Call{}, false
+	}
+	call.Began = info.ModTime()
+	return call, true
+}

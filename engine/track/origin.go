@@ -1,0 +1,156 @@
+package track
+
+import (
+	"bytes"
+	"context"
+	"slices"
+)
+
+const (
+	maxStashes = 8
+	maxMoves   = 100 // of HEAD, between two pictures
+)
+
+// arrivals says where, other than from the conversation, text may have come from.
+type arrivals struct {
+	sources []string // commits
+	// committed gives, for each file in a commit that was made here since the
+	// picture, the last such commit.
+	committed map[string]string
+}
+
+// arrivals reads HEAD's log to tell commits made here from those brought in.
+func (s *survey) arrivals(ctx context.Context) (arrivals, error) {
+	found := arrivals{committed: map[string]string{}}
+	for _, step := range s.steps(ctx) {
+		if !step.made {
+			if found.sources == nil {
+				found.sources = []string{step.to}
+			}
+			continue
+		}
+		deltas, err := s.repo.Between(ctx, step.from, step.to)
+		if err != nil {
+			return found, err
+		}
+		for _, delta := range deltas {
+			if found.committed[delta.Path] == "" {
+				found.committed[delta.Path] = step.to
+			}
+		}
+	}
+	if !s.call.Imports {
+		return found, nil
+	}
+	for _, revision := range s.call.Revisions {
+		if commit, _ := s.repo.Commit(ctx, revision); commit != "" && commit != s.picture.Head { // most words are no revision
+			found.sources = append(found.sources, commit)
+		}
+	}
+	found.sources = append(found.sources, s.old.Head, "MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD")
+	for _, stash := range s.old.Stashes {
+		found.sources = append(found.sources, stash, stash+"^3") // the third parent holds untracked files
+	}
+	return found, nil
+}
+
+type step struct {
+	from, to string
+	made     bool
+}
+
+// steps returns how HEAD moved since the picture, newest first.
+func (s *survey) steps(ctx context.Context) (steps []step) {
+	if s.old.Head == s.picture.Head {
+		return nil
+	}
+	moves := s.repo.Moves(ctx, "HEAD", maxMoves)
+	if len(moves) == 0 {
+		return []step{{s.old.Head, s.picture.Head, !s.call.Imports}}
+	}
+	for i, move := range moves {
+		if move.Commit == s.old.Head {
+			break
+		}
+		from := s.old.Head
+		if i+1 < len(moves) {
+			from = moves[i+1].Commit
+		}
+		steps = append(steps, step{from, move.Commit, move.Made})
+	}
+	return steps
+}
+
+// origin returns the text that the conversation's part of an edit started from,
+// when git may have changed the file too. If git did it all, that is e.after.
+func (s *survey) origin(e edit, found arrivals) content {
+	if len(found.sources) == 0 || e.after.err != nil {
+		return e.before
+	}
+	var own content // a pull that keeps the conversation's commit does not disown it
+	if commit := found.committed[e.path]; commit != "" {
+		own = s.committed(commit, e.path, e.after)
+	}
+	lines := linesOf(e.after.text)
+	best, others := e.before, []lineSet{linesOf(e.before.text)}
+	distance := lines.distance(others[0])
+	for i, commit := range found.sources {
+		candidate := s.committed(commit, e.path, e.after)
+		// Most sources lack most files; only HEAD's lacking one means that git deleted it.
+		if candidate.err != nil || candidate.missing() && (i > 0 || !s.call.Imports) || !own.missing() && candidate.version == own.version {
+			continue
+		}
+		if candidate.version == e.after.version {
+			return e.after
+		}
+		theirs := linesOf(candidate.text)
+		if others = append(others, theirs); !candidate.missing() && lines.distance(theirs) < distance {
+			best, distance = candidate, lines.distance(theirs)
+		}
+	}
+	if s.call.Imports && isMerged(lines, linesOf(best.text), others) {
+		return e.after
+	}
+	return best
+}
+
+// isMerged reports whether lines, though more than the closest source has, all
+// come from one source or another.
+func isMerged(lines, closest lineSet, sources []lineSet) bool {
+	combined := false
+	for line := range lines {
+		if !isConflictMarker(line) && !slices.ContainsFunc(sources, func(source lineSet) bool { return source[line] > 0 }) {
+			return false
+		}
+		combined = combined || closest[line] == 0
+	}
+	return combined
+}
+
+func isConflictMarker(line string) bool {
+	return len(line) >= 7 && slices.Contains([]string{"<<<<<<<", "=======", ">>>>>>>", "|||||||"}, line[:7])
+}
+
+// A lineSet counts a text's lines, without their indentation or the blank ones.
+type lineSet map[string]int
+
+func linesOf(text []byte) lineSet {
+	lines := lineSet{}
+	for line := range bytes.Lines(text) {
+		if line = bytes.TrimSpace(line); len(line) > 0 {
+			lines[string(line)]++
+		}
+	}
+	return lines
+}
+
+// distance counts the lines that one set has and the other lacks.
+func (a lineSet) distance(b lineSet) (count int) {
+	for line, times := range a {
+		count += max(times-b[line], 0)
+	}
+	for line, times := range b {
+		count += max(times-a[line], 0)
+	}
+	return count
+}

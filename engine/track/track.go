@@ -1,0 +1,223 @@
+// Package track works out which changes on disk are a conversation's own.
+//
+// A change is the conversation's if it happened while one of its calls ran, no
+// other conversation claimed it and git did not bring it in. Looking before
+// every command would cost too much, so the tracker keeps a picture of each work
+// tree from the last time it looked, and lets file times say what the command
+// did since. When its state cannot be written it goes on, and says so.
+package track
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"time"
+
+	"kelpie/engine/finding"
+	"kelpie/engine/source"
+	"kelpie/engine/state"
+	"kelpie/engine/toolcall"
+	"kelpie/rules"
+)
+
+// A Tracker follows one conversation, for the length of one hook.
+type Tracker struct {
+	State state.Conversation
+	Limit int // the largest file that is read, in bytes
+	// Wanted reports whether a rule reads a file. No other text is ever stored.
+	Wanted func(path string) bool
+
+	// Notices say what could not be followed.
+	Notices    []finding.Notice
+	complained bool
+}
+
+// A Change is a file that a rule reads, before and after. Before is nil for a
+// new file and After for a deleted one; their paths differ if the file moved.
+type Change struct{ Before, After *source.File }
+
+// A Call is a use of a tool, by what it may write.
+type Call struct {
+	Key   string   // the same before and after it
+	Named []string // the files that it names
+	// The rest describe a command, which may write to any file of Trees.
+	Command, Dir string
+	Trees        []string // the tops of git work trees
+	Imports      bool     // it has git bring in code
+	OnlyImports  bool     // and writes nothing else
+	Revisions    []string // words that may name where the code comes from
+}
+
+// Begin notes what a call is about to touch. Only the first command of a turn
+// needs git, since the person has had the work tree until then.
+func (t *Tracker) Begin(ctx context.Context, call Call) {
+	for _, root := range call.Trees {
+		if !t.State.PicturedThisTurn(root) {
+			t.Look(ctx, root)
+		}
+	}
+	note := state.Call{Key: call.Key, Command: call.Command, Dir: call.Dir, Named: map[string]state.Version{}}
+	for _, path := range call.Named {
+		present := t.read(path)
+		note.Named[path] = present.version
+		t.keep(path, present)
+	}
+	t.Failed(t.State.Begin(note))
+}
+
+// AfterEdit records what a tool other than the shell wrote.
+func (t *Tracker) AfterEdit(ctx context.Context, key string, writes []toolcall.Write, repoOf func(path string) string) []Change {
+	var edits []edit
+	for _, write := range writes {
+		next := edit{path: write.Path, from: write.From, after: t.read(write.Path)}
+		if write.HasBefore {
+			next.before = contentOf(WithLineEndsOf(write.Before, next.after.text))
+		} else {
+			next.before = t.lastSeen(ctx, key, repoOf(next.source()), next.source())
+		}
+		edits = append(edits, next)
+	}
+	defer t.State.End(key) // only once the journal speaks for the call
+	return t.record(edits, nil)
+}
+
+// Rewritten records that a script changed files on the conversation's behalf.
+func (t *Tracker) Rewritten(changes []Change) {
+	edits := make([]edit, len(changes))
+	for i, change := range changes {
+		edits[i] = edit{path: change.After.Path, before: contentOf(change.Before.Text), after: contentOf(change.After.Text)}
+	}
+	t.record(edits, nil)
+}
+
+// Told records the findings that the agent heard of.
+func (t *Tracker) Told(findings []finding.Finding) {
+	told := map[string][]finding.Key{}
+	for i := range findings {
+		told[findings[i].Path()] = append(told[findings[i].Path()], findings[i].Key())
+	}
+	if len(told) > 0 {
+		t.Failed(t.State.Append(state.Record{Told: told}))
+	}
+}
+
+// Failed takes the result of a write to the state, and reports whether it failed.
+func (t *Tracker) Failed(err error) bool {
+	if err != nil && !t.complained {
+		t.complained = true
+		t.Notices = append(t.Notices, finding.Notice{Place: rules.Place{File: rules.StateHome()}, Message: fmt.Sprintf(
+			"cannot keep track of this conversation, so shell commands and the stop are not fully checked: %v; make room there, or set XDG_STATE_HOME", err)})
+	}
+	return err != nil
+}
+
+// A content is one version of a file. If err is set, its text is not to be had.
+type content struct {
+	version state.Version
+	text    []byte
+	err     error
+}
+
+func contentOf(text []byte) content { return content{version: state.VersionOf(text), text: text} }
+
+func (c content) missing() bool { return c.version == "" }
+
+// unknown is the version of a file that exists and could not be read.
+const unknown state.Version = "unknown"
+
+// read takes anything but a regular file for no file, as a walk does.
+func (t *Tracker) read(path string) content {
+	info, err := os.Lstat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return content{}
+	}
+	text, err := rules.ReadFile(path, t.Limit, "limits.sourceFile")
+	if errors.Is(err, os.ErrNotExist) {
+		return content{}
+	} else if err != nil {
+		return content{version: state.Version(state.Digest(strconv.FormatInt(info.Size(), 10), info.ModTime().Format(time.RFC3339Nano))), err: err}
+	}
+	return contentOf(text)
+}
+
+func stored(store state.Conversation, version state.Version) content {
+	text, err := store.Text(version)
+	return content{version, text, err}
+}
+
+func (t *Tracker) keep(path string, c content) {
+	if c.err == nil && !c.missing() && t.Wanted(path) {
+		t.Failed(t.State.Keep(c.version, c.text))
+	}
+}
+
+// WithLineEndsOf gives text the CRLF line ends of like, if it has none itself.
+// git and some agents hand over a file's text with LF in their place.
+func WithLineEndsOf(text, like []byte) []byte {
+	crlf := []byte("\r\n")
+	if len(text) == 0 || source.New("", like).LineEnd() == "\n" || bytes.Contains(text, crlf) {
+		return text
+	}
+	return bytes.ReplaceAll(text, []byte("\n"), crlf)
+}
+
+// An edit is what became of one file.
+type edit struct {
+	path, from    string // from is set if the file moved
+	before, after content
+}
+
+func (e edit) source() string {
+	if e.from != "" {
+		return e.from
+	}
+	return e.path
+}
+
+// record enters edits in the journal, and returns those that a rule reads.
+func (t *Tracker) record(edits []edit, byHand []string) (changes []Change) {
+	record := state.Record{ByHand: byHand}
+	for _, e := range edits {
+		if e.before.version == e.after.version && e.from == "" {
+			continue
+		}
+		t.keep(e.path, e.before)
+		t.keep(e.path, e.after)
+		record.Edits = append(record.Edits, state.Edit{Path: e.path, From: e.from, Before: e.before.version, After: e.after.version})
+		if change, ok := t.change(e); ok {
+			changes = append(changes, change)
+		}
+	}
+	if len(record.Edits)+len(byHand) > 0 {
+		t.Failed(t.State.Append(record))
+	}
+	return changes
+}
+
+// change returns an edit's texts, if a rule reads them and they are to be had.
+func (t *Tracker) change(e edit) (change Change, ok bool) {
+	if !t.Wanted(e.path) {
+		return change, false
+	}
+	if e.before.version == e.after.version {
+		e.before = e.after
+	}
+	for _, side := range []content{e.after, e.before} {
+		if side.err != nil {
+			if !e.after.missing() {
+				t.Notices = append(t.Notices, finding.NotChecked(e.path, side.err))
+			}
+			return change, false
+		}
+	}
+	if !e.before.missing() {
+		change.Before = source.New(e.source(), e.before.text)
+	}
+	if !e.after.missing() {
+		change.After = source.New(e.path, e.after.text)
+	}
+	return change, true
+}
