@@ -1,0 +1,132 @@
+// Package baseline reads and writes the list of findings that a team has
+// accepted for now.
+//
+// An entry is a finding's file, rule and key, and never its position, so it
+// stays true while lines move. The list is a multiset: one entry excuses one
+// finding, and a second copy of an old violation is still new.
+package baseline
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"sync"
+
+	"kelpie/engine/finding"
+	"kelpie/rules"
+)
+
+// Path returns where the baseline of a configuration's folder lies.
+func Path(root string) string { return filepath.Join(root, ".kelpie", "baseline.json") }
+
+// A Store reads each baseline when it is first asked about. Its zero value is
+// ready, and it is safe for concurrent use.
+type Store struct {
+	mutex sync.Mutex
+	lists map[string]*list // by root
+}
+
+// Accepted counts how many findings of each key the baseline of root excuses.
+// The findings are all in one file. A baseline that is faulty excuses none.
+func (s *Store) Accepted(root string, findings []finding.Finding) (map[finding.Key]int, []finding.Notice) {
+	s.mutex.Lock()
+	if s.lists == nil {
+		s.lists = map[string]*list{}
+	}
+	if s.lists[root] == nil {
+		s.lists[root] = open(root)
+	}
+	list, name := s.lists[root], rules.Relative(root, findings[0].Path())
+	lines := list.linesOf(name)
+	s.mutex.Unlock()
+
+	accepted := list.bully.accepted(name, findings)
+	if len(lines) > 0 {
+		for key := range finding.Count(findings) {
+			accepted[key] = max(accepted[key], lines[string(entryOf(name, key).line())])
+		}
+	}
+	return accepted, list.faults
+}
+
+// A list is one folder's baseline. It stays text, since a hook wants only one
+// file's entries and has no time to decode the rest.
+type list struct {
+	text     []byte
+	searches int
+	index    map[string][][]byte // lines by their start; made once searching stops paying
+	bully    bullyList
+	faults   []finding.Notice
+}
+
+const maxSearches = 8
+
+func open(root string) *list {
+	l := &list{}
+	text, err := read(Path(root))
+	if err == nil && text != nil && !hasLayout(text) {
+		var entries []Entry
+		entries, err = decode(text)
+		text = encode(entries)
+	}
+	if l.text = text; err != nil {
+		l.faults = append(l.faults, fault(Path(root), err))
+	}
+	if l.bully, err = readBully(root); err != nil {
+		l.faults = append(l.faults, fault(bullyPath(root), err))
+	}
+	return l
+}
+
+// read returns nil for a baseline that does not exist.
+func read(path string) ([]byte, error) {
+	const limit = 1 << 30
+	text, err := rules.ReadFile(path, limit, "")
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return text, err
+}
+
+func fault(path string, err error) finding.Notice {
+	notice := finding.Notice{Place: rules.Place{File: path}, Message: "the baseline is not in force: " + err.Error()}
+	if located, ok := errors.AsType[lineError](err); ok {
+		notice.Place.Line = located.line
+	}
+	return notice
+}
+
+// linesOf counts a file's lines. It does not rely on their order, which a merge may upset.
+func (l *list) linesOf(name string) map[string]int {
+	start, lines := lineStart(name), map[string]int{}
+	if l.searches++; l.searches <= maxSearches {
+		for rest := l.text; ; {
+			at := bytes.Index(rest, start)
+			if at < 0 {
+				return lines
+			}
+			var line []byte
+			line, rest, _ = bytes.Cut(rest[at:], []byte{'\n'})
+			lines[string(bytes.TrimSpace(line))]++
+		}
+	}
+	if l.index == nil {
+		l.index = map[string][][]byte{}
+		for line := range bytes.Lines(l.text) {
+			line = bytes.TrimSpace(line)
+			key := indexKey(line)
+			l.index[key] = append(l.index[key], line)
+		}
+	}
+	for _, line := range l.index[indexKey(start)] {
+		lines[string(line)]++
+	}
+	return lines
+}
+
+// indexKey is a line up to the end of its file name, or of a part of an odd one.
+func indexKey(line []byte) string {
+	key, _, _ := bytes.Cut(line, []byte(`", `))
+	return string(key)
+}

@@ -1,0 +1,87 @@
+package baseline
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+
+	"kelpie/engine/finding"
+	"kelpie/engine/source"
+)
+
+// A bullyList counts the entries of bully's baseline, by file. Their line numbers
+// are left out, so that they too survive moved lines.
+type bullyList map[string]map[bullyEntry]int
+
+type bullyEntry struct {
+	Rule     string `json:"rule_id"`
+	Checksum string `json:"checksum"`
+}
+
+func bullyPath(root string) string { return filepath.Join(root, ".bully", "baseline.json") }
+
+func readBully(root string) (bullyList, error) {
+	text, err := read(bullyPath(root))
+	if text == nil {
+		return nil, err
+	}
+	var whole struct {
+		Baseline []struct {
+			bullyEntry
+			File string `json:"file"`
+		} `json:"baseline"`
+	}
+	if err := json.Unmarshal(bytes.TrimPrefix(text, []byte(source.BOM)), &whole); err != nil {
+		return nil, fmt.Errorf("it is not a bully baseline (%w); delete it and run `kelpie baseline`", err)
+	}
+	list := bullyList{}
+	for _, item := range whole.Baseline {
+		name := filepath.ToSlash(item.File)
+		if list[name] == nil {
+			list[name] = map[bullyEntry]int{}
+		}
+		list[name][item.bullyEntry]++
+	}
+	return list, nil
+}
+
+// accepted lets each entry excuse all that its rule finds on one line, as bully does.
+func (l bullyList) accepted(name string, findings []finding.Finding) map[finding.Key]int {
+	type place struct {
+		rule string
+		line int
+	}
+	accepted, excused, used := map[finding.Key]int{}, map[place]bool{}, map[bullyEntry]int{}
+	for i := range findings {
+		found := &findings[i]
+		if len(l[name]) == 0 || found.File == nil || found.Unplaced {
+			continue
+		}
+		at := place{found.Rule.ID, found.File.LineOf(found.Span.Start)}
+		if _, decided := excused[at]; !decided {
+			entry := bullyEntry{at.rule, bullyChecksum(found.File, at.line)}
+			used[entry]++
+			excused[at] = used[entry] <= l[name][entry]
+		}
+		if excused[at] {
+			accepted[found.Key()]++
+		}
+	}
+	return accepted
+}
+
+// bullyChecksum hashes a line with its end, if it has one, spelled as LF.
+func bullyChecksum(file *source.File, line int) string {
+	span := file.Line(line)
+	if line == 0 {
+		span.Start = 0
+	}
+	hash := sha256.New()
+	if hash.Write(file.Slice(span)); line+1 < file.LineCount() {
+		hash.Write([]byte{'\n'})
+	}
+	return hex.EncodeToString(hash.Sum(nil))
+}

@@ -1,0 +1,71 @@
+package baseline
+
+import (
+	"bytes"
+
+	"kelpie/engine/disk"
+	"kelpie/engine/finding"
+	"kelpie/rules"
+)
+
+// An Update brings the baseline of one folder into line with a scan.
+type Update struct {
+	Root string
+	// Checked reports whether the scan would have found an entry's finding, had it
+	// been there. Any other entry stays.
+	Checked func(Entry) bool
+	// Prune only removes entries.
+	Prune bool
+
+	found map[Entry]int
+}
+
+// Add takes in one of the scan's findings.
+func (u *Update) Add(found *finding.Finding) {
+	if u.found == nil {
+		u.found = map[Entry]int{}
+	}
+	u.found[entryOf(rules.Relative(u.Root, found.Path()), found.Key())]++
+}
+
+// A Summary says what an Update did to a file.
+type Summary struct {
+	Path                  string
+	Total, Added, Removed int
+}
+
+// Save writes the baseline if that changes it. It leaves a faulty one alone.
+func (u *Update) Save() (Summary, error) {
+	summary := Summary{Path: Path(u.Root)}
+	text, err := read(summary.Path)
+	var old []Entry
+	if text != nil {
+		old, err = decode(withoutConflicts(text))
+	}
+	if err != nil {
+		return summary, fault(summary.Path, err)
+	}
+	var entries []Entry
+	for _, entry := range old {
+		if u.found[entry] > 0 {
+			u.found[entry]--
+		} else if u.Checked(entry) {
+			summary.Removed++
+			continue
+		}
+		entries = append(entries, entry)
+	}
+	for entry, count := range u.found {
+		for ; count > 0 && !u.Prune; count-- {
+			entries = append(entries, entry)
+			summary.Added++
+		}
+	}
+	summary.Total = len(entries)
+	// A checkout may have given the file other line ends, which are no change.
+	next := encode(entries)
+	if text == nil && len(entries) == 0 || bytes.Equal(next, bytes.ReplaceAll(text, []byte("\r"), nil)) {
+		return summary, nil
+	}
+	return summary, disk.Write(summary.Path, next)
+}

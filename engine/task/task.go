@@ -1,0 +1,127 @@
+// Package task judges a piece of work as a whole: whether the paths that must
+// change together did, and whether a check has passed on the code as it is.
+//
+// Only a run that kelpie itself made counts as evidence, and only for the very
+// content that it ran on.
+package task
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"kelpie/engine/finding"
+	"kelpie/engine/source"
+	"kelpie/rules"
+)
+
+// A Change is one changed path. A file that moved is a deletion and a change.
+type Change struct {
+	Path    string
+	Deleted bool
+	// Aside marks somebody else's change, which can meet a rule but not invoke it.
+	Aside bool
+}
+
+// Covers reports whether a file is among those that a task rule is about.
+func Covers(rule *rules.Rule, path string) bool {
+	return rules.Within(rule.Origin.Root, path) && rule.Covers(path)
+}
+
+// Triggers returns the changes that make a rule apply.
+func Triggers(rule *rules.Rule, changes []Change) (triggers []Change) {
+	for _, change := range changes {
+		_, required := match(rule, rule.Task.Require, change.Path)
+		_, wanted := match(rule, rule.Task.When, change.Path)
+		if !change.Aside && Covers(rule, change.Path) && !required && (wanted || rule.Task.When == nil) {
+			triggers = append(triggers, change)
+		}
+	}
+	return triggers
+}
+
+// Unaccompanied returns the findings of a rule that requires changes to paths.
+func Unaccompanied(rule *rules.Rule, changes []Change) (findings []finding.Finding) {
+	// Deleting a test is no test of new code, but it does go with deleting the code.
+	written, deleted := map[string]bool{}, map[string]bool{}
+	for _, change := range changes {
+		if name, ok := match(rule, rule.Task.Require, change.Path); ok && change.Deleted {
+			deleted[name] = true
+		} else if ok {
+			written[name] = true
+		}
+	}
+	var names []string
+	alone := map[string][]string{}
+	for _, change := range Triggers(rule, changes) {
+		name, _ := match(rule, rule.Task.When, change.Path)
+		if written[name] || change.Deleted && deleted[name] {
+			continue
+		}
+		if alone[name] = append(alone[name], change.Path); len(alone[name]) == 1 {
+			names = append(names, name)
+		}
+	}
+	for _, name := range names {
+		findings = append(findings, unaccompanied(rule, name, alone[name]))
+	}
+	return findings
+}
+
+func unaccompanied(rule *rules.Rule, name string, paths []string) finding.Finding {
+	var required []string
+	for _, glob := range rule.Task.Require {
+		required = append(required, strings.Replace(glob.Pattern, rules.NameMark, name, 1))
+	}
+	subject, wanted := rules.Relative(rule.Origin.Root, paths[0]), strings.Join(required, " or ")
+	if len(paths) > 1 {
+		subject += " and " + finding.Plural(len(paths)-1, "other file")
+	}
+	fill := strings.NewReplacer(rules.NameMark, cmp.Or(name, rules.NameMark)).Replace
+	return finding.Finding{
+		Rule: rule, File: source.New(paths[0], nil), Unplaced: true,
+		Message: sentences(fill(rule.Message), fmt.Sprintf("%s changed, but %s did not.", subject, wanted)),
+		Prompt:  cmp.Or(fill(cmp.Or(rule.Prompt, rule.Note)), fmt.Sprintf("Make the change to %s that goes with it.", wanted)),
+	}
+}
+
+func sentences(parts ...string) string {
+	for i := range parts {
+		parts[i] = strings.TrimSpace(parts[i])
+	}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
+}
+
+// match tries globs on a path, and returns what $NAME stood for, if they have it.
+func match(rule *rules.Rule, globs rules.Globs, path string) (name string, ok bool) {
+	if !rules.Within(rule.Origin.Root, path) {
+		return "", false
+	}
+	path = rules.Relative(rule.Origin.Root, path)
+	if !rule.Task.Paired() {
+		return "", globs.Match(path)
+	}
+	for _, glob := range globs {
+		if name = capture(glob, path); name != "" {
+			return name, true
+		}
+	}
+	return "", false
+}
+
+// capture returns the least that $NAME can stand for, or "" if nothing fits.
+func capture(glob rules.Glob, path string) (name string) {
+	before, after := glob, glob
+	before.Pattern, after.Pattern, _ = strings.Cut(glob.Pattern, rules.NameMark)
+	start := -1
+	for at := range len(path) + 1 {
+		if start >= 0 && (name == "" || at-start < len(name)) && after.Match(path[at:]) {
+			name = path[start:at]
+		}
+		if before.Match(path[:at]) {
+			start = at
+		}
+	}
+	return name
+}
