@@ -55,7 +55,7 @@ func (l *layer) astGrepSetting(r *reader, home string, scope Scope, key string, 
 		for _, item := range r.list(value) {
 			fields := r.fields(item, testConfigShape)
 			path := folder(fields.need("testDir"))
-			l.Tests = append(l.Tests, TestFolder{path, filepath.Join(path, cmp.Or(r.text(fields.get("snapshotDir")), snapshotFolder))})
+			l.Tests = append(l.Tests, TestFolder{path, filepath.Join(path, cmp.Or(r.text(fields.get("snapshotDir")), snapshotFolder)), l.origin(scope)})
 		}
 	case "languageGlobs":
 		l.Settings.Languages = append(r.languageGlobs(value, l.root), l.Settings.Languages...)

@@ -17,7 +17,7 @@ const FormatVersion = 1
 var (
 	configShape = shape{"config", []string{
 		"version", "ruleDirs", "utilDirs", "testConfigs", "languageGlobs", "languageInjections",
-		"ignores", "exclude", "limits", "guard", "conventions", "roles",
+		"packs", "ignores", "exclude", "limits", "guard", "conventions", "roles",
 		"judge", "agent", "stats", "profiles", "disabled",
 	}}
 	userOnlyKeys   = []string{"judge", "agent", "stats", "profiles", "disabled"}
@@ -29,7 +29,7 @@ var (
 
 func (l *layer) readKelpie(folder string) {
 	l.readFolder(folder, ScopeProject)
-	if local := filepath.Join(folder, "local"); exists(local) {
+	if local := filepath.Join(folder, "local"); !l.shared && exists(local) {
 		l.readFolder(local, ScopeLocal)
 	}
 }
@@ -47,18 +47,23 @@ func (l *layer) readFolder(folder string, scope Scope) {
 			r.fail(value, "a repository may not set %q; move it to %s", key, filepath.Join(ConfigHome(), "config.yml"))
 		}
 	})
-	l.readRules(filepath.Join(folder, "rules"), l.origin(scope))
+	l.readLayout(folder, l.origin(scope))
+}
+
+// readLayout reads the rules, utils and tests of a scope or a pack.
+func (l *layer) readLayout(folder string, origin Origin) {
+	l.readRules(filepath.Join(folder, "rules"), origin)
 	l.readUtils(filepath.Join(folder, "utils"))
 	tests := filepath.Join(folder, "tests")
-	l.Tests = append(l.Tests, TestFolder{tests, filepath.Join(tests, snapshotFolder)})
+	l.Tests = append(l.Tests, TestFolder{tests, filepath.Join(tests, snapshotFolder), origin})
 }
 
 func (l *layer) setting(r *reader, folder string, scope Scope, key string, value *yaml.Node) {
 	switch key {
 	case "version":
-		if version := r.number(value); version > FormatVersion {
-			r.fail(value, "version %d is newer than this kelpie reads; upgrade kelpie", version)
-		}
+		r.version(value)
+	case "packs":
+		l.readPacks(r, value, scope)
 	case "ignores":
 		l.Settings.Ignores = append(l.Settings.Ignores, RootedGlobs{l.root, r.globs(value)})
 	case "exclude":
@@ -83,6 +88,12 @@ func (l *layer) setting(r *reader, folder string, scope Scope, key string, value
 			home = folder
 		}
 		l.astGrepSetting(r, home, scope, key, value)
+	}
+}
+
+func (r *reader) version(node *yaml.Node) {
+	if version := r.number(node); version > FormatVersion {
+		r.fail(node, "version %d is newer than this kelpie reads; upgrade kelpie", version)
 	}
 }
 

@@ -28,11 +28,11 @@ type ownedID struct {
 }
 
 // userSet starts a set with the user's own settings and rules.
-func userSet(top, repo string) *layer {
-	base := Set{Top: top, Repo: repo, Settings: Settings{Limits: DefaultLimits, Guard: true, User: UserSettings{Stats: true}}}
+func userSet(top, repo string, shared bool) *layer {
+	base := Set{Top: top, Repo: repo, shared: shared, Settings: Settings{Limits: DefaultLimits, Guard: true, User: UserSettings{Stats: true}}}
 	l := base.extend(top)
 	l.Configured = false
-	if home := ConfigHome(); exists(home) {
+	if home := ConfigHome(); !shared && exists(home) {
 		l.readFolder(home, ScopeGlobal)
 	}
 	return l
@@ -53,15 +53,25 @@ func (l *layer) fail(place Place, format string, args ...any) {
 	l.Problems = append(l.Problems, Problem{Place: place, Message: fmt.Sprintf(format, args...)})
 }
 
+// accept records a reader's fault, and reports whether it had none.
+func (l *layer) accept(r *reader) bool {
+	if r.problem != nil {
+		l.Problems = append(l.Problems, *r.problem)
+	}
+	return r.problem == nil
+}
+
 func (l *layer) origin(scope Scope) Origin { return Origin{Scope: scope, Root: l.root} }
 
 // file returns a file's text. A missing file is no problem, and is not ok.
 func (l *layer) file(path string) (text []byte, ok bool) {
-	text, err := ReadFile(path, l.Settings.Limits.RuleFile, "limits.ruleFile")
+	text, err := l.ReadSource(path)
 	if errors.Is(err, fs.ErrNotExist) && !exists(path) {
 		return nil, false
 	}
-	l.Sources = append(l.Sources, path)
+	if !IsBuiltin(path) {
+		l.Sources = append(l.Sources, path)
+	}
 	if err != nil {
 		l.fail(Place{File: path}, "not loaded: %v", err)
 		return nil, false
@@ -85,9 +95,7 @@ func (l *layer) settings(path string, of shape, apply func(r *reader, key string
 			} else if !isNull(value) {
 				apply(r, key.Value, value)
 			}
-			if r.problem != nil {
-				l.Problems = append(l.Problems, *r.problem)
-			}
+			l.accept(r)
 		}
 		return none, ""
 	})
@@ -97,6 +105,9 @@ func (l *layer) settings(path string, of shape, apply func(r *reader, key string
 // YAMLFiles lists the YAML files below a folder, in order, and the folders
 // that it went through. It follows links, and enters each folder once.
 func YAMLFiles(folder string) (files, folders []string, problems []Problem) {
+	if IsBuiltin(folder) {
+		return builtinYAMLFiles(folder), nil, nil
+	}
 	linked := map[string]bool{}
 	var visit func(folder string)
 	visit = func(folder string) {

@@ -31,6 +31,7 @@ func IsMarker(name string) bool {
 // on disk needs a new Loader. It is safe for concurrent use.
 type Loader struct {
 	config string
+	shared bool
 
 	mutex sync.Mutex
 	sets  map[string]*Set // by folder; nil where no repository or configuration is at or above it
@@ -46,6 +47,14 @@ func NewLoader(config string) *Loader {
 	return &Loader{config: config, sets: map[string]*Set{}, loose: map[string]*Set{}}
 }
 
+// NewSharedLoader is NewLoader for what everyone with a clone has: it reads
+// nothing global or local, and no pack from the user's folder.
+func NewSharedLoader(config string) *Loader {
+	loader := NewLoader(config)
+	loader.shared = true
+	return loader
+}
+
 // Load returns the rules for the files of an absolute folder, which need not
 // exist. Folders under the same rules get the same *Set.
 func (l *Loader) Load(dir string) *Set {
@@ -58,7 +67,7 @@ func (l *Loader) Load(dir string) *Set {
 		return set
 	}
 	if l.loose[dir] == nil {
-		l.loose[dir] = userSet(dir, "").done()
+		l.loose[dir] = userSet(dir, "", l.shared).done()
 	}
 	return l.loose[dir]
 }
@@ -69,13 +78,13 @@ func (l *Loader) found(dir string) *Set {
 		return set
 	}
 	if exists(filepath.Join(dir, ".git")) {
-		set = userSet(dir, dir).done()
+		set = userSet(dir, dir, l.shared).done()
 	} else if parent := filepath.Dir(dir); parent != dir {
 		set = l.found(parent)
 	}
 	if present := formatsIn(dir); len(present) > 0 {
 		if set == nil {
-			set = userSet(dir, "").done()
+			set = userSet(dir, "", l.shared).done()
 		}
 		next := set.extend(dir)
 		for _, format := range present {
@@ -103,7 +112,7 @@ func (l *Loader) given(dir string) *Set {
 	if top == "" {
 		top = root
 	}
-	next := userSet(top, repo).done().extend(root)
+	next := userSet(top, repo, l.shared).done().extend(root)
 	if len(present) == 0 {
 		next.fail(Place{File: l.config}, "no configuration here; name a .kelpie folder, an sgconfig.yml or the folder that holds one")
 	}

@@ -41,7 +41,24 @@ type Origin struct {
 	Scope Scope
 	Pack  string // the pack's name, in ScopePack
 	Root  string // the absolute folder that globs and scripts are relative to
+
+	Format  Format
+	OwnPack bool // the user's global settings list its pack, not a repository
 }
+
+// Own reports whether the rule is there by the user's choice alone.
+func (o Origin) Own() bool { return o.Scope == ScopeGlobal || o.OwnPack }
+
+// A Format names the tool whose file a rule was translated from.
+type Format string
+
+// The formats. Native takes in ast-grep's.
+const (
+	Native Format = ""
+	Byor   Format = "byor"
+	Bully  Format = "bully"
+	Abide  Format = "abide"
+)
 
 // A Place is a position in a rule or configuration file. Lines and columns
 // count from 1; zero means the file as a whole.

@@ -20,8 +20,12 @@ type Set struct {
 	Inactive []Inactive
 	Utils    []*Util
 	Tests    []TestFolder
+	Packs    []Pack
 	Settings Settings
 	Problems []Problem
+	// Remarks name what another tool's file says that has no bearing on kelpie.
+	// They fail nothing, and are shown only to a person who asks.
+	Remarks []Problem
 
 	// Sources are the files and folders that were read.
 	Sources []string
@@ -30,16 +34,23 @@ type Set struct {
 
 	loaded     []*Rule
 	exclusions []exclusion
+	shared     bool // nothing is read that is one person's alone
 }
 
 // Inactive is a rule that was read but is not in force.
 type Inactive struct {
 	Rule   *Rule
 	Reason string
+
+	ShadowedBy *Rule  // or nil
+	ExcludedIn string // a file, or ""
 }
 
 // A TestFolder holds rule tests.
-type TestFolder struct{ Path, Snapshots string }
+type TestFolder struct {
+	Path, Snapshots string
+	Origin          Origin // of the rules beside it
+}
 
 // An exclusion switches off rules up to a scope.
 type exclusion struct {
@@ -60,6 +71,7 @@ func (s *Set) clone() *Set {
 	next.Utils, next.Tests, next.Problems = slices.Clone(s.Utils), slices.Clip(s.Tests), slices.Clip(s.Problems)
 	next.Sources, next.loaded, next.exclusions = slices.Clip(s.Sources), slices.Clip(s.loaded), slices.Clip(s.exclusions)
 	next.Settings.Injections, next.Settings.Conventions = slices.Clip(s.Settings.Injections), slices.Clip(s.Settings.Conventions)
+	next.Packs, next.Remarks = slices.Clip(s.Packs), slices.Clip(s.Remarks)
 	next.Settings.Ignores = slices.Clip(s.Settings.Ignores)
 	return &next
 }
@@ -74,27 +86,27 @@ func (s *Set) settle() {
 		}
 	}
 	for _, rule := range s.loaded {
-		if reason := s.whyInactive(rule, winners[rule.ID]); reason != "" {
-			s.Inactive = append(s.Inactive, Inactive{rule, reason})
+		if inactive := s.whyInactive(rule, winners[rule.ID]); inactive.Rule != nil {
+			s.Inactive = append(s.Inactive, inactive)
 		} else {
 			s.Rules = append(s.Rules, rule)
 		}
 	}
 }
 
-func (s *Set) whyInactive(rule, winner *Rule) string {
+func (s *Set) whyInactive(rule, winner *Rule) Inactive {
 	if winner != rule {
-		return fmt.Sprintf("shadowed by the %s rule in %s", winner.Origin.Scope, winner.Origin.File)
+		return Inactive{Rule: rule, Reason: fmt.Sprintf("shadowed by the %s rule in %s", winner.Origin.Scope, winner.Origin.File), ShadowedBy: winner}
 	}
 	if rule.Severity == Off {
-		return "its severity is off"
+		return Inactive{Rule: rule, Reason: "its severity is off"}
 	}
 	for _, excluded := range s.exclusions {
 		if excluded.covers(rule) {
-			return "excluded in " + excluded.file
+			return Inactive{Rule: rule, Reason: "excluded in " + excluded.file, ExcludedIn: excluded.file}
 		}
 	}
-	return ""
+	return Inactive{}
 }
 
 // Excludes reports whether an exclusion names the id.

@@ -1,7 +1,10 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
+	"path/filepath"
+	"slices"
 
 	"gopkg.in/yaml.v3"
 )
@@ -24,21 +27,29 @@ var (
 	caseShape = shape{"case", []string{"code", "file"}}
 )
 
-// ReadTests reads the test files of a folder.
+// ReadTests reads the test files of a folder, less the tests of a rule that
+// lay beside them and has been shadowed.
 func (s *Set) ReadTests(folder TestFolder) (tests []Test, problems []Problem) {
 	files, _, problems := YAMLFiles(folder.Path)
 	for _, path := range files {
-		if Within(folder.Snapshots, path) {
+		if Within(cmp.Or(folder.Snapshots, filepath.Join(folder.Path, snapshotFolder)), path) {
 			continue
 		}
-		text, err := ReadFile(path, s.Settings.Limits.RuleFile, "limits.ruleFile")
+		text, err := s.ReadSource(path)
 		if err != nil {
 			problems = append(problems, Problem{Place: Place{File: path}, Message: fmt.Sprintf("not loaded: %v", err)})
 		}
 		found, faults := ParseTests(path, text, folder.Snapshots)
 		tests, problems = append(tests, found...), append(problems, faults...)
 	}
-	return tests, problems
+	shadowed := map[string]bool{}
+	for _, inactive := range s.Inactive {
+		if origin := inactive.Rule.Origin; inactive.ShadowedBy != nil &&
+			origin.Scope == folder.Origin.Scope && origin.Pack == folder.Origin.Pack && origin.Root == folder.Origin.Root {
+			shadowed[inactive.Rule.ID] = true
+		}
+	}
+	return slices.DeleteFunc(tests, func(test Test) bool { return shadowed[test.ID.Value] }), problems
 }
 
 // ParseTests reads the tests in one file's text.

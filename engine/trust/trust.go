@@ -67,7 +67,7 @@ func Examine(set *rules.Set, rule *rules.Rule) *Request {
 		terms = append(terms, fmt.Sprintf("%q %q %t %#v", script.Line, script.Words, script.Sandbox.NoNetwork, script.Sandbox.Writable))
 		found.script(rule.Origin.Root, script)
 	}
-	if rule.Origin.Scope == rules.ScopeGlobal && len(found.digests) == 0 {
+	if rule.Origin.Own() && len(found.digests) == 0 {
 		return nil
 	}
 	request.path = filepath.Join(folderOf(request.repository), memo.KeyOf(terms...).String()+".json")
