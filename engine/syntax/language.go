@@ -32,6 +32,9 @@ type Language struct {
 	// Each of these is a list of words.
 	aliases, extensions, files, interpreters string
 
+	// loose is set if the spelling of a keyword or operator can vary.
+	loose bool
+
 	// One of these gives the grammar.
 	bundled func() *sitter.Language
 	module  func() unsafe.Pointer
@@ -120,4 +123,13 @@ func listed(list, word string) bool {
 		}
 	}
 	return false
+}
+
+// Verbatim reports whether code must hold the name of a keyword or operator
+// for its tree to have a token of that name. It need not if the language
+// ignores letter case, or gives one name to several spellings, as with quotes,
+// or if the parser may make the token up, as with a closing bracket.
+func (l *Language) Verbatim(token string) bool {
+	const letters, operators = "abcdefghijklmnopqrstuvwxyz_", "=!<&|+-*?.@~^"
+	return !l.loose && !listed("end fi done esac", token) && (strings.Trim(token, letters) == "" || strings.Trim(token, operators) == "")
 }

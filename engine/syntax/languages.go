@@ -48,9 +48,9 @@ var languages = [...]Language{
 		Sigil: '𐀀', Comment: Comment{Open: "//"}, module: cpp.Language,
 	},
 	{Name: "CSharp", aliases: "cs c#", extensions: "cs", Sigil: 'µ', Comment: Comment{Open: "//"}, bundled: csharp.GetLanguage},
-	{Name: "Css", extensions: "css scss", Sigil: '_', Comment: Comment{"/*", "*/"}, module: css.Language},
+	{Name: "Css", loose: true, extensions: "css scss", Sigil: '_', Comment: Comment{"/*", "*/"}, module: css.Language},
 	{
-		Name: "Dockerfile", aliases: "docker", extensions: "dockerfile containerfile", files: "Dockerfile Containerfile",
+		Name: "Dockerfile", loose: true, aliases: "docker", extensions: "dockerfile containerfile", files: "Dockerfile Containerfile",
 		Sigil: 'Z', Comment: Comment{Open: "#"}, bundled: dockerfile.GetLanguage,
 	},
 	{
@@ -62,7 +62,7 @@ var languages = [...]Language{
 		Name: "Hcl", aliases: "terraform", extensions: "hcl nomad tf tfvars workflow",
 		Sigil: 'µ', Comment: Comment{Open: "#"}, bundled: hcl.GetLanguage,
 	},
-	{Name: "Html", extensions: "html htm xhtml", Sigil: 'z', Comment: Comment{"<!--", "-->"}, bundled: html.GetLanguage},
+	{Name: "Html", loose: true, extensions: "html htm xhtml", Sigil: 'z', Comment: Comment{"<!--", "-->"}, bundled: html.GetLanguage},
 	{Name: "Java", extensions: "java", Comment: Comment{Open: "//"}, module: java.Language},
 	{
 		Name: "JavaScript", aliases: "js jsx", extensions: "cjs js mjs jsx", interpreters: "node nodejs",
@@ -71,8 +71,8 @@ var languages = [...]Language{
 	{Name: "Json", extensions: "json", module: json.Language},
 	{Name: "Kotlin", aliases: "kt", extensions: "kt ktm kts", Sigil: 'µ', Comment: Comment{Open: "//"}, bundled: kotlin.GetLanguage},
 	{Name: "Lua", extensions: "lua", interpreters: "lua luajit", Comment: Comment{Open: "--"}, bundled: lua.GetLanguage},
-	{Name: "Markdown", aliases: "md", extensions: "markdown md", Comment: Comment{"<!--", "-->"}, bundled: markdown.GetLanguage},
-	{Name: "Php", extensions: "php", interpreters: "php", Sigil: 'µ', Comment: Comment{Open: "//"}, module: php.LanguagePHPOnly},
+	{Name: "Markdown", loose: true, aliases: "md", extensions: "markdown md", Comment: Comment{"<!--", "-->"}, bundled: markdown.GetLanguage},
+	{Name: "Php", loose: true, extensions: "php", interpreters: "php", Sigil: 'µ', Comment: Comment{Open: "//"}, module: php.LanguagePHPOnly},
 	{Name: "Protobuf", aliases: "proto", extensions: "proto", Sigil: 'z', Comment: Comment{Open: "//"}, bundled: protobuf.GetLanguage},
 	{
 		Name: "Python", aliases: "py", extensions: "py py3 pyi bzl bazel", interpreters: "python pypy uv",
@@ -84,7 +84,7 @@ var languages = [...]Language{
 	},
 	{Name: "Rust", aliases: "rs", extensions: "rs", Sigil: 'µ', Comment: Comment{Open: "//"}, module: rust.Language},
 	{Name: "Scala", extensions: "scala sc sbt", Comment: Comment{Open: "//"}, bundled: scala.GetLanguage},
-	{Name: "Sql", extensions: "sql", Sigil: '_', Comment: Comment{Open: "--"}, bundled: sql.GetLanguage},
+	{Name: "Sql", loose: true, extensions: "sql", Sigil: '_', Comment: Comment{Open: "--"}, bundled: sql.GetLanguage},
 	{Name: "Swift", extensions: "swift", Sigil: 'µ', Comment: Comment{Open: "//"}, bundled: swift.GetLanguage},
 	{Name: "Toml", extensions: "toml", Sigil: '_', Comment: Comment{Open: "#"}, bundled: toml.GetLanguage},
 	{Name: "Tsx", extensions: "tsx", Comment: Comment{Open: "//"}, module: typescript.LanguageTSX},
@@ -92,7 +92,7 @@ var languages = [...]Language{
 		Name: "TypeScript", aliases: "ts", extensions: "ts cts mts", interpreters: "deno bun tsx ts-node",
 		Comment: Comment{Open: "//"}, module: typescript.LanguageTypescript,
 	},
-	{Name: "Yaml", aliases: "yml", extensions: "yml yaml", Comment: Comment{Open: "#"}, bundled: yaml.GetLanguage},
+	{Name: "Yaml", loose: true, aliases: "yml", extensions: "yml yaml", Comment: Comment{Open: "#"}, bundled: yaml.GetLanguage},
 }
 
 // withoutGrammar are the names of ast-grep's languages that kelpie cannot parse.

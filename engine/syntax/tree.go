@@ -137,12 +137,12 @@ func (t *Tree) Child(n Node, field Field) Node {
 	return None
 }
 
-// Comments yields the span of each comment, in order.
-func (t *Tree) Comments() iter.Seq[source.Span] {
-	return func(yield func(source.Span) bool) {
+// Comments yields each comment, in order.
+func (t *Tree) Comments() iter.Seq[Node] {
+	return func(yield func(Node) bool) {
 		for n := Root; int(n) < len(t.nodes); n++ {
 			if t.IsComment(n) {
-				if !yield(t.Span(n)) {
+				if !yield(n) {
 					return
 				}
 				n = t.After(n) - 1

@@ -1,0 +1,135 @@
+// Package match runs structural rules over syntax trees, with the results
+// that ast-grep 0.51.1 gives.
+//
+// A Set never changes once compiled, so any goroutine may use it. The work of
+// a rule on a tree is bounded: one that would take too long gives a notice
+// instead of findings, and the other rules are not affected.
+package match
+
+import (
+	"cmp"
+	"slices"
+
+	"kelpie/engine/finding"
+	"kelpie/engine/source"
+	"kelpie/engine/syntax"
+	"kelpie/rules"
+)
+
+// A Set is the structural rules of one language, ready to run.
+type Set struct {
+	rules    []*rule
+	literals literals
+}
+
+// A rule is a compiled rules.Rule.
+type rule struct {
+	*rules.Rule
+	query
+	kinds kindSet
+	need  *need
+
+	message, prompt template
+	fixes           []fix
+}
+
+// Compile prepares structural rules for a language. Of utils, it reads only
+// those of that language that a rule calls. A broken rule is left out and
+// gives a problem.
+func Compile(language *syntax.Language, all []*rules.Rule, utils []*rules.Util) (*Set, []rules.Problem) {
+	set := &Set{}
+	c := newCompiler(language, utils, &set.literals)
+	var problems []rules.Problem
+	for _, written := range all {
+		compiled := c.rule(written)
+		if problem := c.takeProblem(); problem != nil {
+			problem.RuleID = written.ID
+			problems = append(problems, *problem)
+		} else {
+			set.rules = append(set.rules, compiled)
+		}
+	}
+	return set, problems
+}
+
+// A Selection is the rules of a Set that might match one text.
+type Selection struct{ rules []*rule }
+
+// Empty reports whether nothing can match, so that the text need not be parsed.
+func (s Selection) Empty() bool { return len(s.rules) == 0 }
+
+// Select picks the wanted rules whose literals are all in text. A nil wanted
+// takes every rule.
+func (s *Set) Select(text []byte, wanted func(*rules.Rule) bool) (selection Selection) {
+	search := s.literals.search(text)
+	for _, rule := range s.rules {
+		if (wanted == nil || wanted(rule.Rule)) && search.satisfies(rule.need) {
+			selection.rules = append(selection.rules, rule)
+		}
+	}
+	return selection
+}
+
+// Find runs the selected rules over a tree of file. The findings are in the
+// order of the text.
+func (s *Set) Find(file *source.File, tree *syntax.Tree, selection Selection) finding.Result {
+	return find(file, tree, selection, true)
+}
+
+// Locate is a cheaper Find, whose findings have only a rule, file, language and span.
+func (s *Set) Locate(file *source.File, tree *syntax.Tree, selection Selection) finding.Result {
+	return find(file, tree, selection, false)
+}
+
+// A hit is a match whose finding is not built yet. Hits are small, so they
+// are sorted first.
+type hit struct {
+	rule     *rule
+	node     syntax.Node
+	from, to mark // in the run's kept stacks
+}
+
+func find(file *source.File, tree *syntax.Tree, selection Selection, detailed bool) (result finding.Result) {
+	r := startRun(file, tree)
+	defer r.finish()
+	giveUp := func(rule *rule, err error) {
+		notice := finding.NotChecked(file.Path, err)
+		notice.RuleID = rule.ID
+		result.Notify(notice)
+	}
+	for _, rule := range selection.rules {
+		count := len(r.hits)
+		err := r.each(&rule.query, rule.kinds, func(n syntax.Node) {
+			from := r.kept.mark()
+			if detailed {
+				r.kept.bindings = append(r.kept.bindings, r.bindings...)
+				r.kept.related = append(r.kept.related, r.related...)
+			}
+			r.hits = append(r.hits, hit{rule, n, from, r.kept.mark()})
+		})
+		if err != nil {
+			r.hits = r.hits[:count]
+			giveUp(rule, err)
+		}
+	}
+	slices.SortFunc(r.hits, func(a, b hit) int {
+		if a.node != b.node {
+			return cmp.Compare(a.node, b.node)
+		}
+		return cmp.Compare(a.rule.ID, b.rule.ID)
+	})
+
+	r.allow()
+	result.Findings = slices.Grow(result.Findings, len(r.hits))
+	for _, hit := range r.hits {
+		found := finding.Finding{Rule: hit.rule.Rule, File: file, Span: tree.Span(hit.node), Language: tree.Language.Name}
+		if detailed {
+			if err := r.describe(&found, hit); err != nil {
+				giveUp(hit.rule, err)
+				continue
+			}
+		}
+		result.Findings = append(result.Findings, found)
+	}
+	return result
+}

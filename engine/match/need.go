@@ -1,0 +1,149 @@
+package match
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"kelpie/engine/match/regex"
+)
+
+// A need is a condition on a text that every match of a rule implies: that it
+// holds a literal, or meets all or any of some other needs. Nil is always met.
+type need struct {
+	literal int // among the Set's, unless parts is set
+	parts   []*need
+	any     bool
+	// rarity guesses how seldom the need is met. The rarest is tested first.
+	rarity int
+}
+
+// A literal is text to look for.
+type literal struct {
+	text string
+	form literalForm
+}
+
+type literalForm uint8
+
+const (
+	substring literalForm = iota
+	wholeWord             // not part of a longer name
+	anyCase               // text is ASCII in lower case
+)
+
+// literals numbers the literals of a Set, so that each is looked for once.
+type literals struct {
+	all   []literal
+	needs map[literal]*need
+
+	// These are in force while a need is being worked out.
+	constraints map[string]*need // by metavariable
+	arguments   []*need          // by parameter
+	expansions  int
+}
+
+func (l *literals) of(text string, form literalForm) *need {
+	if text == "" {
+		return nil
+	}
+	key := literal{text, form}
+	if l.needs[key] == nil {
+		if l.needs == nil {
+			l.needs = map[literal]*need{}
+		}
+		l.needs[key] = &need{literal: len(l.all), rarity: len(text)}
+		l.all = append(l.all, key)
+	}
+	return l.needs[key]
+}
+
+func (l *literals) ofEach(matchers []matcher) []*need {
+	needs := make([]*need, len(matchers))
+	for i, m := range matchers {
+		needs[i] = m.need(l)
+	}
+	return needs
+}
+
+func (l *literals) ofRegex(required regex.Requirement) *need {
+	all := make([]*need, len(required))
+	for i, choices := range required {
+		needs := make([]*need, len(choices))
+		for j, choice := range choices {
+			if choice.AnyCase {
+				needs[j] = l.of(choice.Text, anyCase)
+			} else {
+				needs[j] = l.of(choice.Text, substring)
+			}
+		}
+		all[i] = needAny(needs...)
+	}
+	return needAll(all...)
+}
+
+func needAll(parts ...*need) *need {
+	parts = slices.DeleteFunc(parts, func(part *need) bool { return part == nil })
+	slices.SortStableFunc(parts, func(a, b *need) int { return cmp.Compare(b.rarity, a.rarity) })
+	switch len(parts) {
+	case 0:
+		return nil
+	case 1:
+		return parts[0]
+	}
+	return &need{parts: parts, rarity: parts[0].rarity}
+}
+
+func needAny(parts ...*need) *need {
+	if len(parts) == 0 || slices.Contains(parts, nil) {
+		return nil
+	}
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	slices.SortStableFunc(parts, func(a, b *need) int { return cmp.Compare(a.rarity, b.rarity) })
+	return &need{parts: parts, any: true, rarity: parts[0].rarity}
+}
+
+func (p *pattern) need(l *literals) *need { return needAll(p.appendNeeds(nil, l, &p.root, false)...) }
+
+// appendNeeds adds what a goal must find in the code. The punctuation after a
+// $$$ is never compared, which skipped says.
+func (p *pattern) appendNeeds(needs []*need, l *literals, g *goal, skipped bool) []*need {
+	switch g.form {
+	case tokenGoal:
+		if !skipped {
+			needs = append(needs, p.tokenNeed(l, g))
+		}
+	case oneGoal:
+		if g.named {
+			needs = append(needs, l.constraints[g.text])
+		}
+	case parentGoal:
+		afterMany := false
+		for i := range g.children {
+			child := &g.children[i]
+			afterMany = child.form == manyGoal || afterMany && child.form == tokenGoal && !child.named
+			needs = p.appendNeeds(needs, l, child, afterMany)
+		}
+	case manyGoal:
+	}
+	return needs
+}
+
+func (p *pattern) tokenNeed(l *literals, g *goal) *need {
+	if p.strictness == signature {
+		return nil
+	}
+	kind := p.language.KindName(g.kind)
+	if g.named {
+		if strings.HasSuffix(kind, "identifier") && p.strictness != templated {
+			return l.of(g.text, wholeWord)
+		}
+		return l.of(g.text, substring)
+	}
+	if p.strictness.ignoresUnnamedGoals() || kind != g.text || !p.language.Verbatim(g.text) {
+		return nil
+	}
+	return l.of(g.text, substring)
+}

@@ -1,0 +1,123 @@
+package match
+
+import (
+	"bytes"
+	"unicode/utf8"
+)
+
+// A search looks for a Set's literals in one text, each at most once.
+type search struct {
+	literals []literal
+	text     []byte
+	lower    []byte
+	known    []presence
+	looked   int
+	trigrams *trigrams
+}
+
+type presence uint8
+
+const (
+	notLooked presence = iota
+	absent
+	present
+)
+
+// indexAfter is how many searches of a text cost as much as noting its trigrams.
+const indexAfter = 12
+
+func (l *literals) search(text []byte) search {
+	return search{literals: l.all, text: text, known: make([]presence, len(l.all))}
+}
+
+func (s *search) satisfies(n *need) bool {
+	if n == nil {
+		return true
+	}
+	if n.parts != nil {
+		for _, part := range n.parts {
+			if s.satisfies(part) == n.any {
+				return n.any
+			}
+		}
+		return !n.any
+	}
+	if s.known[n.literal] == notLooked {
+		s.known[n.literal] = absent
+		if s.holds(s.literals[n.literal]) {
+			s.known[n.literal] = present
+		}
+	}
+	return s.known[n.literal] == present
+}
+
+func (s *search) holds(l literal) bool {
+	wanted := []byte(l.text)
+	if l.form == anyCase {
+		if s.lower == nil {
+			// The long s is the one letter that matches an ASCII letter in any case without lowering to it.
+			s.lower = bytes.ReplaceAll(bytes.ToLower(s.text), []byte("ſ"), []byte("s"))
+		}
+		return bytes.Contains(s.lower, wanted)
+	}
+	if s.trigrams != nil && !s.trigrams.mayHold(wanted) {
+		return false
+	}
+	for from := 0; ; from++ {
+		at := bytes.Index(s.text[from:], wanted)
+		if at < 0 {
+			break
+		}
+		if from += at; l.form == substring || standsAlone(s.text, from, from+len(wanted)) {
+			return true
+		}
+	}
+	if s.looked++; s.looked == indexAfter && len(s.literals) > 3*indexAfter {
+		s.trigrams = trigramsOf(s.text)
+	}
+	return false
+}
+
+// standsAlone reports whether the text from start to end could be a whole name.
+func standsAlone(text []byte, start, end int) bool {
+	if end < len(text) && isWordByte(text[end]) && isWordByte(text[end-1]) {
+		return false
+	}
+	// A name can follow a number or an escape directly, but not another name.
+	const far = 64
+	first := start
+	for first > 0 && start-first < far && isWordByte(text[first-1]) {
+		first--
+	}
+	return first == start || start-first == far || !isWordByte(text[start]) || text[first] <= '9' ||
+		first > 0 && (text[first-1] == '\\' || text[first-1] == '.' && first > 1 && text[first-2] <= '9' || text[first-1] >= utf8.RuneSelf)
+}
+
+func isWordByte(c byte) bool {
+	return c == '_' || c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9'
+}
+
+// trigrams has a byte for the hash of each three bytes in a text. With many
+// rules, it rules most literals out without a search.
+type trigrams [1 << 15]bool
+
+func trigramHash(window uint32) uint32 { return (window << 8) * 0x9e3779b1 >> 17 }
+
+func trigramsOf(text []byte) *trigrams {
+	set, window := new(trigrams), uint32(0)
+	for _, c := range text {
+		window = window<<8 | uint32(c)
+		set[trigramHash(window)] = true
+	}
+	return set
+}
+
+func (t *trigrams) mayHold(text []byte) bool {
+	var window uint32
+	for i, c := range text {
+		if window = window<<8 | uint32(c); i >= 2 && !t[trigramHash(window)] {
+			return false
+		}
+	}
+	return true
+}
