@@ -66,43 +66,54 @@ func Open(folders []string) *Cache {
 
 // A Checker is what a Cache stands in front of.
 type Checker interface {
-	// Fingerprint changes whenever Findings might answer differently.
+	// Fingerprint changes whenever Check might answer differently.
 	Fingerprint() uint64
 	// Read returns nil for a file that no rule looks at.
 	Read(path string) (*source.File, error)
-	Findings(file *source.File) ([]finding.Finding, error)
+	Check(file *source.File) finding.Result
 	Rule(id string) *rules.Rule
 }
 
-// Findings returns what checker finds in a file. Failures are not remembered.
-func (c *Cache) Findings(checker Checker, path string) (found []finding.Finding, err error) {
-	// The stamp comes before the read, so a write between the two shows next time.
-	old, now := c.old[path], entry{rules: checker.Fingerprint(), stamp: settledStamp(path, time.Now())}
+// Check returns what checker finds in a file. Failures are not remembered. A
+// nil Cache remembers nothing.
+func (c *Cache) Check(checker Checker, path string) (result finding.Result) {
+	var old, now entry
+	if c != nil {
+		// The stamp comes before the read, so a write between the two shows next time.
+		old, now = c.old[path], entry{rules: checker.Fingerprint(), stamp: settledStamp(path, time.Now())}
+	}
 	if now.stamp != 0 && old == (entry{now.rules, now.stamp, old.content, ""}) {
 		c.keep(path, old)
-		return nil, nil
+		return result
 	}
 	file, err := checker.Read(path)
 	if err != nil {
-		return nil, err
+		return finding.Result{Notices: []finding.Notice{finding.NotChecked(path, err)}}
 	}
-	if file != nil {
+	if file != nil && c != nil {
 		now.content = xxh3.Hash(file.Text)
-		if old.rules == now.rules && old.content == now.content {
-			found, now.findings = decodeFindings(old.findings, file, checker.Rule), old.findings
-		} else if found, err = checker.Findings(file); err != nil {
-			return nil, err
-		} else {
-			now.findings = encodeFindings(found)
-		}
 	}
-	c.keep(path, now)
-	return found, nil
+	switch {
+	case file == nil:
+	case c == nil:
+		return checker.Check(file)
+	case old.rules == now.rules && old.content == now.content:
+		result.Findings, now.findings = decodeFindings(old.findings, file, checker.Rule), old.findings
+	default:
+		result = checker.Check(file)
+		now.findings = encodeFindings(result.Findings)
+	}
+	if c != nil && len(result.Notices) == 0 {
+		c.keep(path, now)
+	}
+	return result
 }
 
 // Passes runs a test of the rules themselves, unless it passed last time.
 func (c *Cache) Passes(name string, fingerprint uint64, test func() bool) {
-	if passed := (entry{rules: fingerprint}); c.old["\x00"+name] == passed || test() {
+	if passed := (entry{rules: fingerprint}); c == nil {
+		test()
+	} else if c.old["\x00"+name] == passed || test() {
 		c.keep("\x00"+name, passed)
 	}
 }
@@ -122,7 +133,7 @@ func (c *Cache) keep(path string, e entry) {
 
 // Save replaces the stored entries with those that this scan used.
 func (c *Cache) Save() {
-	if !c.changed && c.count == len(c.old) || c.binary == 0 || len(c.next) > maxFile {
+	if c == nil || !c.changed && c.count == len(c.old) || c.binary == 0 || len(c.next) > maxFile {
 		return
 	}
 	data := append(binary.AppendUvarint(make([]byte, 8, len(c.next)+20), uint64(c.count)), c.next...)

@@ -16,29 +16,28 @@ import (
 
 // checker finds one fully furnished finding in any file that says "bad".
 type checker struct {
-	rule          *rules.Rule
-	reads, checks int
+	rule   *rules.Rule
+	checks int
 }
 
 func (c *checker) Fingerprint() uint64     { return 1 }
 func (c *checker) Rule(string) *rules.Rule { return c.rule }
 
 func (c *checker) Read(path string) (*source.File, error) {
-	c.reads++
 	return source.Read(path, 100)
 }
 
-func (c *checker) Findings(file *source.File) ([]finding.Finding, error) {
+func (c *checker) Check(file *source.File) finding.Result {
 	if c.checks++; string(file.Text) != "bad" {
-		return nil, nil
+		return finding.Result{}
 	}
 	span := source.Span{Start: 1, End: 2}
-	return []finding.Finding{{
+	return finding.Result{Findings: []finding.Finding{{
 		Rule: c.rule, File: file, Span: span, Language: "Go", Message: c.rule.Message, Prompt: "its own",
 		Fixes:     []finding.Fix{{Title: "t", Span: span, Text: "x"}},
 		Labels:    []finding.Label{{Span: span, Primary: true, Message: "l"}},
 		Variables: []finding.Variable{{Name: "A", Spans: []source.Span{span}, Many: true}, {Name: "B", Derived: true, Text: "b"}},
-	}}, nil
+	}}}
 }
 
 func setUp(t *testing.T) (c *checker, write func(string), scan func() []finding.Finding) {
@@ -53,11 +52,7 @@ func setUp(t *testing.T) (c *checker, write func(string), scan func() []finding.
 	return c, write, func() []finding.Finding {
 		store := Open(nil)
 		defer store.Save()
-		found, err := store.Findings(c, path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return found
+		return store.Check(c, path).Findings
 	}
 }
 

@@ -11,10 +11,11 @@ import (
 
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
+	"kelpie/engine/syntax"
 )
 
-// CodeExtension is the extension of the language that is read from notebooks.
-const CodeExtension = "cells.py"
+// Language is the language that is read from notebooks.
+func Language() *syntax.Language { return syntax.ForFile("cells.py", nil) }
 
 // Is reports whether a path names a notebook.
 func Is(path string) bool { return strings.EqualFold(filepath.Ext(path), ".ipynb") }

@@ -12,6 +12,7 @@ import (
 
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
+	"kelpie/engine/syntax"
 )
 
 // Word begins kelpie's own directive.
@@ -20,10 +21,6 @@ const Word = "kelpie-ignore"
 const astGrepWord = "ast-grep-ignore"
 
 var words = []string{Word, astGrepWord}
-
-// A Comment is a comment's span, and that of the code before it at the same
-// level, which is empty if there is none.
-type Comment struct{ Span, Previous source.Span }
 
 // A Directive is one comment that silences findings.
 type Directive struct {
@@ -41,17 +38,21 @@ func Mentioned(text []byte) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(text, []byte(word)) })
 }
 
-// Read returns the directives among a file's comments.
-func Read(file *source.File, comments []Comment) (directives []Directive) {
-	for _, comment := range comments {
-		directive, ok := parse(file.Slice(comment.Span))
+// Read returns the directives among the comments of a file's tree.
+func Read(file *source.File, tree *syntax.Tree) (directives []Directive) {
+	for comment := range tree.Comments() {
+		directive, ok := parse(tree.Bytes(comment))
 		if !ok {
 			continue
 		}
 		// Some grammars count the line end as part of a line comment.
-		directive.Span = source.Span{Start: comment.Span.Start}
-		directive.Span.End = comment.Span.Start + len(bytes.TrimRight(file.Slice(comment.Span), "\r\n"))
-		directive.place(file, comment.Previous)
+		directive.Span = tree.Span(comment)
+		directive.Span.End = directive.Span.Start + len(bytes.TrimRight(tree.Bytes(comment), "\r\n"))
+		var previous source.Span
+		if sibling := tree.Previous(comment); sibling != syntax.None {
+			previous = tree.Span(sibling)
+		}
+		directive.place(file, previous)
 		directives = append(directives, directive)
 	}
 	return directives
@@ -61,7 +62,7 @@ func Read(file *source.File, comments []Comment) (directives []Directive) {
 // line. After code, it is the line on which that code began.
 func (d *Directive) place(file *source.File, previous source.Span) {
 	line := file.LineOf(d.Span.Start)
-	trails := previous.End > previous.Start && file.LineOf(previous.End-1) == line
+	trails := previous.End > previous.Start && file.LineOf(previous.End-1) == line && len(bytes.TrimSpace(file.Text[file.Line(line).Start:d.Span.Start])) > 0
 	switch {
 	case trails && d.Word == astGrepWord:
 		d.lines = []int{file.LineOf(previous.Start)}

@@ -1,0 +1,204 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/spf13/cobra"
+
+	"kelpie/cmd/internal/report"
+	"kelpie/engine"
+	"kelpie/engine/finding"
+	"kelpie/engine/fix"
+	"kelpie/engine/source"
+	"kelpie/rules"
+)
+
+// A check is one run of `kelpie check`.
+type check struct {
+	*app
+	format, failOn, stdinFilename string
+	only                          []string
+	fix, diff, noCache, trust     bool
+
+	engine       *engine.Engine
+	report       *report.Report
+	threshold    rules.Severity
+	failed       bool
+	notices      []finding.Notice
+	shown, fixes int
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	c := &check{app: a}
+	command := &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Check files against the rules",
+		Long: "Check files against the rules. Folders are searched, less what git and .ignore files leave out.\n\n" +
+			"Exits 0 if all is clean, 1 for a finding at --fail-on or above, and 2 if something could not be checked.",
+		Example: "  kelpie check\n  kelpie check --fix src\n  kelpie check --since origin/main --format github",
+		RunE: func(command *cobra.Command, paths []string) error {
+			options := engine.Options{Trust: c.trust, Cache: !c.noCache}
+			if len(c.only) > 0 {
+				options.Choose = func(set *rules.Set) []*rules.Rule {
+					return slices.DeleteFunc(slices.Clone(set.Rules), func(rule *rules.Rule) bool { return !slices.Contains(c.only, rule.ID) })
+				}
+			}
+			return c.run(command.Context(), options, paths)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&c.format, "format", "text", "write findings as `FORMAT`: "+strings.Join(report.Formats, ", "))
+	flags.StringVar(&c.failOn, "fail-on", "error", "exit 1 for a finding of this `SEVERITY` or above: error, warning, info or hint")
+	flags.StringSliceVar(&c.only, "rule", nil, "run only the rule with this `ID`; may be repeated")
+	flags.BoolVar(&c.fix, "fix", false, "apply the rules' fixes, and report what is left")
+	flags.BoolVar(&c.diff, "diff", false, "show the fixes as a diff, and change nothing")
+	flags.StringVar(&c.stdinFilename, "stdin-filename", "", "check standard input as if it were the file at `PATH`")
+	flags.BoolVar(&c.noCache, "no-cache", false, "neither read nor write the cache")
+	flags.BoolVar(&c.trust, "trust", false, "run the repository's scripts without recorded consent, as in CI")
+	command.MarkFlagsMutuallyExclusive("stdin-filename", "fix")
+	return command
+}
+
+func (c *check) run(ctx context.Context, options engine.Options, paths []string) (err error) {
+	if c.threshold, err = rules.ParseSeverity(c.failOn); err != nil || c.threshold == rules.Off {
+		return rules.Unknown("--fail-on severity", c.failOn, []string{"error", "warning", "info", "hint"})
+	}
+	if c.stdinFilename != "" && len(paths) > 0 {
+		return errors.New("--stdin-filename takes no PATH beside it")
+	}
+	c.engine = c.app.engine(options)
+	top := cmp.Or(rules.Repository(c.dir), c.dir)
+	c.report, err = report.New(c.format, c.stdout, report.Options{Dir: c.dir, Top: top, Color: wantsColor(c.stdout), Version: version})
+	if err != nil {
+		return err
+	}
+	if c.stdinFilename != "" {
+		c.checkStdin()
+	} else {
+		c.checkPaths(ctx, c.realPaths(paths))
+	}
+	if !c.diff {
+		if err := c.report.Close(c.notices); err != nil {
+			return err
+		}
+	}
+	if c.fixes > 0 {
+		fmt.Fprintf(c.stderr, "kelpie: fixed %s\n", finding.Plural(c.fixes, "finding"))
+	}
+	if err := c.announce(c.notices); err != nil || !c.failed {
+		return err
+	}
+	return exitFindings
+}
+
+// realPaths resolves arguments, of which none means the working folder.
+func (a *app) realPaths(arguments []string) []string {
+	if len(arguments) == 0 {
+		return []string{a.dir}
+	}
+	paths := make([]string, len(arguments))
+	for i, argument := range arguments {
+		paths[i] = rules.RealPath(argument)
+	}
+	return paths
+}
+
+func (c *check) checkStdin() {
+	path := rules.RealPath(c.stdinFilename)
+	project := c.engine.ProjectOf(path)
+	c.notices = append(project.Verify(), c.missingRules([]*engine.Project{project})...)
+	text, err := rules.ReadAll(c.stdin, 0, project.Settings.Limits.SourceFile, "limits.sourceFile")
+	if err != nil {
+		c.notices = append(c.notices, finding.NotChecked(path, err))
+		return
+	}
+	result := c.engine.Check(source.New(path, text))
+	c.notify(result.Notices)
+	c.take(result.Findings)
+}
+
+func (c *check) checkPaths(ctx context.Context, paths []string) {
+	listing := c.engine.List(ctx, paths)
+	var terminal io.Writer
+	if isTerminal(c.stderr) {
+		terminal = c.stderr
+	}
+	progress, watched := report.NewProgress(terminal, len(listing.Files)), isTerminal(c.stdout)
+	notices := c.engine.Scan(ctx, listing, func(findings []finding.Finding) {
+		if len(findings) > 0 && watched {
+			progress.Clear()
+			defer c.report.Flush() //nolint:errcheck // Close reports a failed write
+		}
+		c.take(findings)
+		progress.Step()
+	})
+	progress.Clear()
+	c.notices = slices.Concat(notices, c.notices, c.missingRules(c.engine.Projects(listing)))
+}
+
+// missingRules keeps a run with nothing to enforce from looking like a pass.
+func (c *check) missingRules(projects []*engine.Project) (notices []finding.Notice) {
+	if len(projects) > 0 && !slices.ContainsFunc(projects, func(p *engine.Project) bool { return p.Configured || len(p.Rules) > 0 }) {
+		return []finding.Notice{{Message: errNoRules.Error()}}
+	}
+	for _, id := range c.only {
+		if len(projects) > 0 && !slices.ContainsFunc(projects, func(p *engine.Project) bool { return p.Rule(id) != nil }) {
+			notices = append(notices, finding.Notice{Message: fmt.Sprintf("no rule in force has the id %q; see `kelpie rule list`", id)})
+		}
+	}
+	return notices
+}
+
+func (c *check) notify(notices []finding.Notice) {
+	all := finding.Result{Notices: c.notices}
+	all.Notify(notices...)
+	c.notices = all.Notices
+}
+
+// take reports one file's structural findings, or fixes them first.
+func (c *check) take(findings []finding.Finding) {
+	if fixes := c.wantedFixes(findings); len(fixes) > 0 {
+		checked := findings[0].File
+		fixed := fix.Apply(checked, fixes)
+		if c.diff {
+			c.showDiff(checked, fixed)
+		} else if err := fix.Save(checked, fixed); err != nil {
+			c.notify([]finding.Notice{{Place: rules.Place{File: checked.Path}, Message: "not fixed: " + err.Error()}})
+		} else {
+			c.fixes, findings = c.fixes+len(fixes), c.engine.Check(fixed).Findings
+		}
+	}
+	c.show(findings)
+}
+
+func (c *check) wantedFixes(findings []finding.Finding) []finding.Fix {
+	if !c.fix && !c.diff {
+		return nil
+	}
+	return fix.Merge(findings)
+}
+
+// show reports findings of any kind.
+func (c *check) show(findings []finding.Finding) {
+	c.shown += len(findings)
+	c.failed = c.failed || (&finding.Result{Findings: findings}).Reaches(c.threshold)
+	if !c.diff {
+		c.report.Add(findings)
+	}
+}
+
+func (c *check) showDiff(checked, fixed *source.File) {
+	name := strings.TrimPrefix(finding.OneLine(rules.Relative(c.dir, checked.Path)), "/")
+	diff := udiff.Unified("a/"+name, "b/"+name, string(checked.Text), string(fixed.Text))
+	if isTerminal(c.stdout) { // anywhere else it must stay a patch that applies
+		diff = finding.Printable(diff)
+	}
+	fmt.Fprint(c.stdout, diff)
+}

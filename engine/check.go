@@ -1,0 +1,84 @@
+package engine
+
+import (
+	"kelpie/engine/finding"
+	"kelpie/engine/source"
+	"kelpie/engine/suppress"
+	"kelpie/engine/syntax"
+	"kelpie/rules"
+)
+
+// Check runs the structural rules on a file.
+func (e *Engine) Check(file *source.File) finding.Result {
+	return pass{project: e.ProjectOf(file.Path)}.result(file)
+}
+
+// A Change is one file before and after. Before is nil for a new file and After
+// for a deleted one; their paths differ if the file moved.
+type Change struct {
+	Before, After *source.File
+	// ByAgent also asks that each new suppression have an id and a reason.
+	ByAgent bool
+}
+
+// CheckChange runs the structural rules, and returns only the findings that
+// the change created.
+func (e *Engine) CheckChange(change Change) finding.Result {
+	if change.After == nil {
+		return finding.Result{}
+	}
+	how := pass{project: e.ProjectOf(change.After.Path), byAgent: change.ByAgent}
+	if change.Before != nil {
+		how.document = &Document{}
+		defer how.document.Close()
+	}
+	result := how.result(change.After)
+	var before []finding.Finding
+	if len(result.Findings) > 0 && change.Before != nil {
+		fired := map[*rules.Rule]bool{}
+		for i := range result.Findings {
+			fired[result.Findings[i].Rule] = true
+		}
+		if !fired[suppress.UnusedRule] { // only all the rules can tell what was unused
+			how.wanted = func(rule *rules.Rule) bool { return fired[rule] }
+		}
+		// The old text is judged as if it had the new name: a move creates nothing.
+		how.bare = true
+		before = how.result(source.New(change.After.Path, change.Before.Text)).Findings
+	}
+	result.Findings = finding.New(before, result.Findings)
+	return result
+}
+
+// A Document checks one version of a text after another, and parses only what
+// changed. Its zero value is ready. It is for one goroutine at a time.
+type Document struct {
+	// Language, if set, is used when the file's name and shebang give none.
+	Language *syntax.Language
+
+	parser *syntax.Parser
+}
+
+// Check gives the same result as e.Check.
+func (d *Document) Check(e *Engine, file *source.File) finding.Result {
+	return pass{project: e.ProjectOf(file.Path), document: d}.result(file)
+}
+
+// Close frees the parser's memory.
+func (d *Document) Close() {
+	if d.parser != nil {
+		d.parser.Close()
+		d.parser = nil
+	}
+}
+
+func (d *Document) parse(language *syntax.Language, text []byte) (*syntax.Tree, error) {
+	if d == nil {
+		return syntax.Parse(language, text)
+	}
+	if d.parser == nil || d.parser.Language() != language {
+		d.Close()
+		d.parser = syntax.NewParser(language)
+	}
+	return d.parser.Parse(text)
+}

@@ -1,0 +1,56 @@
+package engine
+
+import (
+	"context"
+	"runtime"
+	"sync"
+)
+
+// lookahead is how many results may wait behind a slow file. It keeps memory
+// from growing with the number of files.
+const lookahead = 128
+
+// inOrder maps items on every core and emits the results in order. Whoever
+// finishes the next result emits it, which spares waking a goroutine per file.
+func inOrder[T, R any](ctx context.Context, items []T, work func(T) R, emit func(R)) {
+	var (
+		mutex          sync.Mutex // guards the rest
+		room           = sync.NewCond(&mutex)
+		waiting        [lookahead]*R
+		taken, emitted int
+		emitting       bool
+	)
+	worker := func() {
+		mutex.Lock()
+		defer mutex.Unlock()
+		for taken < len(items) && ctx.Err() == nil {
+			if taken-emitted == lookahead {
+				room.Wait()
+				continue
+			}
+			index := taken
+			taken++
+			mutex.Unlock()
+			result := work(items[index])
+			mutex.Lock()
+			if waiting[index%lookahead] = &result; emitting {
+				continue
+			}
+			for emitting = true; waiting[emitted%lookahead] != nil; room.Broadcast() {
+				next := waiting[emitted%lookahead]
+				mutex.Unlock()
+				emit(*next)
+				mutex.Lock()
+				waiting[emitted%lookahead] = nil
+				emitted++
+			}
+			emitting = false
+		}
+	}
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(items)) - 1 {
+		workers.Go(worker)
+	}
+	worker()
+	workers.Wait()
+}

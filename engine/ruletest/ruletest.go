@@ -1,0 +1,143 @@
+// Package ruletest runs rule tests, in ast-grep's format, for every kind of
+// rule that the engine can try on a case.
+package ruletest
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"kelpie/engine"
+	"kelpie/engine/finding"
+	"kelpie/rules"
+)
+
+// Options say which tests run and what becomes of snapshots.
+type Options struct {
+	Wanted          func(rule *rules.Rule) bool // nil for every rule
+	SkipSnapshots   bool
+	UpdateSnapshots bool
+}
+
+// An Outcome is how one rule fared.
+type Outcome struct {
+	Rule     *rules.Rule
+	Cases    int
+	Updated  int // snapshots
+	Failures []Failure
+}
+
+// A Failure is a case on which a rule did the wrong thing.
+type Failure struct {
+	Case   rules.Case
+	Reason string
+}
+
+// RunAll runs a project's test folders.
+func RunAll(ctx context.Context, e *engine.Engine, project *engine.Project, options Options) ([]Outcome, []finding.Notice) {
+	var tests []rules.Test
+	var problems finding.Result
+	for _, folder := range project.Tests {
+		found, faults := project.ReadTests(folder)
+		tests = append(tests, found...)
+		problems.Notify(faults...)
+	}
+	outcomes, notices := Run(ctx, e, project, tests, options)
+	problems.Notify(notices...)
+	return outcomes, problems.Notices
+}
+
+// Run runs tests against a project's rules, those that are switched off too.
+func Run(ctx context.Context, e *engine.Engine, project *engine.Project, tests []rules.Test, options Options) (outcomes []Outcome, notices []finding.Notice) {
+	var faults finding.Result
+	var order []*rules.Rule
+	byRule := map[*rules.Rule][]rules.Test{}
+	for _, test := range tests {
+		rule := ruleFor(project, test.ID.Value)
+		switch {
+		case rule == nil && !slices.ContainsFunc(project.Problems, func(p rules.Problem) bool { return p.RuleID == test.ID.Value }):
+			faults.Notify(finding.Notice{Place: test.ID.Place, Message: "not tested: " + unknownRule(project, test.ID.Value).Error()})
+		case rule != nil && (options.Wanted == nil || options.Wanted(rule)):
+			if byRule[rule] == nil {
+				order = append(order, rule)
+			}
+			byRule[rule] = append(byRule[rule], test)
+		}
+	}
+	for _, rule := range order {
+		run := trial{ctx: ctx, engine: e, project: project, options: options, faults: &faults, Outcome: Outcome{Rule: rule}}
+		if run.tests(byRule[rule]) {
+			outcomes = append(outcomes, run.Outcome)
+		}
+	}
+	return outcomes, faults.Notices
+}
+
+func ruleFor(project *engine.Project, id string) *rules.Rule {
+	if rule := project.Rule(id); rule != nil {
+		return rule
+	}
+	for _, inactive := range slices.Backward(project.Inactive) {
+		if inactive.Rule.ID == id {
+			return inactive.Rule
+		}
+	}
+	return nil
+}
+
+func unknownRule(project *engine.Project, id string) error {
+	ids := make([]string, len(project.Rules))
+	for i, rule := range project.Rules {
+		ids[i] = rule.ID
+	}
+	return rules.Unknown("rule", id, ids)
+}
+
+// A trial is the run of one rule's tests.
+type trial struct {
+	Outcome
+	ctx     context.Context
+	engine  *engine.Engine
+	project *engine.Project
+	options Options
+	faults  *finding.Result
+}
+
+// tests reports whether every case could be tried.
+func (t *trial) tests(tests []rules.Test) bool {
+	try := t.engine.Trial(t.project, t.Rule)
+	actual := snapshots{}
+	var shot []rules.Case
+	for _, test := range tests {
+		for i, example := range slices.Concat(test.Valid, test.Invalid) {
+			result := try(t.ctx, example)
+			if t.faults.Notify(result.Notices...); len(result.Notices) > 0 {
+				return false
+			}
+			t.Cases++
+			switch valid, fired := i < len(test.Valid), len(result.Findings) > 0; {
+			case valid && fired:
+				t.fail(example, "the case is listed as valid, but the rule fires"+on(&result.Findings[0]))
+			case !valid && !fired:
+				t.fail(example, "the case is listed as invalid, but the rule does not fire")
+			case fired && t.Rule.Structural != nil:
+				actual[example.Value], shot = snapshotOf(&result.Findings[0]), append(shot, example)
+			}
+		}
+	}
+	if len(shot) > 0 && !t.options.SkipSnapshots && tests[0].Snapshots != "" {
+		t.compare(snapshotFile(tests[0].Snapshots, t.Rule.ID), shot, actual)
+	}
+	return true
+}
+
+func (t *trial) fail(example rules.Case, reason string) {
+	t.Failures = append(t.Failures, Failure{example, reason})
+}
+
+func on(found *finding.Finding) string {
+	if len(found.Text()) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" on `%s`, in line %d of the case", finding.Clip(string(found.Text()), 200), found.File.LineOf(found.Span.Start)+1)
+}

@@ -1,0 +1,53 @@
+package engine
+
+import (
+	"context"
+	"path/filepath"
+
+	"kelpie/engine/finding"
+	"kelpie/engine/source"
+	"kelpie/engine/syntax"
+	"kelpie/rules"
+)
+
+// A Trial tries one rule on a test's case, whatever the rule's files, ignores
+// and severity say, and with no suppression or baseline in the way.
+type Trial func(context.Context, rules.Case) finding.Result
+
+// Trial prepares a rule, which need not be in force, for its tests.
+func (e *Engine) Trial(project *Project, rule *rules.Rule) Trial {
+	alone := newProject(project.Set, func(*rules.Set) []*rules.Rule { return []*rules.Rule{rule} })
+	switch rule.Kind() {
+	case rules.KindStructural:
+		return alone.structuralTrial(rule)
+	default:
+		return func(context.Context, rules.Case) finding.Result {
+			return finding.Result{Notices: []finding.Notice{{Place: rule.Origin.Place, RuleID: rule.ID, Message: "rules of this kind cannot be tested"}}}
+		}
+	}
+}
+
+// structuralTrial reads a case in the language of its file name or, without
+// one, in the rule's first language.
+func (p *Project) structuralTrial(rule *rules.Rule) Trial {
+	return func(_ context.Context, example rules.Case) (result finding.Result) {
+		file := source.New(filepath.Join(p.Root, example.File), []byte(example.Value))
+		language, err := syntax.Named(rule.Languages[0].Value)
+		if named := p.Language(file.Path, nil); example.File != "" && p.languages[named] != nil {
+			language, err = named, nil
+		}
+		var tree *syntax.Tree
+		if err == nil {
+			tree, err = syntax.Parse(language, file.Text)
+		}
+		if err != nil {
+			result.Notify(finding.Notice{Place: rule.Languages[0].Place, RuleID: rule.ID, Message: err.Error()})
+			return result
+		}
+		ready := p.languages[language].compile()
+		result = ready.set.Find(file, tree, ready.set.Select(file.Text, nil))
+		result.Notify(ready.problems...)
+		finding.Sort(result.Findings)
+		return result
+	}
+}
