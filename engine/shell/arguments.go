@@ -154,6 +154,9 @@ func (r *reading) castOperandsBefore(end int) {
 func (r *reading) option(word Word) {
 	r.doubt = false
 	name, value, attached := strings.Cut(word.Text, "=")
+	if r.has(oneDash) && name != "--help" {
+		name = "-" + strings.TrimLeft(name, "-")
+	}
 	entry := r.lookup(name)
 	if long := strings.HasPrefix(name, "--") || r.has(oneDash); long || entry != "" && (len(name) > 2 || !attached) {
 		word.Text = value

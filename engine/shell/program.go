@@ -30,7 +30,7 @@ type traits int
 const (
 	// versioned programs may have a version after the name, as python3.12 has.
 	versioned traits = 1 << iota
-	// oneDash programs write long options with one dash, and have no clusters.
+	// oneDash programs write long options with one dash or two, and have no clusters.
 	oneDash
 	// ownOptions subcommands do not take the options of their program.
 	ownOptions

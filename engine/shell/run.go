@@ -74,7 +74,7 @@ func (w *walker) follow(r *reading, inputs []*Command) {
 	}
 	switch {
 	case ran:
-	case r.has(readsScript):
+	case r.has(readsScript) && !slices.Equal(r.roles, []role{roleData}): // as after sh -n
 		w.runStream(command, w.stdin)
 	case w.isWrittenScript(command.Words[0]):
 		w.variables.set(positional, command.Words[1:])

@@ -133,7 +133,7 @@ func Parse(text, dir string, limits rules.Limits) *Line {
 	w.dir, w.stdin, w.stdout = dir, &stream{partial: true}, &stream{}
 	defer func() {
 		if fault := recover(); fault != nil {
-			line.Unread = fmt.Errorf("the shell parser failed: %v", fault)
+			line.Unread = fmt.Errorf("internal error: %v", fault)
 		}
 	}()
 	w.runScript(line.Script)
@@ -161,27 +161,3 @@ func (l *Line) Writes() bool {
 }
 
 func (f File) changes() bool { return f.Access != Read && !f.Guessed }
-
-// String spells the command as a line of its own, without the program's folder.
-func (c *Command) String() string {
-	var text strings.Builder
-	for i, word := range c.Words {
-		if i == 0 {
-			word.Text = c.Names[0]
-		} else {
-			text.WriteByte(' ')
-		}
-		text.WriteString(word.quoted())
-	}
-	return text.String()
-}
-
-func (w Word) quoted() string {
-	switch {
-	case w.Text != "" && !strings.ContainsAny(w.Text, " \t\r\n'\"\\`|&;<>()#") && (w.Unknown || !strings.Contains(w.Text, "$")):
-		return w.Text
-	case !strings.ContainsAny(w.Text, "\"\\`") && (w.Unknown || !strings.Contains(w.Text, "$")):
-		return `"` + w.Text + `"`
-	}
-	return "'" + strings.ReplaceAll(w.Text, "'", `'\''`) + "'"
-}

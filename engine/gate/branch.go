@@ -1,0 +1,64 @@
+package gate
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"kelpie/engine/shell"
+	"kelpie/rules"
+)
+
+// branch returns the branch that is checked out when a command starts, or "".
+// It follows the line's own switches, as in "git switch -c fix && git commit".
+func (m *matcher) branch(wanted *shell.Command) string {
+	if m.branches != nil {
+		return m.branches[wanted]
+	}
+	m.branches = map[*shell.Command]string{}
+	repos, heads := map[string]string{}, map[string]string{}
+	for _, command := range m.line.Commands {
+		if command.Dir == "" {
+			continue
+		}
+		repo, known := repos[command.Dir]
+		if !known {
+			repo = rules.Repository(realPath(command.Dir))
+			repos[command.Dir] = repo
+		}
+		if _, known := heads[repo]; !known && repo != "" && !m.imaginary {
+			heads[repo] = head(repo)
+		}
+		m.branches[command] = heads[repo]
+		if name := command.Checkout; name != "" && (command.Effect == shell.ReadsOnly || !exists(filepath.Join(command.Dir, name))) {
+			heads[repo] = name
+		}
+	}
+	return m.branches[wanted]
+}
+
+// head reads a work tree's branch. Only the reftable format, whose HEAD file
+// is a placeholder, costs a run of git.
+func head(repo string) string {
+	own, _ := rules.GitFolders(repo)
+	text, _ := rules.ReadFile(filepath.Join(own, "HEAD"), 1<<16, "")
+	branch, attached := strings.CutPrefix(strings.TrimSpace(string(text)), "ref: refs/heads/")
+	if !attached {
+		return ""
+	}
+	if branch == ".invalid" {
+		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+		defer cancel()
+		output, _ := exec.CommandContext(ctx, "git", "-C", repo, "branch", "--show-current").Output()
+		branch = strings.TrimSpace(string(output))
+	}
+	return branch
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

@@ -1,0 +1,43 @@
+package gate
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"kelpie/engine/toolcall"
+)
+
+// ParseCall reads a call as a tool rule's test writes it: a tool, then a path
+// or, after "shell", a line. dir is where the call is made.
+func ParseCall(text, dir string) toolcall.Call {
+	name, rest, _ := strings.Cut(strings.TrimSpace(text), " ")
+	call := toolcall.Call{Tool: toolcall.Tool(name), Name: name, Dir: dir}
+	path := filepath.FromSlash(rest)
+	if below, inHome := strings.CutPrefix(rest, "~/"); inHome {
+		home, _ := os.UserHomeDir()
+		path = filepath.Join(home, below)
+	} else if !filepath.IsAbs(path) {
+		path = dir + string(filepath.Separator) + path
+	}
+	known := []toolcall.Tool{toolcall.Read, toolcall.Search, toolcall.Fetch, toolcall.Agent}
+	switch {
+	case call.Tool == toolcall.Shell:
+		call.Command = rest
+		return call
+	case call.Tool == toolcall.Edit || call.Tool == toolcall.Delete:
+		if rest != "" {
+			call.Writes = []toolcall.Write{{Path: path, Deleted: call.Tool == toolcall.Delete}}
+		}
+		return call
+	case strings.HasPrefix(name, "mcp"):
+		call.Tool = toolcall.MCP
+	case !slices.Contains(known, call.Tool):
+		call.Tool = toolcall.Other
+	}
+	if rest != "" {
+		call.Reads = []string{path}
+	}
+	return call
+}

@@ -1,0 +1,181 @@
+// Package gate holds a tool call to command and tool rules before it runs.
+//
+// A call is split into subjects: each program that it would run and each path
+// that it would touch. Rules judge one subject at a time, so an allow never
+// reaches past the subject that it matched, and the strictest result over all
+// subjects stands. Nothing here runs a command or writes a file.
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"kelpie/engine/finding"
+	"kelpie/engine/shell"
+	"kelpie/engine/toolcall"
+	"kelpie/rules"
+)
+
+// A Gate judges calls.
+type Gate struct {
+	// Load returns the rules for an absolute folder.
+	Load func(dir string) *rules.Set
+	// Script runs a command rule's script on the pending line, once at most.
+	Script func(rule *rules.Rule) (output string, failed bool)
+	// Imaginary keeps the checked-out branch out of the decision, as a rule's
+	// test needs: only a branch that the line itself switches to counts.
+	Imaginary bool
+}
+
+// A Decision is what the rules say of one call.
+type Decision struct {
+	Line    *shell.Line // nil unless the call is a shell line
+	Hits    []Hit
+	Notices []finding.Notice
+}
+
+// A Hit is a rule that matched a subject.
+type Hit struct {
+	finding.Finding
+	// Subject is a command, an access such as "edit uv.lock", or a tool's name.
+	Subject string
+	// LiftedBy is the rule that keeps this one from counting, or nil.
+	LiftedBy *rules.Rule
+}
+
+// A judgement is the work on one call.
+type judgement struct {
+	*Gate
+	matcher
+	call    toolcall.Call
+	home    *rules.Set // for the folder where the call is made
+	rules   map[*rules.Set][]*rules.Rule
+	scripts map[*rules.Rule]scriptResult
+	bases   map[string]string // where the fixed parts of absolute globs lead
+	guards  map[*rules.Set][]*rules.Rule
+	hits    []Hit
+}
+
+type scriptResult struct {
+	output string
+	failed bool
+}
+
+// Judge holds a call to the rules of its folder and of the places it reaches.
+func (g *Gate) Judge(call toolcall.Call) Decision {
+	j := &judgement{
+		Gate: g, call: call, home: g.Load(call.Dir),
+		rules: map[*rules.Set][]*rules.Rule{}, scripts: map[*rules.Rule]scriptResult{}, bases: map[string]string{},
+	}
+	j.matcher = matcher{utils: j.home.Utils, imaginary: g.Imaginary}
+	if call.Tool == toolcall.Shell {
+		j.line = shell.Parse(call.Command, call.Dir, j.home.Settings.Limits)
+	}
+	for _, subject := range j.subjects() {
+		j.judge(subject)
+	}
+	if j.line != nil && j.line.Unread != nil && !j.home.Disabled(call.Dir) && (j.home.Configured || len(j.home.Rules) > 0) {
+		j.faults.Notify(finding.Notice{Message: fmt.Sprintf("the command was not fully checked: %v", j.line.Unread)})
+	}
+	return Decision{j.line, j.hits, j.faults.Notices}
+}
+
+func (j *judgement) judge(s *subject) {
+	set, place := j.home, j.call.Dir
+	if s.path != "" {
+		set, place = j.Load(filepath.Dir(s.path)), s.path
+	} else if s.command != nil && s.command.Dir != "" && s.command.Dir != place {
+		place = realPath(s.command.Dir)
+		set = j.Load(place)
+	}
+	if set.Repo == "" && !set.Configured {
+		set = j.home // the place belongs to no project
+	}
+	if j.home.Disabled(j.call.Dir) && set.Disabled(place) {
+		return
+	}
+	hits := j.matching(j.rulesFor(set), s)
+	for i := range hits {
+		hits[i].LiftedBy = lifter(hits[i].Rule, hits)
+	}
+	j.hits = append(j.hits, hits...)
+	if j.home.Settings.Guard || set.Settings.Guard && set.Top != j.home.Top {
+		j.guard(set, s) // no allow lifts these
+	}
+}
+
+// rulesFor returns the rules for a subject that lies under set. In the call's
+// own repository set already has all that apply; elsewhere both sets count.
+func (j *judgement) rulesFor(set *rules.Set) []*rules.Rule {
+	list, known := j.rules[set]
+	if known {
+		return list
+	}
+	list = set.Rules
+	if set.Top != j.home.Top {
+		list = slices.Concat(j.home.Rules, list)
+	}
+	list = slices.DeleteFunc(slices.Clone(list), func(rule *rules.Rule) bool { return rule.Command == nil && rule.Tool == nil })
+	j.rules[set] = list
+	return list
+}
+
+func (j *judgement) matching(list []*rules.Rule, s *subject) (hits []Hit) {
+	for _, rule := range list {
+		j.rule, j.worded = rule, nil
+		if rule.Tool != nil && !j.toolHolds(rule, s) || rule.Command != nil && !j.commandRuleHolds(rule, s) {
+			continue
+		}
+		hit := Hit{Finding: finding.Finding{Rule: rule, Message: rule.Message, Prompt: rule.Instruction()}, Subject: j.describe(s)}
+		if j.worded != nil {
+			hit.Message, hit.Prompt = j.worded.Message, j.worded.Prompt
+		}
+		if output := j.scripts[rule].output; output != "" {
+			hit.Message, hit.Prompt = cmp.Or(hit.Message, output), hit.Prompt+"\n"+output
+		}
+		hits = append(hits, hit)
+	}
+	return hits
+}
+
+func (j *judgement) commandRuleHolds(rule *rules.Rule, s *subject) bool {
+	if s.command == nil || s.path != "" || !j.holds(rule.Command, s.command, 0) {
+		return false
+	}
+	// Files and ignores pick the folders in which a command rule applies.
+	if !rule.Covers(cmp.Or(s.command.Dir, j.call.Dir) + string(filepath.Separator)) {
+		return false
+	}
+	if rule.Command.Script == nil {
+		return true
+	}
+	result, ran := j.scripts[rule]
+	if !ran && j.Script != nil {
+		result.output, result.failed = j.Script(rule)
+		j.scripts[rule] = result
+	}
+	return result.failed
+}
+
+// lifter returns the rule among hits that keeps rule from counting: an earlier
+// one in its first-match list, or an allow from a scope at least as strong.
+func lifter(rule *rules.Rule, hits []Hit) *rules.Rule {
+	own := rank(rule)
+	for _, hit := range hits {
+		other := rank(hit.Rule)
+		if other.List != "" && other.List == own.List && other.Index < own.Index ||
+			other.List == "" && hit.Rule.Action == rules.Allow && rule.Action > rules.Allow && hit.Rule.Origin.Scope >= rule.Origin.Scope {
+			return hit.Rule
+		}
+	}
+	return nil
+}
+
+func rank(rule *rules.Rule) rules.Rank {
+	if rule.Tool == nil {
+		return rules.Rank{}
+	}
+	return rule.Tool.FirstMatch
+}

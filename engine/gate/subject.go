@@ -1,0 +1,177 @@
+package gate
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"kelpie/engine/finding"
+	"kelpie/engine/shell"
+	"kelpie/engine/toolcall"
+	"kelpie/rules"
+)
+
+// A subject is one thing that a call does. With neither a command nor a path,
+// it is the call as a whole.
+type subject struct {
+	command *shell.Command
+	// path has its links followed; spelled is the same file as it was named.
+	path, spelled string
+	access        shell.Access
+	// incidental marks a path that was found among a shell line's words.
+	incidental bool
+	// apply is as in toolcall.Write.
+	apply func(present []byte) (proposed []byte, ok bool)
+}
+
+// subjects returns everything that the call does, and at least one subject.
+func (j *judgement) subjects() (all []*subject) {
+	if j.line != nil {
+		all = j.lineSubjects()
+	}
+	for _, path := range j.call.Reads {
+		all = append(all, pathSubject(path, shell.Read))
+	}
+	for _, write := range j.call.Writes {
+		if write.From != "" {
+			all = append(all, pathSubject(write.From, shell.Delete))
+		}
+		access := shell.Write
+		if write.Deleted {
+			access = shell.Delete
+		}
+		s := pathSubject(write.Path, access)
+		s.apply = write.Apply
+		all = append(all, s)
+	}
+	if len(all) == 0 {
+		all = append(all, &subject{})
+	}
+	return all
+}
+
+func (j *judgement) lineSubjects() (all []*subject) {
+	for _, command := range j.line.Commands {
+		all = append(all, &subject{command: command})
+	}
+	if len(all) == 0 { // a line such as "X=1" still meets globs, scripts and Bash rules
+		nothing := &shell.Command{Names: []string{""}, Dir: j.call.Dir, Script: j.line.Script}
+		if j.line.Unread != nil {
+			nothing.Script = &shell.Script{}
+		}
+		all = append(all, &subject{command: nothing})
+	}
+	patterns := 0
+	for _, file := range j.line.Files {
+		paths := []string{file.Path}
+		if file.Glob && patterns < maxPatterns {
+			patterns++
+			if found := expandGlob(file.Path); found != nil {
+				paths = found
+			}
+		} else if file.Glob {
+			j.faults.Notify(finding.Notice{Message: "the command was not fully checked: it has too many file name patterns"})
+		}
+		for _, path := range paths {
+			if !file.Guessed || exists(path) {
+				s := pathSubject(path, file.Access)
+				s.command, s.incidental, s.apply = file.Command, true, Proposal(file)
+				all = append(all, s)
+			}
+		}
+	}
+	return all
+}
+
+// maxPatterns bounds the folders that one line can have listed.
+const maxPatterns = 200
+
+// expandGlob lists what a pattern names. As in a shell, a wildcard does not
+// match the dot that starts a hidden name.
+func expandGlob(pattern string) (paths []string) {
+	pattern = filepath.Clean(pattern)
+	parts := strings.Split(pattern, string(filepath.Separator))
+	found, _ := filepath.Glob(pattern)
+	for _, path := range found {
+		hidden := false
+		for i, name := range strings.SplitN(path, string(filepath.Separator), len(parts)) {
+			hidden = hidden || strings.HasPrefix(name, ".") && !strings.HasPrefix(parts[i], ".")
+		}
+		if !hidden {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// Proposal gives the text that a shell line would leave in a file, in the form
+// of toolcall.Write.Apply. It is nil unless the line spells that text out.
+func Proposal(file shell.File) func(present []byte) ([]byte, bool) {
+	if file.Text == nil {
+		return nil
+	}
+	return func(present []byte) ([]byte, bool) {
+		if file.Access != shell.Append {
+			present = nil
+		}
+		return append(present[:len(present):len(present)], *file.Text...), true
+	}
+}
+
+func pathSubject(path string, access shell.Access) *subject {
+	s := &subject{spelled: filepath.Clean(path), access: access}
+	if parent, name := filepath.Split(path); access == shell.Delete && name != "" {
+		s.path = filepath.Join(realPath(parent), name) // a link goes, not what it leads to
+	} else {
+		s.path = realPath(path)
+	}
+	return s
+}
+
+const (
+	maxPath  = 4096 // no system opens a longer one
+	maxLinks = 40
+)
+
+// realPath also follows a link to a file that is not there yet, as a write would.
+func realPath(path string) string {
+	if len(path) > maxPath {
+		path = filepath.Clean(path)
+		return filepath.Clean(path[:min(len(path), maxPath)])
+	}
+	for range maxLinks {
+		path = rules.RealPath(path)
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(target) {
+			target = filepath.Dir(path) + string(filepath.Separator) + target
+		}
+		path = target
+	}
+	return path
+}
+
+// verbs are the names under which tool rules know an access.
+func verbs(access shell.Access) []string {
+	switch access {
+	case shell.Read:
+		return []string{string(toolcall.Read)}
+	case shell.Delete:
+		return []string{string(toolcall.Delete), string(toolcall.Edit), "write"}
+	default:
+		return []string{string(toolcall.Edit), "write"}
+	}
+}
+
+func (j *judgement) describe(s *subject) string {
+	switch {
+	case s.path != "":
+		return verbs(s.access)[0] + " " + cmp.Or(rules.Relative(j.home.Top, s.path), ".")
+	case s.command != nil:
+		return cmp.Or(s.command.String(), j.call.Command)
+	}
+	return cmp.Or(j.call.Name, string(j.call.Tool))
+}
