@@ -1,0 +1,161 @@
+// Package hook is the agents' door: one payload in, at most one reply out.
+//
+// Whatever goes wrong, the agent goes on and the person is told. Several agents
+// block the tool when a hook exits with an error, so nothing here fails.
+package hook
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"kelpie/cmd/internal/agent"
+	"kelpie/engine"
+	"kelpie/engine/toolcall"
+	"kelpie/rules"
+)
+
+// grace is how long the engine has to hand in what it found once its time is
+// up, and then how long the reply has to reach the agent.
+const grace = 5 * time.Second
+
+// Run answers the payload on stdin. args follow "kelpie hook". From here on, a
+// crash of the process ends in a notice and exit status 0.
+func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) {
+	event, from, err := receive(args, stdin)
+	var answer engine.Answer
+	switch {
+	case os.Getenv("KELPIE_JUDGING") != "": // the agent is kelpie's own judge
+		return
+	case err != nil:
+		answer = notChecked(err)
+	case event.Moment != agent.Ignored:
+		answer = within(event.Moment.Timeout()-2*grace, func(ctx context.Context) engine.Answer {
+			if answeredElsewhere(&event, from) {
+				return engine.Answer{}
+			}
+			return judge(ctx, &event)
+		})
+	}
+	reply, aside := event.Reply(answer)
+	write(stdout, reply)
+	write(stderr, aside)
+}
+
+func write(stream io.Writer, text string) {
+	if text != "" {
+		_, _ = io.WriteString(stream, text) // nobody is left to tell
+	}
+}
+
+// receive reads the flags and the payload. from identifies this hook among
+// those that one agent may run.
+func receive(args []string, stdin io.Reader) (event agent.Event, from string, err error) {
+	flags := flag.NewFlagSet("hook", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	name, eventName, settings := flags.String("agent", "", ""), flags.String("event", "", ""), flags.String("from", "", "")
+	err = flags.Parse(args)
+	event.Agent = agent.Name(*name)
+	surviveCrashes(event.Reply(notChecked(errors.New("it crashed"))))
+	payload, unread := readPayload(stdin)
+	switch {
+	case err != nil:
+		return event, "", fmt.Errorf("%w; run kelpie install again", err)
+	case flags.NArg() > 0:
+		return event, "", fmt.Errorf("unexpected argument %q; run kelpie install again", flags.Arg(0))
+	case *name == "":
+		return event, "", errors.New("--agent is missing; run kelpie install again")
+	case unread != nil:
+		return event, "", fmt.Errorf("cannot read the payload: %w", unread)
+	}
+	if _, err = agent.ParseName(*name); err == nil {
+		event, err = agent.Decode(event.Agent, *eventName, payload)
+	}
+	return event, *name + " " + *settings, err
+}
+
+func readPayload(stdin io.Reader) (string, error) {
+	var payload bytes.Buffer
+	readPast := func(limit int) (bool, error) {
+		_, err := payload.ReadFrom(io.LimitReader(stdin, int64(limit+1-payload.Len())))
+		return payload.Len() > limit, err
+	}
+	over, err := readPast(rules.DefaultLimits.Payload)
+	if over {
+		// Only now are settings worth reading. Agents put cwd before the bulk.
+		dir := rules.RealPath(gjson.GetBytes(payload.Bytes(), "cwd").Str)
+		limit := rules.NewLoader("").Load(dir).Settings.Limits.Payload
+		if over, err = readPast(limit); over {
+			// An agent that cannot finish writing may drop the reply.
+			_, _ = io.CopyN(io.Discard, stdin, 1<<30)
+			return "", rules.TooLarge(limit, "limits.payload")
+		}
+	}
+	return payload.String(), err
+}
+
+func judge(ctx context.Context, event *agent.Event) engine.Answer {
+	first := engine.New(engine.Options{}).Conversation(string(event.Agent), event.Conversation)
+	conversation, whole := any(first).(interface {
+		Start(context.Context, string) engine.Answer
+		BeforeTool(context.Context, toolcall.Call) engine.Answer
+		AfterTool(context.Context, toolcall.Call) engine.Answer
+		Stop(context.Context, string, bool) engine.Answer
+	})
+	if !whole && event.Moment == agent.AfterTool {
+		return first.AfterTool(ctx, event.Call)
+	} else if !whole {
+		return engine.Answer{}
+	}
+	switch event.Moment {
+	case agent.Start:
+		return conversation.Start(ctx, event.Dir)
+	case agent.BeforeTool:
+		return postponeAdvice(event, conversation.BeforeTool(ctx, event.Call))
+	case agent.AfterTool:
+		return withPostponedAdvice(event, conversation.AfterTool(ctx, event.Call))
+	default:
+		return conversation.Stop(ctx, event.Dir, event.Again)
+	}
+}
+
+// within gives work a deadline. An agent that times a hook out takes its
+// silence for a pass, so the hook gives up first, and says so.
+func within(limit time.Duration, work func(context.Context) engine.Answer) engine.Answer {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	done := make(chan engine.Answer, 1)
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				done <- notChecked(fmt.Errorf("it crashed: %v", cause))
+			}
+		}()
+		done <- work(ctx)
+	}()
+	var answer engine.Answer
+	select {
+	case answer = <-done:
+		if ctx.Err() == nil {
+			return answer
+		}
+	case <-ctx.Done():
+		select {
+		case answer = <-done:
+		case <-time.After(grace):
+		}
+	}
+	answer.Notice = agent.Paragraphs(answer.Notice, fmt.Sprintf("kelpie: judging was cut short after %v, so some rules were not checked.", limit))
+	return answer
+}
+
+func notChecked(reason error) engine.Answer {
+	return engine.Answer{Notice: fmt.Sprintf("kelpie: this step was not checked: %v", reason)}
+}

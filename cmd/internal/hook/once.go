@@ -1,0 +1,69 @@
+package hook
+
+import (
+	"encoding/binary"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/rogpeppe/go-internal/lockedfile"
+	"github.com/zeebo/xxh3"
+
+	"kelpie/cmd/internal/agent"
+	"kelpie/rules"
+)
+
+// One event can reach kelpie several times: other agents also run Claude
+// Code's hooks, and user-wide, project and plugin hooks add up. Settings cannot
+// say which of those really run, since an agent skips untrusted ones in silence.
+// So the first hook to arrive claims the event, and the others stay quiet.
+//
+// Claims live in a hash table of fixed size, which needs no pruning. A claim
+// that is lost, or cannot be made, costs a second answer and never the only one.
+const (
+	claimsFile = "hook-claims-v1"
+	claimSlots = 170 // fills one page
+	claimSize  = 24  // the event, the hook that claimed it, and until when
+)
+
+// answeredElsewhere claims the event for the hook named from, unless another
+// hook has.
+func answeredElsewhere(event *agent.Event, from string) bool {
+	path := filepath.Join(rules.StateHome(), claimsFile)
+	table, err := lockedfile.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
+	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
+		table, err = lockedfile.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
+	}
+	if err != nil {
+		return false
+	}
+	defer table.Close()
+
+	key, hook, now := fingerprint(event), xxh3.HashString(from), time.Now()
+	slot, claim, order := int64(key%claimSlots*claimSize), make([]byte, claimSize), binary.LittleEndian
+	_, _ = table.ReadAt(claim, slot) // a slot past the end is empty
+	if order.Uint64(claim) == key && order.Uint64(claim[8:]) != hook && int64(order.Uint64(claim[16:])) > now.Unix() {
+		return true
+	}
+	until := now.Add(event.Moment.Timeout()).Unix() // some agents run their hooks one after another
+	_, _ = table.WriteAt(order.AppendUint64(order.AppendUint64(order.AppendUint64(claim[:0], key), hook), uint64(until)), slot)
+	return false
+}
+
+// fingerprint is the same for an event in each of an agent's dialects.
+func fingerprint(event *agent.Event) uint64 {
+	call := &event.Call
+	parts := []string{string(event.Agent), event.Conversation, strconv.Itoa(int(event.Moment)), call.ID, string(call.Tool), call.Command}
+	parts = append(parts, call.Reads...)
+	for _, write := range call.Writes {
+		parts = append(parts, write.Path)
+	}
+	var hash uint64
+	for _, part := range parts {
+		hash = xxh3.HashStringSeed(part, hash)
+	}
+	return hash
+}
