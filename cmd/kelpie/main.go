@@ -6,8 +6,14 @@ import (
 	"os"
 
 	"kelpie/cmd/internal/cli"
+	"kelpie/cmd/internal/hook"
 )
 
 func main() {
+	// An agent waits on every hook, so a hook does not build the command tree.
+	if cli.IsHook(os.Args[1:]) {
+		hook.Run(os.Args[2:], os.Stdin, os.Stdout, os.Stderr)
+		return
+	}
 	os.Exit(cli.Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

@@ -74,6 +74,9 @@ func (a *app) rootCommand() *cobra.Command {
 		a.checkCommand(),
 		a.testCommand(),
 		a.ruleCommand(),
+		a.installCommand(),
+		a.uninstallCommand(),
+		a.hookCommand(),
 	)
 	return root
 }

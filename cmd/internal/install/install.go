@@ -1,0 +1,280 @@
+// Package install wires kelpie into the agents' settings, and out again.
+//
+// Settings are the person's. Nothing outside kelpie's own entries changes by a
+// byte, a file that does not parse is not touched, a second install changes
+// nothing, and uninstall leaves what install found.
+package install
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"kelpie/cmd/internal/agent"
+	"kelpie/cmd/internal/skills"
+	"kelpie/engine/disk"
+	"kelpie/engine/source"
+	"kelpie/rules"
+)
+
+// maxSettings bounds a file that install reads.
+const maxSettings = 16 << 20
+
+// Options say what to change.
+type Options struct {
+	// Agents to wire. None means those that Detect finds or, with Remove, all.
+	Agents []agent.Name
+	// Project is the top folder of the project to wire; "" means user-wide.
+	Project string
+	Remove  bool
+	DryRun  bool
+}
+
+// Detect lists the agents whose program is on PATH or whose folder exists.
+func Detect() []agent.Name {
+	home, homeless := os.UserHomeDir()
+	return slices.DeleteFunc(slices.Clone(agent.Names), func(name agent.Name) bool {
+		t := targetOf(name)
+		_, missing := os.Stat(t.userFolder(home))
+		return (homeless != nil || missing != nil) && !slices.ContainsFunc(t.programs, onPath)
+	})
+}
+
+func onPath(program string) bool {
+	_, err := exec.LookPath(program)
+	return err == nil
+}
+
+// An installer carries out one Run.
+type installer struct {
+	Options
+	scope
+	launcher launcher
+	empties  *empties
+	out      io.Writer
+
+	visited map[string]bool // skills folders
+	changes int
+}
+
+// Run installs or uninstalls, and tells the person what it did. One agent's
+// fault does not keep it from the others.
+func Run(options Options, out io.Writer) error {
+	home, err := os.UserHomeDir()
+	if err != nil && options.Project == "" {
+		return fmt.Errorf("cannot find the agents' settings: %w", err)
+	}
+	in := installer{Options: options, scope: scope{home, options.Project}, empties: loadEmpties(), out: out, visited: map[string]bool{}}
+	if in.launcher, err = in.scope.launcher(); err != nil {
+		return err
+	}
+	if len(in.Agents) == 0 {
+		if in.Agents = agent.Names; !in.Remove {
+			in.Agents = Detect()
+		}
+	}
+	if len(in.Agents) == 0 {
+		return fmt.Errorf("found no coding agent on this machine; name one with --agent, from %v", agent.Names)
+	}
+	var faults []error
+	for _, name := range in.Agents {
+		t := targetOf(name)
+		faults = append(faults, in.agent(&t))
+	}
+	if !in.DryRun {
+		in.empties.save()
+	}
+	err = errors.Join(faults...)
+	switch {
+	case in.Remove && in.changes == 0 && err == nil:
+		fmt.Fprintf(out, "Nothing to remove from the %s's settings.\n", in.launcher.from)
+	case !in.Remove && in.Project != "" && !onPath("kelpie"):
+		fmt.Fprintln(out, "A project's hooks start kelpie from PATH, and it is not on yours. Put it there.")
+	}
+	return err
+}
+
+func (in *installer) agent(t *target) error {
+	path, before := in.file(t), in.changes
+	var err error
+	if t.plugin == "" {
+		err = in.settings(t, path)
+	} else {
+		err = in.own(t, path, pluginText(t, in.launcher))
+	}
+	if err != nil {
+		return fmt.Errorf("%w; the file was not changed", err)
+	}
+	if !in.Remove && in.changes == before {
+		fmt.Fprintf(in.out, "%s: already installed in %s\n", t.name, path)
+	}
+	wired := in.changes > before
+	if err := in.skillsFor(t); err != nil {
+		return err
+	}
+	if step := in.approval(t); step != "" && wired && !in.Remove {
+		fmt.Fprintf(in.out, "%s: %s\n", t.name, step)
+	}
+	return nil
+}
+
+// read returns nil for a file that does not exist.
+func read(path string) ([]byte, error) {
+	text, err := rules.ReadFile(path, maxSettings, "nothing")
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return text, nil
+}
+
+func (in *installer) settings(t *target, path string) error {
+	old, err := read(path)
+	if err != nil || in.Remove && !bytes.Contains(old, []byte(signature(t.name))) {
+		return err
+	}
+	d, err := parseDocument(source.New(path, old), t.comments)
+	if err != nil {
+		return err
+	}
+	if !in.Remove {
+		if old != nil && saysNothing(d, t) {
+			in.empties.note(string(old), path)
+		}
+		if err := addHooks(d, t, in.launcher, in.empties); err != nil {
+			return err
+		}
+		return in.change(t, path, old, d.bytes())
+	}
+	if err := removeHooks(d, t, in.empties); err != nil {
+		return err
+	}
+	text := d.bytes()
+	if original, noted := in.empties.take(path); saysNothing(d, t) {
+		switch comments := !d.root.IsStandard(); {
+		case noted && (!comments || sameButForSpace(original, string(text))):
+			text = []byte(original)
+		case !comments && !isLink(path):
+			text = nil
+		}
+	}
+	return in.change(t, path, old, text)
+}
+
+func isLink(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode()&fs.ModeSymlink != 0
+}
+
+var errEdited = errors.New("it has been edited, or is not kelpie's")
+
+// own writes or removes a file that is wholly kelpie's.
+func (in *installer) own(t *target, path string, text []byte) error {
+	old, err := read(path)
+	switch text = sealed(path, text); {
+	case err != nil:
+		return err
+	case old != nil && !intact(path, old):
+		return fmt.Errorf("%s: %w", path, errEdited)
+	case in.Remove:
+		text = nil
+	case bytes.Equal(unixLines(old), text):
+		return nil
+	}
+	return in.change(t, path, old, text)
+}
+
+// skillsFor keeps a shared skills folder for as long as any agent uses it.
+func (in *installer) skillsFor(t *target) error {
+	folder := in.skills(t)
+	stillUsed := func(name agent.Name) bool {
+		other := targetOf(name)
+		_, wired := in.wiring(&other)
+		return wired && in.skills(&other) == folder && !slices.Contains(in.Agents, name)
+	}
+	if in.visited[folder] || in.Remove && slices.ContainsFunc(agent.Names, stillUsed) {
+		return nil
+	}
+	in.visited[folder] = true
+	return eachSkill(skills.Files, func(name string, text []byte) error {
+		err := in.own(t, filepath.Join(folder, name), text)
+		if errors.Is(err, errEdited) {
+			fmt.Fprintf(in.out, "%s: kept %v\n", t.name, err)
+			return nil
+		}
+		return err
+	})
+}
+
+// change takes a file from old to text. nil stands for no file.
+func (in *installer) change(t *target, path string, old, text []byte) error {
+	if bytes.Equal(old, text) && (old == nil) == (text == nil) {
+		return nil
+	}
+	done, planned := "updated", "would update"
+	if old == nil {
+		done, planned = "wrote", "would write"
+	} else if text == nil {
+		done, planned = "removed", "would remove"
+	}
+	var err error
+	switch {
+	case in.DryRun:
+		done = planned
+	case text == nil:
+		err = in.removeFile(path)
+	default:
+		in.noteEmptyFolder(filepath.Dir(path))
+		err = disk.Write(path, text)
+	}
+	if err != nil {
+		return err
+	}
+	in.changes++
+	fmt.Fprintf(in.out, "%s: %s %s\n", t.name, done, path)
+	if in.DryRun && filepath.Ext(path) == ".json" {
+		fmt.Fprint(in.out, diff(path, string(old), string(text)))
+	}
+	return nil
+}
+
+// diff shows no context, since settings may hold keys.
+func diff(path, old, text string) string {
+	unified, _ := udiff.ToUnified(path, path, old, udiff.Lines(old, text), 0) // the edits are udiff's own
+	return strings.ReplaceAll(unified, "\r", "")
+}
+
+// noteEmptyFolder looks at the nearest folder that exists, at or above folder.
+func (in *installer) noteEmptyFolder(folder string) {
+	names, err := os.ReadDir(folder)
+	if parent := filepath.Dir(folder); errors.Is(err, fs.ErrNotExist) && parent != folder {
+		in.noteEmptyFolder(parent)
+	} else if err == nil && len(names) == 0 {
+		in.empties.note("", folder)
+	}
+}
+
+// removeFile also removes the folders that held nothing else.
+func (in *installer) removeFile(path string) error {
+	if err := os.Remove(path); err != nil {
+		return err
+	}
+	for folder := filepath.Dir(path); folder != cmp.Or(in.project, in.home) && !isLink(folder); folder = filepath.Dir(folder) {
+		if names, err := os.ReadDir(folder); err != nil || len(names) > 0 {
+			break
+		}
+		if _, noted := in.empties.take(folder); noted || os.Remove(folder) != nil {
+			break
+		}
+	}
+	return nil
+}
