@@ -38,6 +38,7 @@ func (l *layer) astGrepSetting(r *reader, home string, scope Scope, key string, 
 	present := func(node *yaml.Node) string {
 		path := folder(node)
 		if !exists(path) {
+			l.Sources = append(l.Sources, path) // so that an editor sees it appear
 			r.fail(node, "the folder %q does not exist; make it, or take it out of %s", node.Value, key)
 		}
 		return path

@@ -41,6 +41,9 @@ func (s *Set) ReadSource(name string) ([]byte, error) {
 	if IsBuiltin(name) {
 		return builtinFiles.ReadFile(embedded(name))
 	}
+	if text, ok := s.unsaved[name]; ok && len(text) <= s.Settings.Limits.RuleFile {
+		return text, nil
+	}
 	return ReadFile(name, s.Settings.Limits.RuleFile, "limits.ruleFile")
 }
 

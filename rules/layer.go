@@ -28,14 +28,15 @@ type ownedID struct {
 }
 
 // userSet starts a set with the user's own settings and rules.
-func userSet(top, repo string, shared bool) *layer {
-	base := Set{Top: top, Repo: repo, shared: shared, Settings: Settings{Limits: DefaultLimits, Guard: true, User: UserSettings{Stats: true}}}
-	l := base.extend(top)
-	l.Configured = false
-	if home := ConfigHome(); !shared && exists(home) {
-		l.readFolder(home, ScopeGlobal)
+func (l *Loader) userSet(top, repo string) *layer {
+	base := Set{Top: top, Repo: repo, shared: l.shared, unsaved: l.unsaved}
+	base.Settings = Settings{Limits: DefaultLimits, Guard: true, User: UserSettings{Stats: true}}
+	user := base.extend(top)
+	user.Configured = false
+	if home := ConfigHome(); !l.shared && exists(home) {
+		user.readFolder(home, ScopeGlobal)
 	}
-	return l
+	return user
 }
 
 func (s *Set) extend(root string) *layer {
@@ -102,6 +103,12 @@ func (l *layer) settings(path string, of shape, apply func(r *reader, key string
 	l.Problems = append(l.Problems, problems...)
 }
 
+// IsYAML reports whether a file's name is that of a YAML file.
+func IsYAML(path string) bool {
+	extension := filepath.Ext(path)
+	return strings.EqualFold(extension, ".yml") || strings.EqualFold(extension, ".yaml")
+}
+
 // YAMLFiles lists the YAML files below a folder, in order, and the folders
 // that it went through. It follows links, and enters each folder once.
 func YAMLFiles(folder string) (files, folders []string, problems []Problem) {
@@ -120,13 +127,12 @@ func YAMLFiles(folder string) (files, folders []string, problems []Problem) {
 		folders = append(folders, folder)
 		for _, entry := range entries {
 			path := filepath.Join(folder, entry.Name())
-			extension := strings.ToLower(filepath.Ext(path))
 			switch {
 			case entry.IsDir():
 				visit(path)
 			case strings.HasPrefix(entry.Name(), ".#"), strings.HasPrefix(entry.Name(), "._"):
 				// Emacs's locks and macOS's resource forks only look like YAML.
-			case extension == ".yml" || extension == ".yaml":
+			case IsYAML(path):
 				files = append(files, path)
 			case entry.Type()&fs.ModeSymlink != 0:
 				target := RealPath(path)

@@ -30,8 +30,9 @@ func IsMarker(name string) bool {
 // A Loader finds the rules for a folder. It reads each file once, so a change
 // on disk needs a new Loader. It is safe for concurrent use.
 type Loader struct {
-	config string
-	shared bool
+	config  string
+	shared  bool
+	unsaved map[string][]byte
 
 	mutex sync.Mutex
 	sets  map[string]*Set // by folder; nil where no repository or configuration is at or above it
@@ -55,6 +56,13 @@ func NewSharedLoader(config string) *Loader {
 	return loader
 }
 
+// WithUnsaved returns a new loader like this one, for which the file at path holds text.
+func (l *Loader) WithUnsaved(path string, text []byte) *Loader {
+	loader := NewLoader(l.config)
+	loader.shared, loader.unsaved = l.shared, map[string][]byte{path: text}
+	return loader
+}
+
 // Load returns the rules for the files of an absolute folder, which need not
 // exist. Folders under the same rules get the same *Set.
 func (l *Loader) Load(dir string) *Set {
@@ -67,7 +75,7 @@ func (l *Loader) Load(dir string) *Set {
 		return set
 	}
 	if l.loose[dir] == nil {
-		l.loose[dir] = userSet(dir, "", l.shared).done()
+		l.loose[dir] = l.userSet(dir, "").done()
 	}
 	return l.loose[dir]
 }
@@ -78,13 +86,13 @@ func (l *Loader) found(dir string) *Set {
 		return set
 	}
 	if exists(filepath.Join(dir, ".git")) {
-		set = userSet(dir, dir, l.shared).done()
+		set = l.userSet(dir, dir).done()
 	} else if parent := filepath.Dir(dir); parent != dir {
 		set = l.found(parent)
 	}
 	if present := formatsIn(dir); len(present) > 0 {
 		if set == nil {
-			set = userSet(dir, "", l.shared).done()
+			set = l.userSet(dir, "").done()
 		}
 		next := set.extend(dir)
 		for _, format := range present {
@@ -112,7 +120,7 @@ func (l *Loader) given(dir string) *Set {
 	if top == "" {
 		top = root
 	}
-	next := userSet(top, repo, l.shared).done().extend(root)
+	next := l.userSet(top, repo).done().extend(root)
 	if len(present) == 0 {
 		next.fail(Place{File: l.config}, "no configuration here; name a .kelpie folder, an sgconfig.yml or the folder that holds one")
 	}

@@ -34,7 +34,8 @@ type Set struct {
 
 	loaded     []*Rule
 	exclusions []exclusion
-	shared     bool // nothing is read that is one person's alone
+	shared     bool              // nothing is read that is one person's alone
+	unsaved    map[string][]byte // texts that stand in for files
 }
 
 // Inactive is a rule that was read but is not in force.

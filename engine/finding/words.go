@@ -24,11 +24,7 @@ func Prompt(found *Finding, dir string) string {
 		text.WriteString("\n" + message + "\n")
 	}
 	if code := found.Text(); len(code) > 0 {
-		quoted, fence := Clip(string(code[:min(len(code), maxQuoted+1)]), maxQuoted), "```"
-		for strings.Contains(quoted, fence) {
-			fence += "`"
-		}
-		text.WriteString("\n" + fence + strings.ToLower(found.Language) + "\n" + quoted + "\n" + fence + "\n")
+		text.WriteString("\n" + Fence(strings.ToLower(found.Language), Clip(string(code[:min(len(code), maxQuoted+1)]), maxQuoted)) + "\n")
 	}
 	if instruction != "" {
 		text.WriteString("\n" + instruction + "\n")
@@ -37,6 +33,21 @@ func Prompt(found *Finding, dir string) string {
 		text.WriteString("\nThe rule's own fix: " + DescribeFix(found, found.Fixes[0], maxQuoted) + "\n")
 	}
 	return text.String()
+}
+
+// FilePrompt asks an agent to fix the findings of one file, of which there is at least one.
+func FilePrompt(findings []Finding, dir string) string {
+	lead := fmt.Sprintf("Fix %s in %s.", Plural(len(findings), "rule violation"), OneLine(rules.Relative(dir, findings[0].Path())))
+	return Feedback(lead, findings, dir) + "\n"
+}
+
+// Fence makes text a Markdown code block that nothing in it can close.
+func Fence(language, text string) string {
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return fence + language + "\n" + text + "\n" + fence
 }
 
 // Where gives a finding's place as path:line:column, counting from 1.
