@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 )
 
@@ -52,20 +53,51 @@ func (r *Repo) Commit(ctx context.Context, revision string) (string, error) {
 	return strings.TrimSpace(id), err
 }
 
-// Since lists the tracked files that may differ between a commit and the work
-// tree. A file that was only touched is among them.
+// Since lists the files that differ between a commit and the work tree,
+// untracked ones included.
 func (r *Repo) Since(ctx context.Context, commit string) ([]Delta, error) {
 	deltas, err := r.deltas(r.unfiltered(ctx, diff("diff-index", "--find-renames", commit)...))
-	for i := range deltas {
-		if deltas[i].New != "" {
-			deltas[i].New = OnDisk
+	if err != nil {
+		return nil, err
+	}
+	untracked, err := r.Untracked(ctx)
+	if err != nil {
+		return nil, err
+	}
+	listed := make(map[string]int, len(deltas))
+	for i, delta := range deltas {
+		listed[delta.Path] = i
+	}
+	for _, path := range untracked {
+		if i, ok := listed[path]; ok {
+			deltas[i].New = OnDisk // it has left the index, but not the disk
+		} else {
+			deltas = append(deltas, Delta{From: path, Path: path, New: OnDisk})
 		}
 	}
-	return deltas, err
+	return r.withoutUntouched(ctx, deltas)
 }
 
-// Staged lists what a commit made now would change. During a merge that
-// includes the other side's work, which MERGE_HEAD holds.
+// withoutUntouched drops the files whose times changed and whose content did
+// not, which only a refresh of the index would tell git.
+func (r *Repo) withoutUntouched(ctx context.Context, deltas []Delta) ([]Delta, error) {
+	var doubtful []string
+	for i, delta := range deltas {
+		if delta.New == "" {
+			continue
+		}
+		if info, err := os.Lstat(delta.Path); err != nil || !info.Mode().IsRegular() {
+			deltas[i].New = ""
+		} else if deltas[i].New = OnDisk; delta.Old != "" && delta.From == delta.Path {
+			doubtful = append(doubtful, delta.Path)
+		}
+	}
+	ids := map[string]string{}
+	err := r.addHashes(ctx, ids, doubtful)
+	return slices.DeleteFunc(deltas, func(delta Delta) bool { return delta.Old == ids[delta.Path] && (delta.Old != "" || delta.New == "") }), err
+}
+
+// Staged lists the files that differ between a commit, or "" for none, and the index.
 func (r *Repo) Staged(ctx context.Context, base string) ([]Delta, error) {
 	base, err := r.orEmptyTree(ctx, base)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -33,6 +34,17 @@ func Conversations() []Conversation {
 		all[i] = Conversation{filepath.Join(folder, entry.Name())}
 	}
 	return all
+}
+
+// Recent lists the conversations that have a journal, the last active first.
+func Recent() []Conversation {
+	active := map[Conversation]time.Time{}
+	for _, conversation := range Conversations() {
+		if last := conversation.LastActive(); !last.IsZero() {
+			active[conversation] = last
+		}
+	}
+	return slices.SortedFunc(maps.Keys(active), func(a, b Conversation) int { return active[b].Compare(active[a]) })
 }
 
 func (c Conversation) file(names ...string) string {

@@ -53,7 +53,12 @@ func (c Conversation) PicturedThisTurn(root string) bool {
 }
 
 // EndTurn notes that the work is back in the person's hands.
-func (c Conversation) EndTurn() error { return os.RemoveAll(c.file("turn")) }
+func (c Conversation) EndTurn() error {
+	if _, err := os.Lstat(c.file("turn")); err != nil {
+		return nil //nolint:nilerr // there is nothing to remove
+	}
+	return os.RemoveAll(c.file("turn"))
+}
 
 // A Call is a use of a tool that may write, from the hook before it to the one after.
 type Call struct {

@@ -57,24 +57,36 @@ func (c Check) Standing(ctx context.Context) (Standing, error) {
 	return Failed, nil
 }
 
-// Invocation is the command line that earns the check's receipt in its project.
-func (c Check) Invocation() string {
-	return (&rules.Script{Words: []string{"kelpie", "task", "run", c.Rule.ID}}).String()
+// Available says why the check's program cannot be started, or returns nil.
+func (c Check) Available() error { return script.Available(c.Rule.Origin.Root, c.Rule.Task.Run) }
+
+// invocation is the command line that earns a rule's receipt.
+func invocation(rule *rules.Rule) string {
+	return (&rules.Script{Words: []string{"kelpie", "task", "run", rule.ID}}).String()
 }
 
-// Finding says that evidence is lacking. why ends a sentence about the command,
-// and dir is where the agent stands.
-func (c Check) Finding(why, dir string) finding.Finding {
+// Overtaken says that a receipt, though good now, would not be by the time that
+// a line reaches its guarded command, since the program writer comes first.
+func (c Check) Overtaken(writer string) finding.Finding {
+	return finding.Finding{
+		Rule:    c.Rule,
+		Message: sentences(c.Rule.Message, fmt.Sprintf("`%s` passed, but `%s` comes first in this line and may change the files.", c.Rule.Task.Run, writer)),
+		Prompt:  fmt.Sprintf("Split the line, so that `%s` is a command of its own. If it changes a file, run `%s` again.", writer, invocation(c.Rule)),
+	}
+}
+
+// Finding says that evidence is lacking. dir is where the agent stands.
+func (c Check) Finding(standing Standing, dir string) finding.Finding {
 	where := ""
 	if root := c.Rule.Origin.Root; !rules.Within(root, dir) {
 		where = " in " + root
 	}
 	return finding.Finding{
 		Rule:    c.Rule,
-		Message: sentences(c.Rule.Message, fmt.Sprintf("`%s` %s.", c.Rule.Task.Run, why)),
+		Message: sentences(c.Rule.Message, fmt.Sprintf("`%s` %s.", c.Rule.Task.Run, standing)),
 		Prompt: sentences(cmp.Or(c.Rule.Prompt, c.Rule.Note), fmt.Sprintf(
 			"After your last edit, run `%s`%s as a command of its own, and mend whatever fails. Running the check any other way leaves no receipt.",
-			c.Invocation(), where)),
+			invocation(c.Rule), where)),
 	}
 }
 

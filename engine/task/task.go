@@ -70,20 +70,36 @@ func Unaccompanied(rule *rules.Rule, changes []Change) (findings []finding.Findi
 }
 
 func unaccompanied(rule *rules.Rule, name string, paths []string) finding.Finding {
-	var required []string
-	for _, glob := range rule.Task.Require {
-		required = append(required, strings.Replace(glob.Pattern, rules.NameMark, name, 1))
-	}
-	subject, wanted := rules.Relative(rule.Origin.Root, paths[0]), strings.Join(required, " or ")
+	fill := strings.NewReplacer(rules.NameMark, cmp.Or(name, rules.NameMark)).Replace
+	subject, wanted := rules.Relative(rule.Origin.Root, paths[0]), fill(spell(rule.Task.Require))
 	if len(paths) > 1 {
 		subject += " and " + finding.Plural(len(paths)-1, "other file")
 	}
-	fill := strings.NewReplacer(rules.NameMark, cmp.Or(name, rules.NameMark)).Replace
 	return finding.Finding{
 		Rule: rule, File: source.New(paths[0], nil), Unplaced: true,
 		Message: sentences(fill(rule.Message), fmt.Sprintf("%s changed, but %s did not.", subject, wanted)),
 		Prompt:  cmp.Or(fill(cmp.Or(rule.Prompt, rule.Note)), fmt.Sprintf("Make the change to %s that goes with it.", wanted)),
 	}
+}
+
+// Describe says in a sentence what a rule asks of an agent.
+func Describe(rule *rules.Rule) string {
+	duty := "change " + spell(rule.Task.Require) + " too."
+	if rule.Task.Run != nil {
+		duty = "`" + invocation(rule) + "` must pass after your last edit."
+	}
+	if rule.Task.When != nil {
+		return sentences("If you change "+spell(rule.Task.When)+", "+duty, rule.Message)
+	}
+	return sentences("If you change anything, "+duty, rule.Message)
+}
+
+func spell(globs rules.Globs) string {
+	texts := make([]string, len(globs))
+	for i, glob := range globs {
+		texts[i] = glob.Pattern
+	}
+	return strings.Join(texts, " or ")
 }
 
 func sentences(parts ...string) string {

@@ -2,6 +2,7 @@ package track
 
 import (
 	"context"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -36,7 +37,7 @@ func (t *Tracker) recall(ctx context.Context, root string, note state.Call) *mem
 	m.recorded = sync.OnceValue(m.readJournals)
 	if root != "" {
 		m.repo = git.Open(root)
-		m.objects = m.repo.Objects(ctx, t.Limit)
+		m.objects = m.repo.Objects(ctx, t.Limit(filepath.Join(root, ".git")))
 		if m.old, m.pictured = t.State.Picture(root); !m.pictured {
 			m.old.Head = "HEAD"
 		}

@@ -26,7 +26,8 @@ import (
 // A Tracker follows one conversation, for the length of one hook.
 type Tracker struct {
 	State state.Conversation
-	Limit int // the largest file that is read, in bytes
+	// Limit gives the most bytes that a file may have to be read.
+	Limit func(path string) int
 	// Wanted reports whether a rule reads a file. No other text is ever stored.
 	Wanted func(path string) bool
 
@@ -104,6 +105,9 @@ func (t *Tracker) Told(findings []finding.Finding) {
 	}
 }
 
+// EndTurn hands the work tree back to the person.
+func (t *Tracker) EndTurn() { t.Failed(t.State.EndTurn()) }
+
 // Failed takes the result of a write to the state, and reports whether it failed.
 func (t *Tracker) Failed(err error) bool {
 	if err != nil && !t.complained {
@@ -134,7 +138,7 @@ func (t *Tracker) read(path string) content {
 	if err != nil || !info.Mode().IsRegular() {
 		return content{}
 	}
-	text, err := rules.ReadFile(path, t.Limit, "limits.sourceFile")
+	text, err := rules.ReadFile(path, t.Limit(path), "limits.sourceFile")
 	if errors.Is(err, os.ErrNotExist) {
 		return content{}
 	} else if err != nil {

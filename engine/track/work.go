@@ -8,6 +8,7 @@ import (
 
 	"kelpie/engine/finding"
 	"kelpie/engine/state"
+	"kelpie/rules"
 )
 
 // Work is all that a conversation has done, as it stands on disk now.
@@ -41,7 +42,10 @@ type File struct {
 }
 
 // Work reads the conversation's journal, and the files that it names.
-func (t *Tracker) Work() *Work {
+func (t *Tracker) Work() *Work { return t.WorkIn("") }
+
+// WorkIn is Work for the files below a folder, or for all if that is empty.
+func (t *Tracker) WorkIn(folder string) *Work {
 	records, err := t.State.Journal(time.Time{})
 	t.Failed(err)
 	work := &Work{tracker: t, byPath: map[string]*File{}, Heard: map[string][]finding.Key{}}
@@ -50,6 +54,9 @@ func (t *Tracker) Work() *Work {
 	}
 	for _, path := range slices.Sorted(maps.Keys(work.byPath)) {
 		file := work.byPath[path]
+		if folder != "" && !rules.Within(folder, path) {
+			continue
+		}
 		file.now = t.read(path)
 		file.Deleted = file.now.missing()
 		undone := file.From == "" && (!slices.ContainsFunc(file.spans, differs) || file.now.version == file.spans[0].Before)
@@ -175,9 +182,9 @@ func (w *Work) Digest() string {
 	return state.Digest(parts...)
 }
 
-// EndTurn hands the work tree back to the person, and drops the texts that
-// only lay on the way from one kept version to the next.
-func (w *Work) EndTurn() {
+// DropSpentTexts frees the texts that only lay on the way from one version that
+// matters to the next.
+func (w *Work) DropSpentTexts() {
 	store, needed := w.tracker.State, map[state.Version]bool{}
 	for _, file := range w.byPath {
 		for _, span := range file.spans {
@@ -190,5 +197,4 @@ func (w *Work) EndTurn() {
 		}
 	}
 	store.DropTexts(needed)
-	w.tracker.Failed(store.EndTurn())
 }

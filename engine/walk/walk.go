@@ -39,10 +39,7 @@ func Files(ctx context.Context, top, root string) ([]Entry, []finding.Notice) {
 	}
 	inherited := scope{home: root}
 	for _, folder := range slices.Backward(outer) {
-		inherited = w.enter(inherited, folder, func(name string) bool {
-			_, err := os.Lstat(filepath.Join(folder, name))
-			return err == nil
-		})
+		inherited = w.enter(inherited, folder, holdsOnDisk(folder))
 	}
 	w.visit(root, inherited)
 	return w.entries, w.notices
@@ -104,7 +101,7 @@ func (w *walker) visit(folder string, s scope) {
 	for _, entry := range listing {
 		path := prefix + entry.Name()
 		switch {
-		case entry.Type()&fs.ModeSymlink != 0, isHistory(entry.Name()), s.ignores(path, entry):
+		case entry.Type()&fs.ModeSymlink != 0, isHistory(entry.Name()), s.ignores(path, entry.Name(), entry.IsDir()):
 		case entry.IsDir():
 			w.visit(path, s)
 		default:
@@ -117,10 +114,10 @@ func isHistory(name string) bool {
 	return name == ".git" || name == ".hg" || name == ".svn" || name == ".jj"
 }
 
-func (s scope) ignores(path string, entry fs.DirEntry) bool {
-	ignored, decided := s.dot.verdict(path, entry.Name(), entry.IsDir())
+func (s scope) ignores(path, name string, isFolder bool) bool {
+	ignored, decided := s.dot.verdict(path, name, isFolder)
 	if !decided {
-		ignored, _ = s.git.verdict(path, entry.Name(), entry.IsDir())
+		ignored, _ = s.git.verdict(path, name, isFolder)
 	}
 	return ignored
 }
