@@ -1,17 +1,20 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PREFIX ?= /usr/local
+GOOS := $(shell go env GOOS)
+KELPIE_BINARY ?= bin/kelpie$(shell go env GOEXE)
+RELEASE := kelpie-$(VERSION)-$(GOOS)-$(shell go env GOARCH)
 
 export KELPIE_TOOLS ?= $(or $(TMPDIR),/tmp)/kelpie-tools
 
 # Loading shared libraries would add half again to the time of every hook.
-ifeq ($(shell go env GOOS),linux)
+ifneq ($(filter linux windows,$(GOOS)),)
 STATIC := -linkmode external -extldflags -static
 endif
-BUILD := go build -tags netgo,osusergo -ldflags '-s -w $(STATIC) -X kelpie/cmd/internal/cli.version=$(VERSION)'
 
-.PHONY: build test lint e2e bench
+.PHONY: build test lint e2e bench vsix completions dist install
 
 build:
-	$(BUILD) -o bin/kelpie ./cmd/kelpie
+	go build -tags netgo,osusergo -ldflags '-s -w $(STATIC) -X kelpie/cmd/internal/cli.version=$(VERSION)' -o $(KELPIE_BINARY) ./cmd/kelpie
 
 test:
 	go test ./...
@@ -20,9 +23,35 @@ lint: build
 	golangci-lint run
 
 # These tests drive real agents, editors and linters, which the scripts install.
-e2e: build
+e2e: dist
 	set -e; for installer in .ci/tools/*.sh; do bash $$installer; done
-	KELPIE=$(CURDIR)/bin/kelpie go test -tags e2e -count 1 -timeout 40m ./cmd/e2e/...
+	KELPIE=$(abspath $(KELPIE_BINARY)) go test -tags e2e -count 1 -p 1 -timeout 40m ./cmd/e2e/...
 
 bench: build
-	KELPIE=$(CURDIR)/bin/kelpie go test -run '^$$' -bench . -timeout 40m ./...
+	bash .ci/tools/peers.sh
+	KELPIE=$(abspath $(KELPIE_BINARY)) go test -run '^$$' -bench . -benchtime 5x -p 1 -timeout 60m ./cmd/bench
+	go test -run '^$$' -bench . -p 1 ./engine/... ./lsp/... ./rules/...
+
+completions: build
+	mkdir -p bin/completions
+	$(abspath $(KELPIE_BINARY)) completion bash >bin/completions/kelpie.bash
+	$(abspath $(KELPIE_BINARY)) completion zsh >bin/completions/_kelpie
+	$(abspath $(KELPIE_BINARY)) completion fish >bin/completions/kelpie.fish
+	$(abspath $(KELPIE_BINARY)) completion powershell >bin/completions/kelpie.ps1
+
+dist: completions vsix
+	rm -rf dist
+	mkdir -p dist/$(RELEASE)/editors
+	cp -R $(KELPIE_BINARY) bin/completions bin/*.vsix README.md docs examples dist/$(RELEASE)
+	cp -R editors/emacs editors/helix editors/neovim dist/$(RELEASE)/editors
+	cp bin/*.vsix dist
+	cd dist && tar -czf $(RELEASE).tar.gz $(RELEASE) && rm -r $(RELEASE)
+	cd dist && $(if $(filter darwin,$(GOOS)),shasum -a 256,sha256sum) *.tar.gz *.vsix >SHA256SUMS
+
+# A running kelpie keeps its old file, so the new one is moved into place.
+install: completions
+	mkdir -p "$(DESTDIR)$(PREFIX)/bin"
+	cp $(KELPIE_BINARY) "$(DESTDIR)$(PREFIX)/bin/.kelpie.new"
+	mv -f "$(DESTDIR)$(PREFIX)/bin/.kelpie.new" "$(DESTDIR)$(PREFIX)/bin/$(notdir $(KELPIE_BINARY))"
+	set -e; for pair in kelpie.bash:bash-completion/completions/kelpie _kelpie:zsh/site-functions/_kelpie kelpie.fish:fish/vendor_completions.d/kelpie.fish; do \
+		target="$(DESTDIR)$(PREFIX)/share/$${pair#*:}"; mkdir -p "$${target%/*}"; cp "bin/completions/$${pair%%:*}" "$$target"; done
