@@ -20,6 +20,8 @@ func (e *Engine) Trial(project *Project, rule *rules.Rule) Trial {
 	switch rule.Kind() {
 	case rules.KindStructural:
 		return alone.structuralTrial(rule)
+	case rules.KindScript, rules.KindProse:
+		return e.externalTrial(project, rule)
 	default:
 		return func(context.Context, rules.Case) finding.Result {
 			return finding.Result{Notices: []finding.Notice{{Place: rule.Origin.Place, RuleID: rule.ID, Message: "rules of this kind cannot be tested"}}}

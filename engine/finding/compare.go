@@ -26,7 +26,11 @@ const maxKey = 240
 func (f *Finding) Key() Key {
 	text := fold(f.Text())
 	if f.Rule.Script != nil || f.Rule.Prose != nil {
-		words := strings.FieldsFunc(f.Message, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsDigit(r) })
+		said := f.Message
+		if !f.Unplaced { // further lines often quote the code round it
+			said, _, _ = strings.Cut(said, "\n")
+		}
+		words := strings.FieldsFunc(said, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsDigit(r) })
 		text = strings.TrimSpace(text + " | " + strings.Join(words, " "))
 	}
 	return Key{f.Rule.ID, text}

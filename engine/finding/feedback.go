@@ -110,6 +110,9 @@ func (g *group) admit(found *Finding, dir string, wording, room int) int {
 	if len(found.Fixes) > 0 {
 		next.place += "\n    Fix: " + block(DescribeFix(found, found.Fixes[0], 2*maxCode), "      ", 3*maxCode)
 	}
+	if found.Output != "" {
+		next.place += "\n    Also printed: " + indent(Clip(found.Output, wording/2), "      ")
+	}
 	size += len(next.place)
 	if !slices.ContainsFunc(g.entries, func(e entry) bool { return e.instruction == next.instruction }) {
 		size += len(next.instruction)

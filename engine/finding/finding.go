@@ -26,6 +26,7 @@ type Finding struct {
 
 	Message string // for people, with metavariables filled in
 	Prompt  string // for agents, likewise
+	Output  string // what a script printed beside its findings; the first of them has it
 
 	Fixes     []Fix // alternatives; the first is the default
 	Labels    []Label

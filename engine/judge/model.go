@@ -61,7 +61,8 @@ func (p program) model(top string, ask func(p program, ctx context.Context, dir 
 	if p.path, err = script.Locate(rules.ConfigHome(), script.ExpandHome(name)); err != nil {
 		return nil, err
 	}
-	if folder := rules.RealPath(filepath.Dir(p.path)); filepath.Base(name) == name && rules.Within(top, folder) {
+	isHome := rules.Within(top, rules.RealPath(script.ExpandHome("~"))) // some people keep their home in git
+	if filepath.Base(name) == name && !isHome && rules.Within(top, rules.RealPath(filepath.Dir(p.path))) {
 		return nil, fmt.Errorf("PATH finds %s inside the repository, at %s; install it elsewhere", name, p.path)
 	}
 	return &Model{fmt.Sprintf("%q %q %q", name, p.Command, p.Model), func(ctx context.Context, prompt Prompt) (string, error) {

@@ -50,9 +50,9 @@ func (c *Copy) Remove() { _ = os.RemoveAll(filepath.Dir(c.to)) }
 // Check does a job in the copy, and gives the outcome in the project's own paths.
 func (c *Copy) Check(ctx context.Context, job Job) (Outcome, error) {
 	diff := job.Diff
-	job.Dir, job.Top, job.Files = c.inside(job.Dir), c.to, slices.Clone(job.Files)
+	job.Dir, job.Top, job.Files = c.Path(job.Dir), c.to, slices.Clone(job.Files)
 	for i, path := range job.Files {
-		job.Files[i] = c.inside(path)
+		job.Files[i] = c.Path(path)
 	}
 	// Cargo would take what it built from the copy for a build of the project.
 	job.Env = append(slices.Clip(job.Env), "CARGO_TARGET_DIR="+filepath.Join(c.to, "target"))
@@ -70,7 +70,9 @@ func (c *Copy) Check(ctx context.Context, job Job) (Outcome, error) {
 	return outcome, err
 }
 
-func (c *Copy) inside(path string) string  { return filepath.Join(c.to, rules.Relative(c.from, path)) }
+// Path returns where the copy keeps one of the project's files.
+func (c *Copy) Path(path string) string { return filepath.Join(c.to, rules.Relative(c.from, path)) }
+
 func (c *Copy) outside(text string) string { return strings.ReplaceAll(text, c.to, c.from) }
 
 func (c *Copy) fill(ctx context.Context, files []string, replaced map[string][]byte) error {
@@ -82,7 +84,7 @@ func (c *Copy) fill(ctx context.Context, files []string, replaced map[string][]b
 		for folder := filepath.Dir(path); rules.Within(c.from, folder) && !folders[folder]; folder = filepath.Dir(folder) {
 			folders[folder] = true
 		}
-		return os.MkdirAll(filepath.Dir(c.inside(path)), 0o700)
+		return os.MkdirAll(filepath.Dir(c.Path(path)), 0o700)
 	}
 	for path, text := range replaced {
 		if text == nil {
@@ -92,14 +94,14 @@ func (c *Copy) fill(ctx context.Context, files []string, replaced map[string][]b
 		if info, err := os.Stat(path); err == nil {
 			mode |= info.Mode().Perm()
 		}
-		if err := errors.Join(makeFolder(path), os.WriteFile(c.inside(path), text, mode)); err != nil {
+		if err := errors.Join(makeFolder(path), os.WriteFile(c.Path(path), text, mode)); err != nil {
 			return err
 		}
 	}
 	room := int64(maxCopyBytes)
 	for _, path := range files {
 		if _, isReplaced := replaced[path]; !isReplaced {
-			if err := errors.Join(ctx.Err(), makeFolder(path), copyFile(path, c.inside(path), &room)); err != nil {
+			if err := errors.Join(ctx.Err(), makeFolder(path), copyFile(path, c.Path(path), &room)); err != nil {
 				return err
 			}
 		}
@@ -141,11 +143,11 @@ func (c *Copy) link(folder string) {
 		switch target := path; {
 		case entry.Type() == fs.ModeSymlink:
 			if target = rules.RealPath(path); rules.Within(c.from, target) {
-				target = c.inside(target)
+				target = c.Path(target)
 			}
-			_ = os.Symlink(target, c.inside(path))
+			_ = os.Symlink(target, c.Path(path))
 		case entry.IsDir() && slices.Contains([]string{"node_modules", ".venv", "venv", "vendor"}, entry.Name()):
-			_ = os.Symlink(target, c.inside(path))
+			_ = os.Symlink(target, c.Path(path))
 		}
 	}
 }

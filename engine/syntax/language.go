@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"unsafe"
@@ -69,6 +70,14 @@ func Named(name string) (*Language, error) {
 		names = append(names, language.Name)
 	}
 	return nil, rules.Unknown("language", name, names)
+}
+
+// Extension returns the shortest ending of the language's files, such as ".py", or "".
+func (l *Language) Extension() string {
+	if l.extensions == "" {
+		return ""
+	}
+	return "." + slices.MinFunc(strings.Fields(l.extensions), func(a, b string) int { return len(a) - len(b) })
 }
 
 // ForFile returns a file's language, or nil. It goes by the name and then, for

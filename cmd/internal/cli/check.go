@@ -26,6 +26,7 @@ type check struct {
 	format, failOn, stdinFilename string
 	only                          []string
 	fix, diff, noCache, trust     bool
+	judge                         bool
 
 	engine       *engine.Engine
 	report       *report.Report
@@ -62,6 +63,7 @@ func (a *app) checkCommand() *cobra.Command {
 	flags.StringVar(&c.stdinFilename, "stdin-filename", "", "check standard input as if it were the file at `PATH`")
 	flags.BoolVar(&c.noCache, "no-cache", false, "neither read nor write the cache")
 	flags.BoolVar(&c.trust, "trust", false, "run the repository's scripts without recorded consent, as in CI")
+	flags.BoolVar(&c.judge, "judge", false, "also have a model judge the prose rules")
 	command.MarkFlagsMutuallyExclusive("stdin-filename", "fix")
 	return command
 }
@@ -80,7 +82,7 @@ func (c *check) run(ctx context.Context, options engine.Options, paths []string)
 		return err
 	}
 	if c.stdinFilename != "" {
-		c.checkStdin()
+		c.checkStdin(ctx)
 	} else {
 		c.checkPaths(ctx, c.realPaths(paths))
 	}
@@ -110,7 +112,7 @@ func (a *app) realPaths(arguments []string) []string {
 	return paths
 }
 
-func (c *check) checkStdin() {
+func (c *check) checkStdin(ctx context.Context) {
 	path := rules.RealPath(c.stdinFilename)
 	project := c.engine.ProjectOf(path)
 	c.notices = append(project.Verify(), c.missingRules([]*engine.Project{project})...)
@@ -119,13 +121,26 @@ func (c *check) checkStdin() {
 		c.notices = append(c.notices, finding.NotChecked(path, err))
 		return
 	}
-	result := c.engine.Check(source.New(path, text))
+	file := source.New(path, text)
+	result := c.engine.Check(file)
 	c.notify(result.Notices)
 	c.take(result.Findings)
+	c.show(c.external(ctx, []*engine.Project{project}, func(ctx context.Context, occasion engine.Occasion) finding.Result {
+		return c.engine.CheckTextExternal(ctx, file, occasion)
+	}))
 }
 
 func (c *check) checkPaths(ctx context.Context, paths []string) {
 	listing := c.engine.List(ctx, paths)
+	projects := c.engine.Projects(listing)
+	scanExternal := func(ctx context.Context, occasion engine.Occasion) finding.Result {
+		return c.engine.ScanExternal(ctx, listing, occasion)
+	}
+	// Scripts and fixes may both rewrite files; whichever was asked to goes first.
+	var external []finding.Finding
+	if !c.fix {
+		external = c.external(ctx, projects, scanExternal)
+	}
 	var terminal io.Writer
 	if isTerminal(c.stderr) {
 		terminal = c.stderr
@@ -140,7 +155,23 @@ func (c *check) checkPaths(ctx context.Context, paths []string) {
 		progress.Step()
 	})
 	progress.Clear()
-	c.notices = slices.Concat(notices, c.notices, c.missingRules(c.engine.Projects(listing)))
+	if c.fix {
+		external = c.external(ctx, projects, scanExternal)
+	}
+	c.show(external)
+	c.notices = slices.Concat(notices, c.notices, c.missingRules(projects))
+}
+
+// external runs script and prose rules, which --diff leaves out since a script may change files.
+func (c *check) external(ctx context.Context, projects []*engine.Project, run func(context.Context, engine.Occasion) finding.Result) []finding.Finding {
+	if c.diff || !slices.ContainsFunc(projects, (*engine.Project).HasExternal) {
+		return nil
+	}
+	ctx, stop := interruptible(ctx)
+	defer stop()
+	result := run(ctx, engine.Occasion{At: engine.InCheck, Judge: c.judge})
+	c.notify(result.Notices)
+	return result.Findings
 }
 
 // missingRules keeps a run with nothing to enforce from looking like a pass.

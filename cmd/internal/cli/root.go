@@ -74,6 +74,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.checkCommand(),
 		a.testCommand(),
 		a.ruleCommand(),
+		a.trustCommand(),
 		a.installCommand(),
 		a.uninstallCommand(),
 		a.hookCommand(),

@@ -11,6 +11,7 @@ func (a *app) ruleCommand() *cobra.Command {
 	command.AddCommand(
 		a.ruleTreeCommand(),
 		a.ruleTryCommand(),
+		a.rulePromptCommand(),
 	)
 	return command
 }

@@ -74,6 +74,9 @@ func (j *jsonFormat) finding(found *finding.Finding) {
 	}
 	j.text(`,"message":`, found.Message)
 	j.text(`,"prompt":`, found.Prompt)
+	if found.Output != "" {
+		j.text(`,"output":`, found.Output)
+	}
 	j.labels(found.Labels)
 	j.raw("}")
 }

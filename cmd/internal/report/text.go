@@ -68,6 +68,7 @@ func (t *text) add(out *bufio.Writer, found *finding.Finding) {
 		t.aside(out, strings.TrimSpace("fix "+finding.OneLine(fix.Title)), finding.DescribeFix(found, fix, maxFixText))
 	}
 	t.aside(out, "see", rule.URL)
+	t.aside(out, "also printed", found.Output)
 	t.fixable += min(len(found.Fixes), 1)
 	out.WriteString("\n")
 }

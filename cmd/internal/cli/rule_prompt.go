@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"kelpie/engine"
+	"kelpie/engine/finding"
+)
+
+// bytesPerToken is a rough figure for code, whatever the model.
+const bytesPerToken = 4
+
+func (a *app) rulePromptCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:     "prompt [PATH...]",
+		Short:   "Print what the judge of prose rules would be sent, and send nothing",
+		Example: "  kelpie rule prompt src/app.tsx\n  kelpie rule prompt --since origin/main",
+		RunE: func(command *cobra.Command, paths []string) error {
+			e := a.engine(engine.Options{})
+			listing := e.List(command.Context(), a.realPaths(paths))
+			calls, notices := e.ScanPrompts(listing)
+			size := 0
+			for i, call := range calls {
+				text := call.Prompt().String()
+				if size += len(text); isTerminal(a.stdout) {
+					text = finding.Printable(text)
+				}
+				if i > 0 {
+					fmt.Fprintln(a.stdout)
+				}
+				fmt.Fprint(a.stdout, text)
+			}
+			fmt.Fprintf(a.stderr, "kelpie: %s, %s, about %s\n",
+				finding.Plural(len(calls), "call"), finding.Plural(size, "byte"), finding.Plural(size/bytesPerToken, "token"))
+			return a.announce(append(listing.Notices, notices...))
+		},
+	}
+	return command
+}

@@ -1,0 +1,233 @@
+package engine
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sort"
+	"strings"
+	"unicode"
+
+	"kelpie/engine/finding"
+	"kelpie/engine/memo"
+	"kelpie/engine/script"
+	"kelpie/engine/source"
+	"kelpie/rules"
+)
+
+// narrow leaves, of all that a script said, what the round asked for.
+func (s *scriptRun) narrow(ctx context.Context) {
+	s.now.findings = slices.DeleteFunc(s.now.findings, s.beside())
+	if !s.round.compares {
+		return
+	}
+	// Recall first: the old and the new texts may share a place in the memory.
+	past, recalled := memo.Get[recollection](s.memoKey(true))
+	if s.round.inHook() && s.err == nil {
+		memo.Put(s.memoKey(false), recollect(s.now))
+	}
+	if s.now.findings != nil {
+		s.now.findings = s.created(ctx, past, recalled && s.round.inHook())
+	}
+}
+
+// beside picks out findings in files that the round or the rule leaves out,
+// which a tool that reads the whole project reports too. What it says of other
+// files, such as its own settings, is kept.
+func (s *scriptRun) beside() func(finding.Finding) bool {
+	asked := map[string]bool{"": true}
+	for _, path := range s.paths {
+		asked[path] = true
+	}
+	return func(found finding.Finding) bool {
+		path := found.Path()
+		if asked[path] {
+			return false
+		}
+		if s.round.trial {
+			return true
+		}
+		project := s.round.engine.ProjectOf(path)
+		return project.Skips(path) || s.Ignores.Match(rules.Relative(s.Origin.Root, path)) ||
+			!s.round.compares && project.subjects(s.Rule, path, found.File.Text)
+	}
+}
+
+// created returns the findings that the changes made. It learns what was there
+// before from memory if that settles it, or else by running the script on a copy
+// with the old texts. Where it cannot, the changed lines decide.
+func (s *scriptRun) created(ctx context.Context, past recollection, recalled bool) []finding.Finding {
+	// Output that has no place cannot be told from a broken check, so it is passed
+	// on. It holds up a stop only if it changed, though.
+	told, compared := partition(s.now.findings, func(found finding.Finding) bool {
+		change, changed := s.round.changes[found.Path()]
+		return found.Unplaced && s.round.At != AtStop || !found.Unplaced && changed && change.Before == nil
+	})
+	if len(compared) == 0 {
+		return told
+	}
+	touches := s.round.touches()
+	touched, untouched := partition(compared, touches)
+	if recalled && past.beyond(untouched) == nil && len(past.beyond(compared)) == len(touched) {
+		return s.orRest(append(told, touched...), past.Rest)
+	}
+	old, err := s.surveyCopy(ctx, s.oldJob(compared), s.round.texts(true))
+	switch {
+	case err != nil && recalled:
+		return append(told, past.beyond(compared)...)
+	case err != nil:
+		return append(told, touched...)
+	}
+	touched, untouched = partition(s.round.since(old.findings, compared), touches)
+	if len(untouched) > 0 && !s.unsaved {
+		// A copy lacks ignored files and git, so a tool may be blind in it. Only
+		// what it sees there with the new texts was really absent with the old.
+		control, _ := s.surveyCopy(ctx, s.job, s.round.texts(false))
+		seen := recollect(control)
+		untouched = slices.DeleteFunc(untouched, func(found finding.Finding) bool { return seen.beyond([]finding.Finding{found}) != nil })
+		if len(control.findings) == 0 || control.findings[0].Unplaced {
+			return slices.Concat(told, touched, untouched)
+		}
+	}
+	return s.orRest(slices.Concat(told, touched, untouched), old.rest)
+}
+
+// orRest keeps words that a script prints beside old findings from being lost
+// with them. A line with a number in it is taken for a summary.
+func (s *scriptRun) orRest(created []finding.Finding, oldRest string) []finding.Finding {
+	if len(created) > 0 {
+		return created
+	}
+	known := map[string]bool{"": true}
+	for line := range strings.SplitSeq(oldRest, "\n") {
+		known[line] = true
+	}
+	novel := slices.DeleteFunc(strings.Split(s.now.rest, "\n"), func(line string) bool { return known[line] || strings.ContainsFunc(line, unicode.IsDigit) })
+	if s.now.rest = ""; len(novel) == 0 {
+		return nil
+	}
+	return []finding.Finding{scriptFinding(s.Rule, nil, script.Report{Message: strings.Join(novel, "\n")})}
+}
+
+// oldJob is the run's job for the old texts. It takes in every file that has a
+// finding now, since the file that led the tool to it may not have existed.
+func (s *scriptRun) oldJob(findings []finding.Finding) script.Job {
+	paths := slices.Clone(s.job.Files)
+	for _, group := range byFile(findings) {
+		if file := group[0].File; file != nil && s.project.subjects(s.Rule, file.Path, file.Text) {
+			paths = append(paths, file.Path)
+		}
+	}
+	slices.Sort(paths)
+	job := s.job
+	job.Files, job.Diff = nil, nil
+	for _, path := range slices.Compact(paths) {
+		if change, changed := s.round.changes[path]; !changed {
+			job.Files = append(job.Files, path)
+		} else if change.Before != nil && rules.Within(job.Top, change.Before.Path) {
+			job.Files = append(job.Files, change.Before.Path)
+		}
+	}
+	return job
+}
+
+// since compares two versions' findings file by file, following moves.
+func (r *round) since(old, now []finding.Finding) (created []finding.Finding) {
+	before := map[string][]finding.Finding{}
+	for _, group := range byFile(old) {
+		before[group[0].Path()] = group
+	}
+	for _, group := range byFile(now) {
+		path := group[0].Path()
+		if change := r.changes[path]; change.Before != nil {
+			path = change.Before.Path
+		}
+		created = append(created, finding.New(before[path], group)...)
+	}
+	return created
+}
+
+// touches returns a test of whether a finding starts on a line that was added.
+func (r *round) touches() func(finding.Finding) bool {
+	added := map[string][]source.Span{}
+	return func(found finding.Finding) bool {
+		change := r.changes[found.Path()]
+		if found.Unplaced || change.Before == nil {
+			return found.Unplaced
+		}
+		spans, known := added[found.Path()]
+		if !known {
+			spans = addedSpans(change.Before, found.File)
+			added[found.Path()] = spans
+		}
+		line := found.File.LineOf(found.Span.Start)
+		index := sort.Search(len(spans), func(i int) bool { return spans[i].End > line })
+		return index < len(spans) && spans[index].Start <= line
+	}
+}
+
+// addedSpans returns runs of line numbers, not of bytes. Line ends do not count.
+func addedSpans(before, after *source.File) (spans []source.Span) {
+	unix := func(file *source.File) *source.File {
+		return source.New("", []byte(strings.ReplaceAll(strings.TrimPrefix(string(file.Text), source.BOM), "\r\n", "\n")))
+	}
+	before, after = unix(before), unix(after)
+	growth := 0
+	for _, edit := range source.ChangedLines(before.Text, after.Text) {
+		if start := edit.Start + growth; edit.New != "" {
+			spans = append(spans, source.Span{Start: after.LineOf(start), End: after.LineOf(start+len(edit.New)-1) + 1})
+		}
+		growth += len(edit.New) - (edit.End - edit.Start)
+	}
+	return spans
+}
+
+func partition(findings []finding.Finding, test func(finding.Finding) bool) (yes, no []finding.Finding) {
+	for _, found := range findings {
+		if test(found) {
+			yes = append(yes, found)
+		} else {
+			no = append(no, found)
+		}
+	}
+	return yes, no
+}
+
+// A recollection is what a script said when the changed files last had some
+// texts. Other files may have changed since, so it is trusted only so far.
+type recollection struct {
+	Counts map[string]map[string]int `json:"counts"` // by path, then by the text of a key
+	Rest   string                    `json:"rest"`
+}
+
+func recollect(of survey) recollection {
+	past := recollection{map[string]map[string]int{}, of.rest}
+	for _, found := range of.findings {
+		if past.Counts[found.Path()] == nil {
+			past.Counts[found.Path()] = map[string]int{}
+		}
+		past.Counts[found.Path()][found.Key().Text]++
+	}
+	return past
+}
+
+func (past recollection) beyond(findings []finding.Finding) (created []finding.Finding) {
+	for _, group := range byFile(findings) {
+		known := map[finding.Key]int{}
+		for _, found := range group {
+			key := found.Key()
+			known[key] = past.Counts[found.Path()][key.Text]
+		}
+		created = append(created, finding.Beyond(known, nil, group)...)
+	}
+	return created
+}
+
+func (s *scriptRun) memoKey(old bool) memo.Key {
+	parts := []string{"findings", s.ID, s.Origin.Root, s.Script.String()}
+	texts := s.round.texts(old)
+	for _, path := range slices.Sorted(maps.Keys(texts)) {
+		parts = append(parts, path, string(texts[path]))
+	}
+	return memo.KeyOf(parts...)
+}

@@ -1,0 +1,3 @@
+def total(prices):
+    # TODO: round half to even
+    return round(sum(prices), 2)
