@@ -52,7 +52,7 @@ func violation(n int) string { return fmt.Sprintf("\nfunc added%d() { println(%[
 // literal, so they make kelpie parse nearly every file.
 var shapes = []string{
 	"rule: {pattern: 'println($$$A)'}\nfix: log.Println($$$A)",
-	"rule: {pattern: 'panic($A)', not: {inside: {stopBy: end, kind: function_declaration, has: {field: name, regex: ^(init|[Mm]ust)}}}}",
+	"rule: {pattern: 'panic($A)', not: {inside: {stopBy: end, kind: function_declaration, has: {field: name, regex: '^(init|[Mm]ust)'}}}}",
 	"rule: {kind: defer_statement, inside: {stopBy: end, kind: for_statement}}",
 	"rule: {kind: comment, regex: '\\b(TODO|FIXME)\\b'}",
 	"rule: {kind: parameter_list, has: {kind: parameter_declaration, nthChild: 7}}",

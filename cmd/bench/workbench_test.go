@@ -99,7 +99,7 @@ func (w *workbench) time(label, stdin, program string, args ...string) string {
 	head := make([]byte, 1<<16)
 	size, _ := out.ReadAt(head, 0)
 	if code := command.ProcessState.ExitCode(); code != 0 && code != 1 {
-		w.Fatalf("%s %v: %v\n%s", program, args, err, head[:size])
+		w.Fatalf("%s %v: %v\n%s", program, args, err, head[max(size-1000, 0):size])
 	}
 	w.runs[label] = append(w.runs[label], took)
 	return string(head[:size])
