@@ -118,10 +118,9 @@ func (s *search) command(words []string) {
 			s.operand(value, false)
 			continue
 		}
-		if i == 0 {
+		if i == 0 && filepath.Base(word) == word {
 			s.program(word)
-		}
-		if s.operand(word, runs); runs && i > 0 { // go run ./tools/lint, node tools/lint
+		} else if s.operand(word, runs); runs && i > 0 { // go run ./tools/lint, node tools/lint
 			s.operand(word+".js", true)
 			s.operand(word+"/*.go", true)
 		}
@@ -134,9 +133,6 @@ func (s *search) command(words []string) {
 
 // program takes in a program that PATH finds inside the repository.
 func (s *search) program(name string) {
-	if filepath.Base(name) != name {
-		return
-	}
 	if path, err := script.Locate("", name); err == nil {
 		s.add(filepath.Join(rules.RealPath(filepath.Dir(path)), filepath.Base(path)), true)
 	}
