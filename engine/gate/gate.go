@@ -34,6 +34,8 @@ type Decision struct {
 	Line    *shell.Line // nil unless the call is a shell line
 	Hits    []Hit
 	Notices []finding.Notice
+	// Subjects words everything that was judged, in order, as Hit.Subject does.
+	Subjects func() []string
 }
 
 // A Hit is a rule that matched a subject.
@@ -73,13 +75,19 @@ func (g *Gate) Judge(call toolcall.Call) Decision {
 	if call.Tool == toolcall.Shell {
 		j.line = shell.Parse(call.Command, call.Dir, j.home.Settings.Limits)
 	}
-	for _, subject := range j.subjects() {
+	subjects := j.subjects()
+	for _, subject := range subjects {
 		j.judge(subject)
 	}
 	if j.line != nil && j.line.Unread != nil && !j.home.Disabled(call.Dir) && (j.home.Configured || len(j.home.Rules) > 0) {
 		j.faults.Notify(finding.Notice{Message: fmt.Sprintf("the command was not fully checked: %v", j.line.Unread)})
 	}
-	return Decision{j.line, j.hits, j.faults.Notices}
+	return Decision{j.line, j.hits, j.faults.Notices, func() (words []string) {
+		for _, subject := range subjects {
+			words = append(words, j.describe(subject))
+		}
+		return words
+	}}
 }
 
 func (j *judgement) judge(s *subject) {

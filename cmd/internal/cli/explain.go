@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"kelpie/engine"
+	"kelpie/engine/finding"
+	"kelpie/engine/gate"
+	"kelpie/rules"
+)
+
+func (a *app) explainCommand() *cobra.Command {
+	var tool string
+	var trust bool
+	command := &cobra.Command{
+		Use:   "explain (LINE | --tool TOOL [PATH])",
+		Short: "Show what would be decided for a shell line or a tool call, and why",
+		Long: "Show what would be decided for a shell line or a tool call, and why. The line is never run.\n" +
+			"A LINE of - is read from standard input. Exit 1 means deny or ask, and 2 that something was not checked.",
+		Example: "  kelpie explain 'cd api && git push -uf origin main'\n" +
+			"  kelpie explain --tool edit uv.lock\n" +
+			"  kelpie explain --tool mcp__github__delete_file",
+		RunE: func(command *cobra.Command, arguments []string) error {
+			if len(arguments) > 1 || len(arguments) == 0 && tool == "shell" {
+				return errors.New("give the whole line or path as one argument, in quotes; see `kelpie explain --help`")
+			}
+			e, text := a.engine(engine.Options{Trust: trust}), strings.Join(arguments, "")
+			if text == "-" {
+				file, err := a.readArgument(text, e.Project(a.dir).Settings.Limits.ShellLine, "limits.shellLine")
+				if err != nil {
+					return err
+				}
+				text = string(file.Text)
+			}
+			ctx, stop := interruptible(command.Context())
+			defer stop()
+			verdict := e.Gate(ctx, gate.ParseCall(tool+" "+text, a.dir))
+			a.printVerdict(&verdict)
+			if err := a.announce(verdict.Notices); err != nil || verdict.Action < rules.Ask {
+				return err
+			}
+			return exitFindings
+		},
+	}
+	command.Flags().StringVar(&tool, "tool", "shell", "judge a call of this `TOOL`, such as edit, delete, read or mcp__server__tool")
+	command.Flags().BoolVar(&trust, "trust", false, "run the rules' scripts without recorded consent")
+	return command
+}
+
+// printVerdict lists what the call does, each with the rules that it meets,
+// and then what the agent would be told.
+func (a *app) printVerdict(verdict *engine.Verdict) {
+	if verdict.Action == rules.NoAction {
+		fmt.Fprintln(a.stdout, "pass")
+	} else {
+		fmt.Fprintln(a.stdout, verdict.Action)
+	}
+	subjects, met := verdict.Subjects(), map[string][]string{}
+	for _, hit := range verdict.Hits {
+		text := fmt.Sprintf("%s: %s", hit.Rule.Action, hit.Rule.ID)
+		if place := hit.Rule.Origin.Place; place.File != "" {
+			place.File, place.Column = rules.Relative(a.dir, place.File), 0
+			text += fmt.Sprintf(" (%s)", place)
+		}
+		if hit.LiftedBy != nil {
+			text += ", set aside by " + hit.LiftedBy.ID
+		}
+		if !slices.Contains(met[hit.Subject], text) {
+			met[hit.Subject] = append(met[hit.Subject], text)
+		}
+	}
+	for _, subject := range subjects {
+		fmt.Fprintln(a.stdout, " ", finding.OneLine(subject))
+		for _, text := range met[subject] {
+			fmt.Fprintln(a.stdout, "   ", finding.OneLine(text))
+		}
+	}
+	if feedback := verdict.Feedback(a.dir); feedback != "" {
+		fmt.Fprintf(a.stdout, "\n%s\n", feedback)
+	}
+}
