@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"kelpie/engine/finding"
+	"kelpie/engine/gate"
 	"kelpie/engine/match"
 	"kelpie/engine/notebook"
 	"kelpie/engine/source"
@@ -127,6 +128,7 @@ func (p *Project) Rule(id string) *rules.Rule { return p.byID()[id] }
 func (p *Project) Verify() []finding.Notice {
 	var result finding.Result
 	result.Notify(p.Notices...)
+	result.Notify(gate.Verify(p.Set)...)
 	for _, language := range syntax.Languages() {
 		if group := p.languages[language]; group != nil {
 			result.Notify(group.compile().problems...)

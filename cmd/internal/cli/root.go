@@ -73,6 +73,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.checkCommand(),
 		a.testCommand(),
+		a.explainCommand(),
 		a.ruleCommand(),
 		a.trustCommand(),
 		a.installCommand(),
