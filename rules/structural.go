@@ -1,6 +1,10 @@
 package rules
 
-import "gopkg.in/yaml.v3"
+import (
+	"slices"
+
+	"gopkg.in/yaml.v3"
+)
 
 // Structural is the body of a rule in ast-grep's format.
 type Structural struct {
@@ -116,6 +120,25 @@ var (
 	labelShape    = shape{"label", []string{"style", "message"}}
 )
 
+// looseFields is fields for the mappings in which ast-grep ignores unknown
+// keys, which published rules rely on. One that looks like a slip is still a fault.
+func (r *reader) looseFields(node *yaml.Node, of shape) mapping {
+	if node == nil || node.Kind != yaml.MappingNode {
+		return r.fields(node, of)
+	}
+	kept := *node
+	kept.Content = make([]*yaml.Node, 0, len(node.Content))
+	for key, value := range r.entries(node) {
+		if !slices.Contains(of.keys, key.Value) {
+			if _, distance := nearestName(key.Value, of.keys); distance > len(key.Value)/4 {
+				continue
+			}
+		}
+		kept.Content = append(kept.Content, key, value)
+	}
+	return r.fields(&kept, of)
+}
+
 func (r *reader) structural(fields mapping) *Structural {
 	body := &Structural{
 		Query:     r.query(fields),
@@ -123,7 +146,7 @@ func (r *reader) structural(fields mapping) *Structural {
 		Rewriters: each(r, fields.get("rewriters"), r.rewriter),
 	}
 	for variable, node := range r.entries(fields.get("labels")) {
-		label := r.fields(node, labelShape)
+		label := r.looseFields(node, labelShape)
 		primary := r.choice(label.need("style"), "label style", []string{"secondary", "primary"}) == 1
 		body.Labels = append(body.Labels, Label{r.located(variable), primary, r.text(label.get("message"))})
 	}
@@ -209,7 +232,7 @@ func (r *reader) pattern(node *yaml.Node) *Pattern {
 	if node.Kind != yaml.MappingNode {
 		return &Pattern{Context: r.located(node)}
 	}
-	fields := r.fields(node, patternShape)
+	fields := r.looseFields(node, patternShape)
 	return &Pattern{r.located(fields.need("context")), r.located(fields.get("selector")), r.located(fields.get("strictness"))}
 }
 
@@ -220,7 +243,7 @@ func (r *reader) nthChild(node *yaml.Node) *NthChild {
 	if node.Kind != yaml.MappingNode {
 		return &NthChild{Position: r.located(node)}
 	}
-	fields := r.fields(node, nthChildShape)
+	fields := r.looseFields(node, nthChildShape)
 	return &NthChild{r.located(fields.need("position")), r.flag(fields.get("reverse")), r.matcher(fields.get("ofRule"))}
 }
 
@@ -228,8 +251,8 @@ func (r *reader) extent(node *yaml.Node) *Range {
 	if node == nil {
 		return nil
 	}
-	fields := r.fields(node, rangeShape)
-	start, end := r.fields(fields.need("start"), positionShape), r.fields(fields.need("end"), positionShape)
+	fields := r.looseFields(node, rangeShape)
+	start, end := r.looseFields(fields.need("start"), positionShape), r.looseFields(fields.need("end"), positionShape)
 	return &Range{
 		r.number(start.need("line")), r.number(start.need("column")),
 		r.number(end.need("line")), r.number(end.need("column")),
@@ -240,7 +263,7 @@ func (r *reader) relation(node *yaml.Node) *Relation {
 	if node == nil {
 		return nil
 	}
-	fields := r.fields(node, relationShape)
+	fields := r.looseFields(node, relationShape)
 	relation := &Relation{Matcher: r.matcherOf(fields), Field: r.located(fields.get("field"))}
 	if stopBy := fields.get("stopBy"); stopBy != nil && stopBy.Kind == yaml.MappingNode {
 		relation.Far, relation.StopBy = true, r.matcher(stopBy)
@@ -264,7 +287,7 @@ func (r *reader) fix(node *yaml.Node) Fix {
 	if node.Kind != yaml.MappingNode {
 		return Fix{Template: r.located(node)}
 	}
-	fields := r.fields(node, fixShape)
+	fields := r.looseFields(node, fixShape)
 	return Fix{
 		Title:       r.text(fields.get("title")),
 		Template:    r.located(fields.need("template")),
@@ -274,6 +297,6 @@ func (r *reader) fix(node *yaml.Node) Fix {
 }
 
 func (r *reader) rewriter(node *yaml.Node) Rewriter {
-	fields := r.fields(node, rewriterShape)
+	fields := r.looseFields(node, rewriterShape)
 	return Rewriter{r.located(fields.need("id")), r.query(fields), each(r, fields.need("fix"), r.fix)}
 }

@@ -92,19 +92,19 @@ func (r *reader) transform(node *yaml.Node) (transform Transform) {
 		r.fail(node, "a transform takes exactly one of substring, replace, convert and rewrite")
 		return transform
 	case operations.get("substring") != nil:
-		fields = r.fields(operations.get("substring"), substringShape)
+		fields = r.looseFields(operations.get("substring"), substringShape)
 		transform.Substring = &Substring{r.number(fields.get("startChar")), math.MaxInt}
 		if end := fields.get("endChar"); end != nil {
 			transform.Substring.End = r.number(end)
 		}
 	case operations.get("replace") != nil:
-		fields = r.fields(operations.get("replace"), replaceShape)
+		fields = r.looseFields(operations.get("replace"), replaceShape)
 		transform.Replace = &Replace{r.located(fields.need("replace")), r.text(fields.need("by"))}
 	case operations.get("convert") != nil:
-		fields = r.fields(operations.get("convert"), convertShape)
+		fields = r.looseFields(operations.get("convert"), convertShape)
 		transform.Convert = r.convert(fields)
 	default:
-		fields = r.fields(operations.need("rewrite"), rewriteShape)
+		fields = r.looseFields(operations.need("rewrite"), rewriteShape)
 		transform.Rewrite = &Rewrite{each(r, fields.need("rewriters"), r.located), r.optional(fields.get("joinBy"))}
 	}
 	transform.Source = r.located(fields.need("source"))

@@ -12,7 +12,7 @@ const (
 	namedOnly                   // punctuation and keywords are ignored on both sides
 	relaxed                     // and so are comments
 	signature                   // and so is the text of tokens
-	templated                   // as smart, but kinds are ignored
+	templated                   // as smart, but kinds are ignored and nothing may trail
 )
 
 var strictnessNames = []string{"cst", "smart", "ast", "relaxed", "signature", "template"}
@@ -56,7 +56,7 @@ func (p *pattern) compare(r *run, g *goal, n syntax.Node) outcome {
 			return matched
 		}
 	default:
-		if t.IsExtra(n) && p.strictness.ignoresComments() {
+		if t.IsExtra(n) && p.strictness.ignoresComments() && (g != &p.root || p.strictness.ignoresUnnamedGoals()) {
 			return passNode
 		}
 		if (!g.named || t.IsNamed(n)) && (g.text == "" || r.bind(binding{name: g.text, first: n, last: n, many: g.form == manyGoal})) {
@@ -172,11 +172,11 @@ func (p *pattern) mayOmit(goals []goal) bool {
 
 // mayTrail reports whether the pattern can end with the siblings from n still to match.
 func (p *pattern) mayTrail(t *syntax.Tree, n, end syntax.Node) bool {
-	if p.strictness == smart || p.strictness == templated {
+	if p.strictness == smart {
 		return true
 	}
 	for ; n < end; n = t.After(n) {
-		if p.strictness == exact || t.IsNamed(n) && (!t.IsExtra(n) || !p.strictness.ignoresComments()) {
+		if !p.strictness.ignoresUnnamedGoals() || t.IsNamed(n) && (!t.IsExtra(n) || !p.strictness.ignoresComments()) {
 			return false
 		}
 	}

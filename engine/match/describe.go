@@ -53,6 +53,7 @@ func (r *run) edit(f *fix, n syntax.Node, values []derived) (source.Span, []byte
 func (r *run) describe(found *finding.Finding, h hit) error {
 	return r.guard(func() {
 		r.bindings = append(r.bindings, r.kept.bindings[h.from.bindings:h.to.bindings]...)
+		r.inherited = len(r.bindings)
 		rule, values := h.rule, r.derive(h.rule.transforms)
 
 		found.Message, found.Prompt = rule.message.tail, rule.prompt.tail

@@ -82,7 +82,10 @@ func (s *scope) declare(names ...string) {
 }
 
 func (p *pattern) parse(code string) error {
-	tree, err := syntax.Parse(p.language, []byte(withSigil(code, p.language.Sigil)))
+	if code = withSigil(code, p.language.Sigil); p.selected == 0 && p.parseClause(code) {
+		return nil
+	}
+	tree, err := syntax.Parse(p.language, []byte(code))
 	if err != nil {
 		return errors.New("is too hard to parse; shorten it")
 	}
@@ -101,10 +104,8 @@ func (p *pattern) parse(code string) error {
 // that is the whole pattern.
 func (p *pattern) rootOf(tree *syntax.Tree) (syntax.Node, error) {
 	if p.selected != 0 {
-		for n := range syntax.Node(tree.Len()) {
-			if tree.Kind(n) == p.selected {
-				return n, nil
-			}
+		if n := firstOfKind(tree, p.selected); n != syntax.None {
+			return n, nil
 		}
 		return 0, fmt.Errorf("holds no %s for its selector; see its kinds with `kelpie rule tree`", p.language.KindName(p.selected))
 	}
@@ -119,6 +120,15 @@ func (p *pattern) rootOf(tree *syntax.Tree) (syntax.Node, error) {
 		return 0, fmt.Errorf("is not one piece of %s; write whole code as its context, and name the part with selector", p.language.Name)
 	}
 	return n, nil
+}
+
+func firstOfKind(tree *syntax.Tree, kind syntax.Kind) syntax.Node {
+	for n := range syntax.Node(tree.Len()) {
+		if tree.Kind(n) == kind {
+			return n
+		}
+	}
+	return syntax.None
 }
 
 // hasOneChild overlooks a second child that the parser made up.

@@ -85,9 +85,21 @@ func (m *relation) need(l *literals) *need { return m.target.need(l) }
 func (m *relation) match(r *run, n syntax.Node) bool {
 	found := m.find(r, n)
 	if found != syntax.None {
+		// As in ast-grep, a relation whose rule is only another relation reports what that one found.
+		if isRelation(m.target) {
+			found = r.related[len(r.related)-1]
+		}
 		r.related = append(r.related, found)
 	}
 	return found != syntax.None
+}
+
+func isRelation(m matcher) bool {
+	if call, ok := m.(*utilityCall); ok {
+		return !call.utility.global && isRelation(call.utility.body)
+	}
+	_, ok := m.(*relation)
+	return ok
 }
 
 // find returns the related node or None, and leaves what it bound on the stacks.

@@ -87,7 +87,7 @@ type derived struct {
 // value returns a metavariable's text and its indentation, if it has a value.
 func (r *run) value(name string, many bool, values []derived) (text []byte, indent int, ok bool) {
 	for _, value := range values {
-		if value.name == name {
+		if value.name == name && !many {
 			return value.text, 0, true
 		}
 	}

@@ -135,19 +135,26 @@ func clampIndex(index, length int) int {
 // rewrite gives each outermost node of b that a rewriter matches that rewriter's fix.
 func (r *run) rewrite(t *transform, b binding) (out []byte) {
 	r.descend()
-	defer func() { r.depth++ }()
+	start, outer := r.mark(), r.enterScope()
+	defer func() {
+		r.undo(start)
+		r.scope, r.depth = outer, r.depth+1
+	}()
+	for _, inherited := range r.bindings[:r.inherited] {
+		r.bind(inherited)
+	}
 	whole, joinBy := r.span(&b), t.Rewrite.JoinBy
 	done, edits := whole.Start, 0
 	for n, end := b.first, r.tree.After(b.last); n < end; n++ {
 		r.spend(len(t.rewriters))
-		start := r.mark()
+		before := r.mark()
 		index := slices.IndexFunc(t.rewriters, func(w *rewriter) bool { return w.match(r, n) })
 		if index < 0 {
 			continue
 		}
 		chosen := t.rewriters[index]
 		span, text := r.edit(&chosen.fix, n, r.derive(chosen.transforms))
-		r.undo(start)
+		r.undo(before)
 		if span.Start = max(span.Start, whole.Start); span.Start < done {
 			continue // it overlaps the edit before
 		}

@@ -51,14 +51,16 @@ type frame struct {
 
 // flatten copies a C tree into nodes. Hidden subtrees make no node; their
 // children go to the nearest visible ancestor.
-func (g *grammar) flatten(root *subtree, nodes []node) []node {
+func (g *grammar) flatten(root *subtree, text []byte, nodes []node) []node {
 	var offset uint32
 	stack := make([]frame, 0, 64)
 	top := frame{next: root, remaining: 1, parent: None, hidden: true}
 	for {
 		for top.remaining == 0 {
 			if !top.hidden {
-				nodes[top.parent].after = Node(len(nodes))
+				if nodes[top.parent].after = Node(len(nodes)); nodes[top.parent].flags&needsMend != 0 {
+					nodes = g.kinds[nodes[top.parent].kind].mend(nodes, top.parent, text)
+				}
 			}
 			if len(stack) == 0 {
 				return nodes
@@ -104,7 +106,9 @@ func (g *grammar) flatten(root *subtree, nodes []node) []node {
 			field, outerField = 0, 0
 		}
 		if heap == nil || heap.childCount == 0 {
-			offset += padding + size
+			if offset += padding + size; kind != 0 && nodes[parent].flags&needsMend != 0 {
+				nodes = g.kinds[kind].mend(nodes, parent, text)
+			}
 			continue
 		}
 		// A finished hidden frame has nothing left to do, so a long list does not deepen the stack.

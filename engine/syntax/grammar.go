@@ -37,6 +37,7 @@ type grammar struct {
 type kindInfo struct {
 	name  string // empty if no node has this number
 	flags flags
+	mend  mend // if flags say so
 }
 
 var installAllocator sync.Once
@@ -45,6 +46,7 @@ func (l *Language) grammar() *grammar {
 	l.once.Do(func() {
 		installAllocator.Do(func() { C.kelpie_start() })
 		l.loaded = readGrammar(C.kelpie_load((*C.Tables)(l.tables())))
+		l.loaded.bridge(l.Name)
 	})
 	return l.loaded
 }
@@ -53,7 +55,7 @@ func readGrammar(tables *C.Tables) *grammar {
 	count := int(tables.symbol_count + tables.alias_count)
 	g := &grammar{
 		tables:       tables,
-		kinds:        make([]kindInfo, count, count+1),
+		kinds:        make([]kindInfo, count, count+8),
 		shown:        make([]Kind, count),
 		fields:       make([]string, tables.field_count+1),
 		maxAliases:   int(tables.max_aliases),

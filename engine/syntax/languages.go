@@ -13,7 +13,6 @@ import (
 	"github.com/smacker/go-tree-sitter/html"
 	"github.com/smacker/go-tree-sitter/javascript"
 	"github.com/smacker/go-tree-sitter/kotlin"
-	"github.com/smacker/go-tree-sitter/lua"
 	markdown "github.com/smacker/go-tree-sitter/markdown/tree-sitter-markdown"
 	"github.com/smacker/go-tree-sitter/protobuf"
 	"github.com/smacker/go-tree-sitter/scala"
@@ -32,6 +31,7 @@ import (
 	typescript "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
 
 	"kelpie/engine/syntax/json"
+	"kelpie/engine/syntax/lua"
 )
 
 // languages is the grammar table. The linker lays it out, so it costs a
@@ -70,7 +70,7 @@ var languages = [...]Language{
 	},
 	{Name: "Json", extensions: "json", module: json.Language},
 	{Name: "Kotlin", aliases: "kt", extensions: "kt ktm kts", Sigil: 'µ', Comment: Comment{Open: "//"}, bundled: kotlin.GetLanguage},
-	{Name: "Lua", extensions: "lua", interpreters: "lua luajit", Comment: Comment{Open: "--"}, bundled: lua.GetLanguage},
+	{Name: "Lua", extensions: "lua", interpreters: "lua luajit", Comment: Comment{Open: "--"}, module: lua.Language},
 	{Name: "Markdown", loose: true, aliases: "md", extensions: "markdown md", Comment: Comment{"<!--", "-->"}, bundled: markdown.GetLanguage},
 	{Name: "Php", loose: true, extensions: "php", interpreters: "php", Sigil: 'µ', Comment: Comment{Open: "//"}, module: php.LanguagePHPOnly},
 	{Name: "Protobuf", aliases: "proto", extensions: "proto", Sigil: 'z', Comment: Comment{Open: "//"}, bundled: protobuf.GetLanguage},

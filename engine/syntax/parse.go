@@ -124,7 +124,7 @@ func (p *Parser) run(text []byte, edit *C.Edit, only []C.Range) (*Tree, error) {
 	if root.heap().childCount > 0 {
 		count += int(root.heap().descendants)
 	}
-	tree := &Tree{p.language, text, g.flatten(root, nodeBuffer(count)), root.heap().errorCost > 0}
+	tree := &Tree{p.language, text, g.flatten(root, text, nodeBuffer(count)), root.heap().errorCost > 0}
 	if !tree.broken {
 		p.previous = text
 	}

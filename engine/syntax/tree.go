@@ -45,6 +45,7 @@ const (
 	isComment
 	isExtra
 	isMissing
+	needsMend
 )
 
 // Len is the number of nodes.
