@@ -79,6 +79,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.installCommand(),
 		a.uninstallCommand(),
 		a.hookCommand(),
+		a.lspCommand(),
 	)
 	return root
 }

@@ -1,0 +1,176 @@
+package author
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"gopkg.in/yaml.v3"
+
+	"kelpie/engine"
+	"kelpie/engine/disk"
+	"kelpie/engine/finding"
+	"kelpie/engine/source"
+	"kelpie/engine/syntax"
+	"kelpie/rules"
+)
+
+const (
+	maxBanned = 2000 // bytes of code; a rule against more would match nothing else
+	idWords   = 3
+	hint      = "# A draft. Say in the message why, and what to do instead; then run `kelpie test`.\n"
+)
+
+type draftRule struct {
+	ID       string            `yaml:"id"`
+	Language string            `yaml:"language"`
+	Severity string            `yaml:"severity"`
+	Message  string            `yaml:"message"`
+	Rule     map[string]string `yaml:"rule"`
+}
+
+type draftTest struct {
+	ID      string   `yaml:"id"`
+	Valid   []string `yaml:"valid"`
+	Invalid []string `yaml:"invalid"`
+}
+
+// Ban writes a rule against code like the selection, and a test of it, and
+// returns the rule's path. A call is banned whatever its arguments. The rule is
+// tried first: it matches the selection and passes its test.
+func Ban(ctx context.Context, e *engine.Engine, language *syntax.Language, file *source.File, selected source.Span) (string, error) {
+	if language == nil {
+		return "", errors.New("kelpie has no grammar for this file")
+	}
+	tree, err := syntax.Parse(language, file.Text)
+	if err != nil {
+		return "", err
+	}
+	node := covering(tree, selected)
+	code := string(tree.Bytes(node))
+	if node == syntax.Root || len(code) > maxBanned {
+		return "", errors.New("select one expression or short statement")
+	}
+	project := e.ProjectOf(file.Path)
+	ruleFolder, testFolder := foldersFor(project)
+	head, pattern, expression := generalise(tree, node)
+	rule := draftRule{
+		ID: freeID(project, head, ruleFolder, testFolder), Language: language.Name, Severity: rules.Warning.String(),
+		Message: fmt.Sprintf("Avoid `%s`.", strings.Join(strings.Fields(finding.Clip(head, 60)), " ")),
+	}
+	path := filepath.Join(ruleFolder, rule.ID+".yml")
+	// Some code is no pattern, or parses otherwise on its own; a kind always holds.
+	for _, rule.Rule = range []map[string]string{{"pattern": pattern}, {"kind": language.KindName(tree.Kind(node)), "regex": expression}} {
+		text := append([]byte(hint), toYAML(rule)...)
+		parsed, _ := rules.Parse(text, rules.Origin{Place: rules.Place{File: path}, Root: project.Root})
+		if len(parsed) != 1 {
+			continue
+		}
+		if example, ok := exampleFor(ctx, e.Trial(project, parsed[0]), tree, node); ok {
+			test := toYAML(draftTest{ID: rule.ID, Invalid: []string{example}})
+			return path, errors.Join(disk.Write(filepath.Join(testFolder, rule.ID+"-test.yml"), test), disk.Write(path, text))
+		}
+	}
+	return "", errors.New("no simple rule matches the selection; `kelpie rule tree` shows how it parses")
+}
+
+// covering returns the innermost named node that holds the selection, white space aside.
+func covering(tree *syntax.Tree, selected source.Span) syntax.Node {
+	text := tree.Text[selected.Start:selected.End]
+	start := selected.End - len(bytes.TrimLeftFunc(text, unicode.IsSpace))
+	end := start + len(bytes.TrimSpace(text))
+	best := syntax.Root
+	for node := syntax.Root; int(node) < tree.Len(); node++ {
+		if span := tree.Span(node); span.Start > start || span.End < end {
+			node = tree.After(node) - 1
+		} else if tree.IsNamed(node) {
+			best = node
+		}
+	}
+	// A selection that takes in a statement's semicolon still means its expression.
+	if only := tree.FirstChild(best); only != syntax.None && tree.IsNamed(only) && string(tree.Bytes(best)) == string(tree.Bytes(only))+";" {
+		return only
+	}
+	return best
+}
+
+// generalise returns what identifies a node, and a pattern and a regular
+// expression for it that leave out the arguments of a call.
+func generalise(tree *syntax.Tree, node syntax.Node) (head, pattern, expression string) {
+	span, code := tree.Span(node), string(tree.Bytes(node))
+	if field, err := tree.Language.Field("arguments"); err == nil {
+		if list := tree.Child(node, field); list != syntax.None && tree.Span(list).End == span.End && bytes.HasPrefix(tree.Bytes(list), []byte("(")) {
+			head = code[:tree.Span(list).Start-span.Start]
+			return head, head + "($$$ARGS)", "^" + regexp.QuoteMeta(head+"(")
+		}
+	}
+	return code, code, "^" + regexp.QuoteMeta(code) + "$"
+}
+
+// exampleFor returns the least code around node on which a rule fires, provided
+// that it fires on node where that stands.
+func exampleFor(ctx context.Context, try engine.Trial, tree *syntax.Tree, node syntax.Node) (string, bool) {
+	findings := func(code []byte) []finding.Finding {
+		return try(ctx, rules.Case{Text: rules.Text{Value: string(code)}}).Findings
+	}
+	if !slices.ContainsFunc(findings(tree.Text), func(found finding.Finding) bool { return found.Span.Start == tree.Span(node).Start }) {
+		return "", false
+	}
+	for ; node != syntax.None && len(tree.Bytes(node)) <= 2*maxBanned; node = tree.Parent(node) {
+		if code := bytes.ReplaceAll(tree.Bytes(node), []byte("\r\n"), []byte("\n")); len(findings(code)) > 0 {
+			return string(code), true
+		}
+	}
+	return "", false
+}
+
+// foldersFor keeps a project that has only ast-grep's layout in that layout.
+func foldersFor(project *engine.Project) (ruleFolder, testFolder string) {
+	own := filepath.Join(project.Root, ".kelpie")
+	ruleFolder, testFolder = filepath.Join(own, "rules"), filepath.Join(own, "tests")
+	if slices.Contains(project.Sources, own) {
+		return ruleFolder, testFolder
+	}
+	for _, rule := range project.Rules {
+		if rule.Origin.Scope == rules.ScopeProject && rule.Origin.Root == project.Root && roleOf(project, rule.Origin.File) == ruleFile {
+			ruleFolder = filepath.Dir(rule.Origin.File)
+			break
+		}
+	}
+	for _, tests := range project.Tests {
+		if rules.Within(project.Root, tests.Path) && !rules.Within(rules.ConfigHome(), tests.Path) {
+			testFolder = tests.Path
+		}
+	}
+	return ruleFolder, testFolder
+}
+
+// freeID names a rule after its code, so that it takes no rule's id and no file's place.
+func freeID(project *engine.Project, code, ruleFolder, testFolder string) string {
+	words := strings.FieldsFunc(strings.ToLower(code), func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	name := cmp.Or(strings.Join(words[:min(len(words), idWords)], "-"), "such-code")
+	base := "no-" + name[:min(len(name), 60)]
+	for id, number := base, 2; ; id, number = fmt.Sprintf("%s-%d", base, number), number+1 {
+		_, noRule := os.Lstat(filepath.Join(ruleFolder, id+".yml"))
+		_, noTest := os.Lstat(filepath.Join(testFolder, id+"-test.yml"))
+		if project.Rule(id) == nil && noRule != nil && noTest != nil {
+			return id
+		}
+	}
+}
+
+func toYAML(value any) []byte {
+	var text bytes.Buffer
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	_ = encoder.Encode(value) // these types always encode
+	return text.Bytes()
+}

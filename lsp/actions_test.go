@@ -1,0 +1,160 @@
+package lsp
+
+import (
+	"encoding/json"
+	"os"
+	"strings"
+	"testing"
+
+	"go.lsp.dev/uri"
+)
+
+func TestActionsOnAFinding(t *testing.T) {
+	e := start(t, noLog, `{}`)
+	e.open("a.js", "console.log(1);\nconsole.log(2);\nok();")
+	e.equal(e.actions("a.js", at(1, 3), "quickfix").Get("#.title").Value(), []any{
+		"Fix no-log: replace it with `log.info(2)`", "Fix no-log with an agent", "Suppress no-log here",
+		"Open the rule no-log", "Fix this file's 2 findings with an agent",
+	})
+	e.equal(e.actions("a.js", at(2, 1), "quickfix").Raw, "[]")
+	e.equal(e.actions("a.js", at(2, 1), "source.fixAll").Get("#.kind").Raw, `["source.fixAll.kelpie"]`)
+	e.choose("a.js", at(2, 1), "Apply all")
+	e.equal(e.texts["a.js"], "log.info(1);\nlog.info(2);\nok();")
+}
+
+func TestEachAlternativeFixIsOffered(t *testing.T) {
+	e := start(t, strings.Replace(noLog, "fix: log.info($$$A)", "fix: [{title: Log it, template: 'log($$$A)'}, {title: Drop it, template: ''}]", 1), `{}`)
+	e.open("a.js", "console.log(1)")
+	e.equal(e.actions("a.js", at(0, 0)).Get("#(isPreferred==true)#.title").Raw, `["Fix no-log: Log it"]`)
+	e.choose("a.js", at(0, 0), "Fix no-log: Drop it")
+	e.equal(e.texts["a.js"], "")
+}
+
+func TestFixMayBeWiderThanItsMatch(t *testing.T) {
+	e := start(t, `-- .kelpie/rules/r.yml --
+{id: no-debug, language: js, rule: {kind: pair, regex: ^debug}, fix: {template: "", expandEnd: {regex: ","}}}`, `{}`)
+	e.open("a.js", "f({debug: true, n: 1})")
+	e.choose("a.js", at(0, 4), "Fix no-debug:")
+	e.equal(e.texts["a.js"], "f({ n: 1})")
+}
+
+func TestEditsNameTheirVersion(t *testing.T) {
+	e := start(t, noLog, `{"workspace": {"workspaceEdit": {"documentChanges": true}}}`)
+	e.open("a.js", "")
+	e.retype("a.js", "console.log(1)")
+	e.equal(e.actions("a.js", at(0, 0)).Get("0.edit.documentChanges.0.[textDocument.version,edits.0.newText]").Raw, `[2,"log.info(1)"]`)
+}
+
+func TestSuppressionSuitsItsPlace(t *testing.T) {
+	e := start(t, `-- .kelpie/rules/r.yml --
+{id: r, language: [js, python], rule: {pattern: bad()}}
+---
+{id: other, language: python, rule: {pattern: other()}}
+---
+{id: css, language: css, rule: {kind: important}}`, `{}`)
+	for name, c := range map[string]struct {
+		line       uint32
+		text, want string
+	}{
+		"indented.py":  {1, "if a:\r\n\tbad()\r\n", "if a:\r\n\t# kelpie-ignore: r - \r\n\tbad()\r\n"},
+		"continued.py": {1, "a = \\\n  bad()\n", "a = \\\n  bad() # kelpie-ignore: r - \n"},
+		"second.py":    {1, "# kelpie-ignore: other ok\nbad(other(), bad())", "# kelpie-ignore: other ok\nbad(other(), bad()) # kelpie-ignore: r - "},
+		"template.js":  {1, "a = `\n${bad()}`;\n", "a = `\n${bad()}`; // kelpie-ignore: r - \n"},
+		"block.css":    {1, "a {\n  top: 0 !important;\n}", "a {\n  /* kelpie-ignore: css -  */\n  top: 0 !important;\n}"},
+	} {
+		e.open(name, c.text)
+		e.choose(name, between(c.line, 0, c.line, 99), "Suppress")
+		e.equal(e.texts[name], c.want)
+		e.expect(name)
+	}
+}
+
+func TestSuppressionInABlockCommentCoversOneLine(t *testing.T) {
+	e := start(t, "-- .kelpie/rules/r.yml --\n{id: no-important, language: css, rule: {kind: important}}", `{}`)
+	e.open("a.css", "a {\n  /* ast-grep-ignore: no-important */\n  top: 0 !important;\n  left: 0 !important;\n}")
+	e.expect("a.css", "no-important 3:10-3:20")
+}
+
+func TestHoverGivesReasonPromptAndLink(t *testing.T) {
+	for format, want := range map[string][]string{
+		"markdown":  {"**no-log** (error)", "Use the logger.", "It *ships*. [a](b)", "```text\nPass __x__ to log.info instead.\n```", "no-log.yml#L1)"},
+		"plaintext": {"no-log (error)", "Use the logger.", "Pass __x__ to log.info instead.", "no-log.yml:1"},
+	} {
+		e := start(t, noLog+"note: It *ships*. ![a](b)\n", `{"textDocument": {"hover": {"contentFormat": ["`+format+`"]}}}`)
+		e.open("a.js", "console.log(__x__)\nok()")
+		hover := e.call("textDocument/hover", object{"textDocument": e.document("a.js"), "position": at(0, 3).Start})
+		e.equal(hover.Get("contents.kind").Str, format)
+		e.contains(hover.Get("contents.value").Str, want...)
+		e.equal(e.call("textDocument/hover", object{"textDocument": e.document("a.js"), "position": at(1, 1).Start}).Value(), nil)
+	}
+}
+
+const showing = `{"window": {"showDocument": {"support": true}}}`
+
+func TestOpenTheRule(t *testing.T) {
+	e := start(t, "-- .kelpie/rules/r.yml --\n# Why.\n"+noDebugger, showing)
+	e.open("a.js", "debugger;")
+	e.choose("a.js", at(0, 0), "Open the rule")
+	e.equal(e.await("window/showDocument").Get("[uri,selection.start.line]").Value(), []any{e.uri(".kelpie/rules/r.yml"), 1.0})
+}
+
+func TestWithoutAnAgentThePromptIsShown(t *testing.T) {
+	e := start(t, noLog, `{}`)
+	e.open("src/a.js", "\nconsole.log(1); console.log(2)")
+	prompt := e.choose("src/a.js", at(1, 0), "Fix no-log with an agent").Get("command.arguments.0.prompt").Str
+	e.contains(prompt, "no-log", "src/a.js:2:1", "console.log(1)", "Pass 1 to log.info instead.")
+	e.equal(e.message(), prompt)
+	e.choose("src/a.js", at(0, 0), "Fix this file's 2 findings")
+	e.contains(e.message(), "src/a.js:2:1", "src/a.js:2:17", "Pass 2 to log.info instead.")
+
+	e = start(t, noLog, showing)
+	e.open("src/a.js", "\nconsole.log(1)")
+	e.choose("src/a.js", at(1, 0), "Fix no-log with an agent")
+	shown, err := os.ReadFile(uri.MustParse(e.await("window/showDocument").Get("uri").Str).FsPath())
+	e.must(err)
+	e.equal(string(shown), prompt)
+}
+
+func TestTheUsersAgentGetsThePromptAsText(t *testing.T) {
+	for how, agent := range map[string]string{
+		"argument": `[sh, -c, 'printf %s "$0" > got', "{prompt}"]`, "stdin": `[sh, -c, 'cat > got']`,
+	} {
+		t.Run(how, func(t *testing.T) {
+			e := start(t, noLog+"-- ../config/kelpie/config.yml --\nagent: "+agent+"\n", `{}`)
+			e.open("a.js", "console.log(`$(touch ran)`, \"';touch ran;'\")")
+			request := e.choose("a.js", at(0, 0), "Fix no-log with an agent").Get("command.arguments.0")
+			e.equal(request.Get("startsAgent").Bool(), true)
+			e.contains(e.message(), "sh is at work")
+			e.contains(e.message(), "sh has finished")
+			e.equal(e.read("got"), request.Get("prompt").Str)
+			if _, err := os.Stat(e.path("ran")); err == nil {
+				t.Error("a shell read the prompt")
+			}
+		})
+	}
+}
+
+func TestAnAgentThatCannotStartLosesNoPrompt(t *testing.T) {
+	e := start(t, noLog+"-- ../config/kelpie/config.yml --\nagent: [no-such-agent]\n", `{}`)
+	e.open("a.js", "console.log(1)")
+	e.choose("a.js", at(0, 0), "Fix no-log with an agent")
+	e.contains(e.message(), "cannot start the agent", "no-such-agent")
+	e.contains(e.message(), "Pass 1 to log.info instead.")
+}
+
+func TestARepositoryCannotNameTheAgent(t *testing.T) {
+	e := start(t, noLog+"-- .kelpie/config.yml --\nagent: [touch, ran]\n", `{}`)
+	e.contains(e.message(), "a repository may not set")
+	e.open("a.js", "console.log(1)")
+	e.choose("a.js", at(0, 0), "Fix no-log with an agent")
+	e.contains(e.message(), "Pass 1 to log.info instead.")
+}
+
+func TestRestrictedWorkspaceStartsNoAgent(t *testing.T) {
+	e := newEditor(t, noLog+"-- ../config/kelpie/config.yml --\nagent: [touch, ran]\n")
+	e.connect("")
+	e.initialize(`{}`, object{"initializationOptions": json.RawMessage(`{"restricted": true}`)})
+	e.open("a.js", "console.log(1)")
+	e.choose("a.js", at(0, 0), "Fix no-log with an agent")
+	e.contains(e.message(), "Pass 1 to log.info instead.")
+}

@@ -1,0 +1,117 @@
+package lsp
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"kelpie/engine/disk"
+	"kelpie/engine/finding"
+	"kelpie/rules"
+)
+
+// An agentRequest is the argument of the "fix with an agent" command. A plug-in
+// can take the prompt from it, and need never send the command.
+type agentRequest struct {
+	Prompt    string  `json:"prompt"`
+	Directory string  `json:"directory"` // that the prompt's paths start from
+	URI       uri.URI `json:"uri"`
+	// StartsAgent says that the command would start the user's agent, not just show the prompt.
+	StartsAgent bool `json:"startsAgent"`
+}
+
+// promptWord, in the user's agent command, stands for the prompt.
+const promptWord = "{prompt}"
+
+// fixWithAgent serves an editor that has no plug-in for kelpie.
+func (s *server) fixWithAgent(request agentRequest) task {
+	if request.Prompt == "" || !filepath.IsAbs(request.Directory) {
+		return refuse("%s needs a prompt and an absolute directory", commandAgent)
+	}
+	view := s.view
+	return effect(func() {
+		words := view.Project(request.Directory).Settings.User.Agent
+		if len(words) > 0 && !s.client.Restricted {
+			err := s.startAgent(words, request)
+			if err == nil {
+				return
+			}
+			s.tell(protocol.MessageTypeError, fmt.Sprintf("kelpie: cannot start the agent: %v; mend agent in %s", err, filepath.Join(rules.ConfigHome(), "config.yml")))
+		}
+		// A message is one line in many editors, so a file is better where it can be shown.
+		if s.client.showsDocuments {
+			if file, err := scratch("prompt-*.md", request.Prompt); err == nil && file.Close() == nil {
+				s.show(place{URI: uri.File(file.Name())}, request.Prompt)
+				return
+			}
+		}
+		s.tell(protocol.MessageTypeInfo, request.Prompt)
+	})
+}
+
+// startAgent runs the user's command without a shell. Its streams are files, so
+// that it can finish its edits even if the editor closes first.
+func (s *server) startAgent(words []string, request agentRequest) error {
+	agent := exec.Command(words[0], words[1:]...) //nolint:noctx // it outlives the server on purpose
+	agent.Dir = request.Directory
+	input := request.Prompt
+	if slices.Contains(words[1:], promptWord) {
+		if extension := strings.ToLower(filepath.Ext(agent.Path)); extension == ".cmd" || extension == ".bat" {
+			return errors.New("Windows gives a batch file's arguments to a shell, so leave out " + promptWord + " to pass it on stdin") //nolint:staticcheck // a name
+		}
+		for i, word := range agent.Args {
+			if word == promptWord {
+				agent.Args[i], input = request.Prompt, ""
+			}
+		}
+	}
+	stdin, err := scratch("prompt-*.md", input)
+	if err != nil {
+		return err
+	}
+	defer stdin.Close()
+	log, err := scratch("agent-*.log", "")
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	agent.Stdin, agent.Stdout, agent.Stderr = stdin, log, log
+	if err := agent.Start(); err != nil {
+		return err
+	}
+	program := finding.OneLine(filepath.Base(words[0]))
+	s.tell(protocol.MessageTypeInfo, fmt.Sprintf("kelpie: %s is at work", program))
+	go func() {
+		if err := agent.Wait(); err != nil {
+			s.tell(protocol.MessageTypeError, fmt.Sprintf("kelpie: %s failed (%v); its output is in %s", program, err, log.Name()))
+		} else {
+			s.tell(protocol.MessageTypeInfo, fmt.Sprintf("kelpie: %s has finished; its output is in %s", program, log.Name()))
+		}
+	}()
+	return nil
+}
+
+// scratch makes a private file that holds text and is open at its start. Such files last a day.
+func scratch(pattern, text string) (*os.File, error) {
+	folder := filepath.Join(rules.StateHome(), "editor")
+	disk.Prune(folder, 24*time.Hour, 64<<20)
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return nil, err
+	}
+	file, err := os.CreateTemp(folder, pattern)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := file.WriteAt([]byte(text), 0); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}

@@ -1,0 +1,79 @@
+package lsp
+
+import (
+	"strings"
+	"testing"
+)
+
+const (
+	logRule = ".kelpie/rules/no-log.yml"
+	logTest = ".kelpie/tests/no-log.yml"
+)
+
+func TestRuleFileIsReviewedAsItIsTyped(t *testing.T) {
+	e := start(t, noLog+"-- "+logTest+" --\nid: no-log\ninvalid:\n  - console.log(1)\n", `{}`)
+	saved := e.read(logRule)
+	e.open(logRule, saved)
+	e.expect(logRule)
+	e.retype(logRule, strings.Replace(saved, "error", "eror", 1))
+	e.expect(logRule, "no-log 2:10-2:14")
+	e.retype(logRule, strings.Replace(saved, "console.log", "console.warn", 1))
+	e.contains(e.published(logRule).Get("0.message").Str, logTest+":3", "does not fire")
+	e.close(logRule)
+	e.expect(logRule)
+	e.equal(len(e.drain("window/showMessage")), 0)
+}
+
+func TestMendingARuleClearsItsDiagnosticBeforeTheSave(t *testing.T) {
+	e := start(t, "-- .kelpie/rules/r.yml --\nrule: [\n", `{}`)
+	e.expect(".kelpie/rules/r.yml", "0:0-0:7")
+	e.open(".kelpie/rules/r.yml", noDebugger)
+	e.expect(".kelpie/rules/r.yml")
+	e.close(".kelpie/rules/r.yml")
+	e.expect(".kelpie/rules/r.yml", "0:0-0:7")
+}
+
+func TestFailingTestIsMarkedAtItsCase(t *testing.T) {
+	e := start(t, noLog, `{}`)
+	e.open(logTest, "id: no-log\nvalid:\n  - log(1)\n  - console.log(2)\ninvalid:\n  - console.log(3)\n")
+	got := e.published(logTest)
+	e.equal(summary(got), []string{"no-log 3:4-3:18"})
+	e.contains(got.Get("0.message").Str, "listed as valid")
+}
+
+func TestBanCodeLikeThis(t *testing.T) {
+	for name, c := range map[string]struct{ selected, alike, id string }{
+		"a.js": {"alert('hi');", "alert(1, 2)", "no-alert"},
+		"a.py": {"import pickle", "import pickle", "no-import-pickle"},
+		"a.go": {"fmt.Println(x)", "fmt.Println(1, 2)", "no-fmt-println"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			e := start(t, "", showing)
+			opening, closing := "\n", ""
+			if name == "a.go" {
+				opening, closing = "package a; func f() {\n", "}"
+			}
+			e.open(name, opening+c.selected+"\n"+c.alike+"\nother()\n"+closing)
+			e.choose(name, between(1, 0, 2, 0), "Ban code like this")
+			e.equal(e.await("window/showDocument").Get("uri").Str, e.uri(".kelpie/rules/"+c.id+".yml"))
+			for e.published(name).Get("#.range.start.line").Raw != "[1,2]" {
+				t.Log("the rule has not loaded yet")
+			}
+			test := ".kelpie/tests/" + c.id + "-test.yml"
+			e.contains(e.read(test), strings.TrimSuffix(c.selected, ";"))
+			e.open(test, e.read(test))
+			e.expect(test)
+
+			e.choose(name, between(1, 0, 2, 0), "Ban code like this")
+			e.contains(e.await("window/showDocument").Get("uri").Str, c.id+"-2.yml")
+		})
+	}
+}
+
+func TestBanKeepsToAstGrepsLayout(t *testing.T) {
+	e := start(t, "-- sgconfig.yml --\nruleDirs: [lint]\ntestConfigs: [{testDir: cases}]\n-- lint/r.yml --\n"+noDebugger, `{}`)
+	e.open("a.js", "alert(1)")
+	e.choose("a.js", between(0, 0, 0, 8), "Ban code like this")
+	e.contains(e.read("lint/no-alert.yml"), "alert($$$ARGS)")
+	e.contains(e.read("cases/no-alert-test.yml"), "alert(1)")
+}

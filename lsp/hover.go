@@ -1,0 +1,97 @@
+package lsp
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"kelpie/engine/finding"
+	"kelpie/engine/source"
+)
+
+// maxAtCursor is how many findings get a hover or actions of their own at once.
+const maxAtCursor = 12
+
+// touching returns the findings that overlap or adjoin span, innermost first.
+func touching(text *mapper, findings []finding.Finding, span source.Span) (near []*finding.Finding) {
+	for i := len(findings) - 1; i >= 0 && len(near) < maxAtCursor; i-- {
+		if at := shownAt(text, &findings[i]); at.Start <= span.End && span.Start <= at.End {
+			near = append(near, &findings[i])
+		}
+	}
+	return near
+}
+
+func (s *server) hover(params *protocol.HoverParams) task {
+	snap := s.documents[params.TextDocument.URI]
+	if snap == nil {
+		return nil
+	}
+	return func(ctx context.Context) (any, error) {
+		result, err := s.checkText(ctx, snap)
+		if err != nil {
+			return nil, err
+		}
+		near := touching(snap.text, result.Findings, snap.text.spanOf(protocol.Range{Start: params.Position, End: params.Position}))
+		if len(near) == 0 {
+			return nil, nil
+		}
+		kind, explain, rule := protocol.MarkupKindPlainText, explainPlainly, "\n\n"
+		if s.client.markdown {
+			kind, explain, rule = protocol.MarkupKindMarkdown, explainInMarkdown, "\n\n---\n\n"
+		}
+		parts := make([]string, len(near))
+		for i, found := range near {
+			parts[i] = strings.TrimSpace(explain(found))
+		}
+		return &protocol.Hover{
+			Contents: &protocol.MarkupContent{Kind: kind, Value: strings.Join(parts, rule)},
+			Range:    new(snap.text.rangeOf(shownAt(snap.text, near[0]))),
+		}, nil
+	}
+}
+
+// part formats text as a paragraph, or gives nothing if there is none.
+func part(format, text string) string {
+	if text = strings.TrimSpace(text); text == "" {
+		return ""
+	}
+	return fmt.Sprintf(format, text) + "\n\n"
+}
+
+func explainPlainly(found *finding.Finding) string {
+	rule := found.Rule
+	return fmt.Sprintf("%s (%s)\n\n", rule.ID, rule.Severity) + part("%s", found.Message) + part("%s", rule.Note) +
+		part("For an agent: %s", found.Prompt) + part("Rule: %s", rule.Origin.Place.String()) + part("%s", rule.URL)
+}
+
+// explainInMarkdown keeps the message and prompt, which quote the user's code,
+// from being read as Markdown. A note is Markdown, but may not fetch an image.
+func explainInMarkdown(found *finding.Finding) string {
+	rule := found.Rule
+	text := fmt.Sprintf("**%s** (%s)\n\n", escape(rule.ID), rule.Severity) + part("%s", escape(found.Message)) +
+		part("%s", strings.ReplaceAll(rule.Note, "![", "["))
+	if prompt := strings.TrimSpace(found.Prompt); prompt != "" {
+		text += "For an agent:\n\n" + finding.Fence("text", prompt) + "\n\n"
+	}
+	if file := fileOf(rule); file != "" {
+		text += fmt.Sprintf("[Open the rule](%s#L%d) ", file, max(rule.Origin.Line, 1))
+	}
+	if link := linkTo(rule); link != fileOf(rule) {
+		text += fmt.Sprintf("[Read more](<%s>)", strings.NewReplacer("<", "%3C", ">", "%3E", "\n", "").Replace(string(link)))
+	}
+	return text
+}
+
+func escape(text string) string {
+	var escaped strings.Builder
+	for _, r := range text {
+		if strings.ContainsRune("\\`*_[]<>#&~|", r) {
+			escaped.WriteByte('\\')
+		}
+		escaped.WriteRune(r)
+	}
+	return escaped.String()
+}

@@ -1,0 +1,226 @@
+// Package lsp is kelpie's language server, and the only code that knows the protocol.
+//
+// It translates and nothing more: what is found, how it is worded and how it is
+// fixed are the engine's. Messages change the server's state in the order that
+// they arrive. Everything slow then runs beside later messages, on a snapshot
+// that never changes, and is dropped if that snapshot has gone stale.
+package lsp
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"sync"
+	"time"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+	"go.uber.org/zap"
+)
+
+// name marks kelpie's diagnostics among those of other servers.
+const name = "kelpie"
+
+// Options set up a server.
+type Options struct {
+	Config  string // the configuration for every file; empty means the ones beside each
+	Version string
+	Log     *zap.Logger
+}
+
+type phase int
+
+const (
+	starting phase = iota
+	running
+	shutDown
+)
+
+type server struct {
+	Options
+	conn    jsonrpc2.Conn
+	ctx     context.Context // ends at shutdown
+	stop    context.CancelFunc
+	exit    context.CancelFunc // stops the reading
+	working sync.WaitGroup
+	client  client // fixed by initialize
+	watcher *watcher
+
+	// sending makes "is this still current?" and "send it" one step, so that old
+	// diagnostics never overtake new ones. It is taken before mutex.
+	sending sync.Mutex
+
+	// mutex guards the rest. It is never held during a check or a write.
+	mutex     sync.Mutex
+	phase     phase
+	calls     map[jsonrpc2.ID]context.CancelFunc
+	documents map[uri.URI]*snapshot // the latest of each open document
+	view      *view
+	pushed    map[uri.URI]string // the id of the last report pushed for each closed file
+	told      told
+	watching  bool // the client was asked to report every changed file
+}
+
+// client is what the editor can do, as far as the server cares.
+type client struct {
+	encoding                  protocol.PositionEncodingKind
+	pulls, refreshes, watches bool
+	progress, showsDocuments  bool
+	markdown                  bool
+	versionedEdits            bool
+	// Restricted is the editor's word that the user does not trust the
+	// workspace. No program is started then, not even the user's own linter.
+	Restricted bool `json:"restricted"`
+	// OpenFilesOnly keeps a client that pulls from asking about the whole workspace.
+	OpenFilesOnly bool `json:"openFilesOnly"`
+}
+
+// lastWork is how long an ending server waits for cancelled scripts to die.
+const lastWork = 2 * time.Second
+
+// Serve speaks the protocol until the client says exit or goes away. Its error
+// is nil only if the client asked for a shutdown first.
+func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
+	s := &server{
+		Options:   options,
+		conn:      jsonrpc2.NewConn(jsonrpc2.NewStream(pipes{in, out}), jsonrpc2.WithCodec(codec{})),
+		watcher:   newWatcher(),
+		calls:     map[jsonrpc2.ID]context.CancelFunc{},
+		documents: map[uri.URI]*snapshot{},
+		pushed:    map[uri.URI]string{},
+	}
+	ctx, s.exit = context.WithCancel(ctx)
+	defer s.exit()
+	s.ctx, s.stop = context.WithCancel(ctx)
+	go s.watcher.run(s.ctx, s.rulesChanged)
+	s.conn.Go(ctx, s.handle)
+	select {
+	case <-s.conn.Done():
+	case <-ctx.Done():
+	}
+	s.mutex.Lock()
+	orderly := s.phase == shutDown
+	s.phase = shutDown // so that no more work starts
+	s.mutex.Unlock()
+	s.stop()
+	idle := make(chan struct{})
+	go func() { s.working.Wait(); close(idle) }()
+	select {
+	case <-idle:
+	case <-time.After(lastWork):
+	}
+	if err := s.conn.Err(); err != nil || orderly {
+		return err
+	}
+	return errors.New("the editor left without asking for a shutdown")
+}
+
+// route returns the handler of a method, or nil.
+func route(method string) handler {
+	switch method {
+	case protocol.MethodInitialize:
+		return on((*server).initialize)
+	case protocol.MethodInitialized:
+		return on((*server).initialized)
+	case protocol.MethodShutdown:
+		return on((*server).shutdown)
+	case protocol.MethodCancelRequest:
+		return on((*server).cancelRequest)
+	case protocol.MethodTextDocumentDidOpen:
+		return on((*server).didOpen)
+	case protocol.MethodTextDocumentDidChange:
+		return on((*server).didChange)
+	case protocol.MethodTextDocumentDidSave:
+		return on((*server).didSave)
+	case protocol.MethodTextDocumentDidClose:
+		return on((*server).didClose)
+	case protocol.MethodTextDocumentDiagnostic:
+		return on((*server).pull)
+	case protocol.MethodTextDocumentHover:
+		return on((*server).hover)
+	case protocol.MethodTextDocumentCodeAction:
+		return on((*server).codeActions)
+	case protocol.MethodWorkspaceDiagnostic:
+		return on((*server).pullWorkspace)
+	case protocol.MethodWorkspaceDidChangeWorkspaceFolders:
+		return on((*server).didChangeFolders)
+	case protocol.MethodWorkspaceDidChangeWatchedFiles:
+		return on((*server).didChangeFiles)
+	case protocol.MethodWorkspaceExecuteCommand:
+		return on((*server).executeCommand)
+	}
+	return nil
+}
+
+func (s *server) initialize(params *protocol.InitializeParams) task {
+	s.client = readClient(params)
+	folders, _ := params.WorkspaceFolders.Get()
+	if root := params.RootURI; len(folders) == 0 && root != nil { //nolint:staticcheck // some clients still send nothing else
+		folders = []protocol.WorkspaceFolder{{URI: *root}}
+	}
+	s.view, s.phase = s.newView(foldersOf(folders)), running
+
+	capabilities := protocol.ServerCapabilities{
+		PositionEncoding: s.client.encoding,
+		TextDocumentSync: &protocol.TextDocumentSyncOptions{
+			OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: protocol.Boolean(true),
+		},
+		HoverProvider:          protocol.Boolean(true),
+		CodeActionProvider:     &protocol.CodeActionOptions{CodeActionKinds: actionKinds},
+		ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: commands},
+		Workspace: &protocol.WorkspaceOptions{WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{
+			Supported: new(true), ChangeNotifications: protocol.Boolean(true),
+		}},
+	}
+	if s.client.pulls {
+		capabilities.DiagnosticProvider = &protocol.DiagnosticOptions{Identifier: new(name), WorkspaceDiagnostics: !s.client.OpenFilesOnly}
+	}
+	return answer(&protocol.InitializeResult{
+		Capabilities: capabilities,
+		ServerInfo:   protocol.ServerInfo{Name: name, Version: protocol.NewOptional(s.Version)},
+	})
+}
+
+func readClient(params *protocol.InitializeParams) (c client) {
+	_ = protocol.Unmarshal(params.InitializationOptions, &c) // they are optional
+	general, window := value(params.Capabilities.General), value(params.Capabilities.Window)
+	text, workspace := value(params.Capabilities.TextDocument), value(params.Capabilities.Workspace)
+
+	c.encoding = protocol.PositionEncodingKindUTF16
+	if first := slices.IndexFunc(general.PositionEncodings, isEncoding); first >= 0 {
+		c.encoding = general.PositionEncodings[first]
+	}
+	c.pulls = text.Diagnostic != nil
+	c.refreshes = value(value(workspace.Diagnostics).RefreshSupport)
+	c.watches = value(value(workspace.DidChangeWatchedFiles).DynamicRegistration)
+	c.progress = value(window.WorkDoneProgress)
+	c.showsDocuments = value(window.ShowDocument).Support
+	c.markdown = slices.Contains(value(text.Hover).ContentFormat, protocol.MarkupKindMarkdown)
+	c.versionedEdits = value(value(workspace.WorkspaceEdit).DocumentChanges)
+	return c
+}
+
+func isEncoding(kind protocol.PositionEncodingKind) bool {
+	return kind == protocol.PositionEncodingKindUTF8 || kind == protocol.PositionEncodingKindUTF16 || kind == protocol.PositionEncodingKindUTF32
+}
+
+// value reads an optional field.
+func value[T any](optional *T) (v T) {
+	if optional != nil {
+		v = *optional
+	}
+	return v
+}
+
+func (s *server) initialized(*struct{}) task {
+	view := s.view
+	return effect(func() { s.inspect(view, view.roots()...) })
+}
+
+func (s *server) shutdown(*struct{}) task {
+	s.phase = shutDown
+	s.stop()
+	return nil
+}

@@ -1,0 +1,127 @@
+package lsp
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+
+	"kelpie/rules"
+)
+
+// settle is how long rule files must rest before they are read again, so that
+// a save or a checkout in several steps reloads once.
+const settle = 40 * time.Millisecond
+
+// A watcher notices when the files that rules come from change, appear or go.
+// It watches folders, since editors save by replacing a file.
+type watcher struct {
+	mutex   sync.Mutex
+	system  *fsnotify.Watcher // nil if the system has none to give
+	failure error             // why
+	sources map[string]bool   // files and folders that were, or would be, read
+	leading map[string]bool   // those, and the folders on the way to them
+	poked   chan struct{}
+}
+
+func newWatcher() *watcher {
+	system, err := fsnotify.NewWatcher()
+	return &watcher{system: system, failure: err, sources: map[string]bool{}, leading: map[string]bool{}, poked: make(chan struct{}, 1)}
+}
+
+// run calls changed after each burst of relevant events, until ctx ends.
+func (w *watcher) run(ctx context.Context, changed func()) {
+	system := &fsnotify.Watcher{} // whose channels never deliver
+	if w.system != nil {
+		system = w.system
+		defer system.Close()
+	}
+	var due <-chan time.Time
+	for {
+		select {
+		case event := <-system.Events:
+			if event.Op != fsnotify.Chmod && w.matters(event.Name, event.Op != fsnotify.Write) {
+				due = time.After(settle)
+			}
+		case <-system.Errors: // events were lost
+			due = time.After(settle)
+		case <-w.poked:
+			due = time.After(settle)
+		case <-due:
+			changed()
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// poke stands in for an event that the system did not give.
+func (w *watcher) poke() {
+	select {
+	case w.poked <- struct{}{}:
+	default:
+	}
+}
+
+// matters reports whether the rules could change because path was written to
+// or, if moved is set, made, renamed or removed.
+func (w *watcher) matters(path string, moved bool) bool {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	// Beside rule files lie editors' swap and backup files, which do not count.
+	beside := w.sources[filepath.Dir(path)]
+	if w.sources[path] || beside && (rules.IsYAML(path) || filepath.Ext(path) == ".json") {
+		return true
+	}
+	return moved && (w.leading[path] || rules.IsMarker(filepath.Base(path)) || beside && nearestFolder(path) == path)
+}
+
+// follow watches sources, which need not exist, and looks out for a new
+// configuration in each of folders. It reports whether any watch is new.
+func (w *watcher) follow(sources, folders []string) (grew bool, err error) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	for _, path := range sources {
+		for _, path := range slices.Compact([]string{path, rules.RealPath(path)}) {
+			w.sources[path] = true
+			for step := path; !w.leading[step]; step = filepath.Dir(step) {
+				w.leading[step] = true
+			}
+			folders = append(folders, nearestFolder(path), nearestFolder(filepath.Dir(path)))
+		}
+	}
+	if w.system == nil {
+		return false, w.failure
+	}
+	watched := w.system.WatchList()
+	slices.Sort(folders)
+	for _, folder := range slices.Compact(folders) {
+		// Events come under one name only, so that name is the real one.
+		if folder = rules.RealPath(folder); slices.Contains(watched, folder) {
+			continue
+		}
+		switch err := w.system.Add(folder); {
+		case err == nil:
+			grew = true
+		case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) && !errors.Is(err, fsnotify.ErrClosed):
+			return grew, err
+		}
+	}
+	return grew, nil
+}
+
+// nearestFolder returns path if it is a folder, or else the nearest one above it.
+func nearestFolder(path string) string {
+	for {
+		if info, err := os.Stat(path); err == nil && info.IsDir() || path == filepath.Dir(path) {
+			return path
+		}
+		path = filepath.Dir(path)
+	}
+}
