@@ -16,8 +16,8 @@ var (
 	injectionShape  = shape{"languageInjection", []string{"hostLanguage", "injected", "rule", "constraints", "utils", "transform"}}
 )
 
-// snapshotFolder is where ast-grep keeps a test folder's snapshots.
-const snapshotFolder = "__snapshots__"
+// SnapshotFolder is where ast-grep keeps a test folder's snapshots.
+const SnapshotFolder = "__snapshots__"
 
 func (l *layer) readAstGrep(path string) {
 	l.settings(path, astGrepShape, func(r *reader, key string, value *yaml.Node) {
@@ -28,16 +28,9 @@ func (l *layer) readAstGrep(path string) {
 // astGrepSetting applies a key that sgconfig.yml and config.yml share. Folders
 // are relative to home.
 func (l *layer) astGrepSetting(r *reader, home string, scope Scope, key string, value *yaml.Node) {
-	folder := func(node *yaml.Node) string {
-		path := filepath.FromSlash(r.text(node))
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(home, path)
-		}
-		return filepath.Clean(path)
-	}
 	present := func(node *yaml.Node) string {
-		path := folder(node)
-		if !exists(path) {
+		path := r.path(node, home)
+		if !withinAny(l.taken, path) && !exists(path) {
 			l.Sources = append(l.Sources, path) // so that an editor sees it appear
 			r.fail(node, "the folder %q does not exist; make it, or take it out of %s", node.Value, key)
 		}
@@ -55,8 +48,8 @@ func (l *layer) astGrepSetting(r *reader, home string, scope Scope, key string, 
 	case "testConfigs":
 		for _, item := range r.list(value) {
 			fields := r.fields(item, testConfigShape)
-			path := folder(fields.need("testDir"))
-			l.Tests = append(l.Tests, TestFolder{path, filepath.Join(path, cmp.Or(r.text(fields.get("snapshotDir")), snapshotFolder)), l.origin(scope)})
+			path := r.path(fields.need("testDir"), home)
+			l.Tests = append(l.Tests, TestFolder{path, filepath.Join(path, cmp.Or(r.text(fields.get("snapshotDir")), SnapshotFolder)), l.origin(scope)})
 		}
 	case "languageGlobs":
 		l.Settings.Languages = append(r.languageGlobs(value, l.root), l.Settings.Languages...)

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -22,6 +23,7 @@ var (
 	}}
 	userOnlyKeys   = []string{"judge", "agent", "stats", "profiles", "disabled"}
 	exclusionShape = shape{"exclusions", []string{"ids", "tags"}}
+	profileShape   = shape{"profile", []string{"description", "ids", "tags"}}
 	limitsShape    = shape{"limits", []string{"sourceFile", "ruleFile", "payload", "shellLine", "shellDepth", "scriptTimeout", "scriptJobs"}}
 	rolesShape     = shape{"roles", []string{"agent", "human"}}
 	userJudgeShape = shape{"judge settings", []string{"agent", "command", "endpoint", "model", "apiKeyEnv", "timeout"}}
@@ -37,6 +39,9 @@ func (l *layer) readKelpie(folder string) {
 // readFolder reads the layout that the project, local and global folders share.
 func (l *layer) readFolder(folder string, scope Scope) {
 	l.Sources = append(l.Sources, folder)
+	if misnamed := filepath.Join(folder, "config.yaml"); exists(misnamed) {
+		l.fail(Place{File: misnamed}, "not loaded: settings belong in config.yml; rename it")
+	}
 	l.settings(filepath.Join(folder, "config.yml"), configShape, func(r *reader, key string, value *yaml.Node) {
 		switch {
 		case !slices.Contains(userOnlyKeys, key):
@@ -55,7 +60,7 @@ func (l *layer) readLayout(folder string, origin Origin) {
 	l.readRules(filepath.Join(folder, "rules"), origin)
 	l.readUtils(filepath.Join(folder, "utils"))
 	tests := filepath.Join(folder, "tests")
-	l.Tests = append(l.Tests, TestFolder{tests, filepath.Join(tests, snapshotFolder), origin})
+	l.Tests = append(l.Tests, TestFolder{tests, filepath.Join(tests, SnapshotFolder), origin})
 }
 
 func (l *layer) setting(r *reader, folder string, scope Scope, key string, value *yaml.Node) {
@@ -71,7 +76,7 @@ func (l *layer) setting(r *reader, folder string, scope Scope, key string, value
 		if scope == ScopeGlobal {
 			upTo = ScopePack // a team's rules are not one person's to drop everywhere
 		}
-		l.exclusions = append(l.exclusions, exclusion{r.exclusions(value), upTo, r.file})
+		l.exclusions = append(l.exclusions, exclusion{r.exclusions(r.fields(value, exclusionShape)), upTo, r.file, nil})
 	case "limits":
 		r.limits(value, &l.Settings.Limits)
 	case "guard":
@@ -114,25 +119,35 @@ func (r *reader) userSetting(user *UserSettings, key string, value *yaml.Node) {
 	case "stats":
 		user.Stats = r.flag(value)
 	case "profiles":
-		profiles := map[string]Exclusions{}
+		profiles := map[string]Profile{}
 		maps.Copy(profiles, user.Profiles)
 		for name, node := range r.entries(value) {
-			profiles[name.Value] = r.exclusions(node)
+			fields := r.fields(node, profileShape)
+			profiles[name.Value] = Profile{r.text(fields.get("description")), r.exclusions(fields)}
 		}
 		user.Profiles = profiles
 	case "disabled":
-		for _, item := range r.list(value) {
-			if !filepath.IsAbs(r.text(item)) {
-				r.fail(item, "%q is not an absolute path; write it in full", item.Value)
-				continue
-			}
-			user.Disabled = append(user.Disabled, RealPath(item.Value))
-		}
+		user.Disabled = append(user.Disabled, r.folders(value)...)
 	}
 }
 
-func (r *reader) exclusions(node *yaml.Node) Exclusions {
-	fields := r.fields(node, exclusionShape)
+// folders reads absolute paths, and follows their links.
+func (r *reader) folders(node *yaml.Node) (folders []string) {
+	for _, item := range r.list(node) {
+		path := r.text(item)
+		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path+"/", "~/") {
+			path = home + path[1:]
+		}
+		if filepath.IsAbs(path) {
+			folders = append(folders, RealPath(path))
+		} else {
+			r.fail(item, "%q is not an absolute path; write it in full", item.Value)
+		}
+	}
+	return folders
+}
+
+func (r *reader) exclusions(fields mapping) Exclusions {
 	return Exclusions{r.texts(fields.get("ids")), r.texts(fields.get("tags"))}
 }
 

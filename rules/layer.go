@@ -20,11 +20,15 @@ type layer struct {
 	root string
 	read map[string]bool // a folder that two configurations list is read once
 	ids  map[ownedID]*Rule
+
+	outerProblems, outerRemarks int // how many it began with
 }
 
 type ownedID struct {
 	scope    Scope
 	pack, id string
+	format   Format
+	space    int // in byor's format
 }
 
 // userSet starts a set with the user's own settings and rules.
@@ -36,16 +40,23 @@ func (l *Loader) userSet(top, repo string) *layer {
 	if home := ConfigHome(); !l.shared && exists(home) {
 		user.readFolder(home, ScopeGlobal)
 	}
+	if home := ByorHome(); !l.shared && exists(home) {
+		user.readByorHome(home)
+	}
+	user.outerProblems, user.outerRemarks = len(user.Problems), len(user.Remarks) // no repository chose these files
 	return user
 }
 
 func (s *Set) extend(root string) *layer {
 	l := &layer{Set: s.clone(), root: root, read: map[string]bool{}, ids: map[ownedID]*Rule{}}
-	l.Root, l.Configured = root, true
+	l.Root, l.Configured, l.outerProblems, l.outerRemarks = root, true, len(s.Problems), len(s.Remarks)
 	return l
 }
 
 func (l *layer) done() *Set {
+	l.discreet(l.Problems[l.outerProblems:])
+	l.discreet(l.Remarks[l.outerRemarks:])
+	l.Problems, l.Remarks = slices.Compact(l.Problems), slices.Compact(l.Remarks)
 	l.settle()
 	return l.Set
 }
@@ -84,15 +95,21 @@ func (l *layer) file(path string) (text []byte, ok bool) {
 // settings hands each top-level key of a configuration file to apply, with a
 // reader of its own, so that one bad setting does not cost the others.
 func (l *layer) settings(path string, of shape, apply func(r *reader, key string, value *yaml.Node)) {
-	text, ok := l.file(path)
-	if !ok {
+	text, _ := l.file(path)
+	l.eachSetting(path, text, of, apply, l.refuse)
+}
+
+func (l *layer) refuse(place Place, err error) { l.fail(place, "%v", err) }
+
+func (l *layer) eachSetting(path string, text []byte, of shape, apply func(*reader, string, *yaml.Node), unknown func(Place, error)) {
+	if len(text) == 0 {
 		return
 	}
 	_, problems := parseEach(path, text, func(whole *reader, node *yaml.Node) (none struct{}, id string) {
 		for key, value := range whole.entries(node) {
 			r := &reader{file: path}
 			if !slices.Contains(of.keys, key.Value) {
-				r.check(key, Unknown(of.name+" key", key.Value, of.keys))
+				unknown(r.place(key), Unknown(of.name+" key", key.Value, of.keys))
 			} else if !isNull(value) {
 				apply(r, key.Value, value)
 			}
@@ -152,7 +169,7 @@ func (l *layer) eachFile(folder string, use func(path string, text []byte)) {
 	files, folders, problems := YAMLFiles(folder)
 	l.Sources, l.Problems = append(l.Sources, folders...), append(l.Problems, problems...)
 	for _, path := range files {
-		if l.read[path] {
+		if l.read[path] || withinAny(l.taken, path) {
 			continue
 		}
 		l.read[path] = true
@@ -162,26 +179,35 @@ func (l *layer) eachFile(folder string, use func(path string, text []byte)) {
 	}
 }
 
-func (l *layer) readRules(folder string, origin Origin) {
+func withinAny(folders []string, path string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return Within(folder, path) })
+}
+
+func (l *layer) readRules(folder string, origin Origin) { l.eachRule(folder, origin, l.add) }
+
+func (l *layer) eachRule(folder string, origin Origin, use func(*Rule)) {
 	l.eachFile(folder, func(path string, text []byte) {
 		origin.File = path
 		found, problems := Parse(text, origin)
 		l.Problems = append(l.Problems, problems...)
-		l.add(found...)
+		for _, rule := range found {
+			use(rule)
+		}
 	})
 }
 
-func (l *layer) add(found ...*Rule) {
-	for _, rule := range found {
-		key := ownedID{rule.Origin.Scope, rule.Origin.Pack, rule.ID}
-		if first := l.ids[key]; first != nil {
-			message := fmt.Sprintf("the id is taken by %s; rename one of the two", first.Origin.Place)
-			l.Problems = append(l.Problems, Problem{rule.Origin.Place, rule.ID, message})
-			continue
-		}
-		l.ids[key] = rule
-		l.loaded = append(l.loaded, rule)
+func (l *layer) add(rule *Rule) {
+	key := ownedID{scope: rule.Origin.Scope, pack: rule.Origin.Pack, id: rule.ID, format: rule.Origin.Format}
+	if key.format == Byor {
+		key.space = idSpace(rule)
 	}
+	if first := l.ids[key]; first != nil {
+		message := fmt.Sprintf("the id is taken by %s; rename one of the two", first.Origin.Place)
+		l.Problems = append(l.Problems, Problem{rule.Origin.Place, rule.ID, message})
+		return
+	}
+	l.ids[key] = rule
+	l.loaded = append(l.loaded, rule)
 }
 
 // readUtils adds global utils. One replaces an outer util of the same id.

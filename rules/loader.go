@@ -18,8 +18,11 @@ type format struct {
 
 var formats = []format{
 	{".kelpie", (*layer).readKelpie},
+	{".byor", (*layer).readByor},
 	{"sgconfig.yml", (*layer).readAstGrep},
 	{"sgconfig.yaml", (*layer).readAstGrep},
+	{".bully.yml", (*layer).readBully},
+	{"abide.yaml", (*layer).readAbide},
 }
 
 // IsMarker reports whether a folder that holds this name has rules of its own.
@@ -122,7 +125,7 @@ func (l *Loader) given(dir string) *Set {
 	}
 	next := l.userSet(top, repo).done().extend(root)
 	if len(present) == 0 {
-		next.fail(Place{File: l.config}, "no configuration here; name a .kelpie folder, an sgconfig.yml or the folder that holds one")
+		next.fail(Place{File: l.config}, "no configuration here; name a .kelpie or .byor folder, an sgconfig.yml, .bully.yml or abide.yaml, or the folder that holds one")
 	}
 	for _, format := range present {
 		format.read(next, filepath.Join(home, format.marker))

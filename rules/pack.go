@@ -110,7 +110,7 @@ func (l *layer) readPacks(list *reader, node *yaml.Node, scope Scope) {
 func (l *layer) readPack(pack *Pack) error {
 	switch builtin := slices.Contains(BuiltinPacks(), pack.Name); {
 	case pack.Git != "" && pack.Commit == "":
-		return fmt.Errorf("pack %q is not loaded, as %s has no commit for it; run `kelpie pack fetch`", pack.Name, LockFile)
+		return fmt.Errorf("pack %q is not loaded, as %s has no commit for it; run `kelpie pack update` and commit that file", pack.Name, LockFile)
 	case pack.Git != "":
 		pack.Folder = filepath.Join(Checkout(pack.Commit), pack.Path)
 		if l.Sources = append(l.Sources, Checkout(pack.Commit)); !exists(Checkout(pack.Commit)) {

@@ -118,12 +118,15 @@ func (r *reader) body(fields mapping, rule *Rule) {
 	}
 }
 
-// readByorMetadata takes the prompt and tags from where a file that stays
+// readByorMetadata takes the prompt, link and tags from where a file that stays
 // valid for ast-grep keeps them. Metadata is free-form, so a fault is no fault.
 func readByorMetadata(node *yaml.Node, rule *Rule) {
 	var lenient reader
 	if rule.Prompt == "" {
 		rule.Prompt = lenient.text(lookup(node, "agent_prompt"))
+	}
+	if rule.URL == "" {
+		rule.URL = lenient.text(lookup(node, "docs_url"))
 	}
 	rule.Tags = append(rule.Tags, lenient.texts(lookup(node, "tags"))...)
 }

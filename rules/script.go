@@ -32,6 +32,8 @@ type Script struct {
 	Absolute bool
 	// ScansAlone passes no files when the whole project is checked, as byor does.
 	ScansAlone bool
+	// Verbatim appends no file to a line that does not place one, as bully does.
+	Verbatim bool
 }
 
 // Pass says which arguments a script gets.

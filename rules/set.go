@@ -34,6 +34,8 @@ type Set struct {
 
 	loaded     []*Rule
 	exclusions []exclusion
+	taken      []string // folders that no ruleDirs may read again
+	byor       byorHome
 	shared     bool              // nothing is read that is one person's alone
 	unsaved    map[string][]byte // texts that stand in for files
 }
@@ -58,11 +60,16 @@ type exclusion struct {
 	Exclusions
 	upTo Scope
 	file string
+	only func(*Rule) bool // nil for any rule
 }
 
 func (e exclusion) covers(rule *Rule) bool {
 	tagged := func(tag string) bool { return slices.Contains(e.Tags, tag) }
-	return rule.Origin.Scope <= e.upTo && (slices.Contains(e.IDs, rule.ID) || slices.ContainsFunc(rule.Tags, tagged))
+	id := rule.ID
+	if e.only != nil { // another tool's, which knows nothing of kelpie's prefixes
+		id = rule.WrittenID()
+	}
+	return rule.Origin.Scope <= e.upTo && (e.only == nil || e.only(rule)) && (slices.Contains(e.IDs, id) || slices.ContainsFunc(rule.Tags, tagged))
 }
 
 // clone returns a set that can be added to without disturbing this one.
@@ -72,21 +79,20 @@ func (s *Set) clone() *Set {
 	next.Utils, next.Tests, next.Problems = slices.Clone(s.Utils), slices.Clip(s.Tests), slices.Clip(s.Problems)
 	next.Sources, next.loaded, next.exclusions = slices.Clip(s.Sources), slices.Clip(s.loaded), slices.Clip(s.exclusions)
 	next.Settings.Injections, next.Settings.Conventions = slices.Clip(s.Settings.Injections), slices.Clip(s.Settings.Conventions)
-	next.Packs, next.Remarks = slices.Clip(s.Packs), slices.Clip(s.Remarks)
+	next.Packs, next.Remarks, next.taken = slices.Clip(s.Packs), slices.Clip(s.Remarks), slices.Clip(s.taken)
 	next.Settings.Ignores = slices.Clip(s.Settings.Ignores)
 	return &next
 }
 
-// settle sorts the loaded rules into those in force and the rest. Within one
-// scope a later rule, which is a nearer one, wins.
+// settle sorts the loaded rules into those in force and the rest.
 func (s *Set) settle() {
-	winners := make(map[string]*Rule, len(s.loaded))
-	for _, rule := range s.loaded {
-		if held := winners[rule.ID]; held == nil || rule.Origin.Scope >= held.Origin.Scope {
+	loaded, winners := keepApart(s.loaded), make(map[string]*Rule, len(s.loaded))
+	for _, rule := range loaded {
+		if held := winners[rule.ID]; !s.byorDisabled(rule) && (held == nil || rule.Origin.shadows(held.Origin)) {
 			winners[rule.ID] = rule
 		}
 	}
-	for _, rule := range s.loaded {
+	for _, rule := range loaded {
 		if inactive := s.whyInactive(rule, winners[rule.ID]); inactive.Rule != nil {
 			s.Inactive = append(s.Inactive, inactive)
 		} else {
@@ -95,7 +101,23 @@ func (s *Set) settle() {
 	}
 }
 
+// shadows compares with a rule that was read earlier. Within one scope the
+// nearer wins, and within one folder kelpie's own beats another tool's.
+func (o Origin) shadows(earlier Origin) bool {
+	if o.Scope != earlier.Scope {
+		return o.Scope > earlier.Scope
+	}
+	return o.Root != earlier.Root || o.Format == Native || earlier.Format != Native
+}
+
+func (s *Set) byorDisabled(rule *Rule) bool {
+	return rule.Origin.Format == Byor && withinAny(s.byor.disabled, s.Root)
+}
+
 func (s *Set) whyInactive(rule, winner *Rule) Inactive {
+	if s.byorDisabled(rule) {
+		return Inactive{Rule: rule, Reason: "byor's disabled_repos covers this folder"}
+	}
 	if winner != rule {
 		return Inactive{Rule: rule, Reason: fmt.Sprintf("shadowed by the %s rule in %s", winner.Origin.Scope, winner.Origin.File), ShadowedBy: winner}
 	}
@@ -117,7 +139,7 @@ func (s *Set) Excludes(id string) bool {
 
 // Disabled reports whether the user switched kelpie off for an absolute path.
 func (s *Set) Disabled(path string) bool {
-	return slices.ContainsFunc(s.Settings.User.Disabled, func(folder string) bool { return Within(folder, path) })
+	return withinAny(s.Settings.User.Disabled, path)
 }
 
 // Skips reports whether the settings exempt a file from every rule.

@@ -26,7 +26,7 @@ type UserSettings struct {
 	// that is {prompt} becomes the prompt; without one it goes to stdin.
 	Agent    []string
 	Stats    bool
-	Profiles map[string]Exclusions
+	Profiles map[string]Profile
 	Disabled []string // absolute folders under which kelpie is off
 }
 
@@ -45,6 +45,12 @@ type Roles struct{ Agent, Human string }
 
 // Exclusions switch rules off by id or tag.
 type Exclusions struct{ IDs, Tags []string }
+
+// A Profile is a named set of exclusions, to be copied into a repository's.
+type Profile struct {
+	Description string
+	Exclusions
+}
 
 // LanguageGlobs give files a grammar that their extension would not.
 type LanguageGlobs struct {

@@ -32,7 +32,7 @@ var (
 func (s *Set) ReadTests(folder TestFolder) (tests []Test, problems []Problem) {
 	files, _, problems := YAMLFiles(folder.Path)
 	for _, path := range files {
-		if Within(cmp.Or(folder.Snapshots, filepath.Join(folder.Path, snapshotFolder)), path) {
+		if Within(cmp.Or(folder.Snapshots, filepath.Join(folder.Path, SnapshotFolder)), path) {
 			continue
 		}
 		text, err := s.ReadSource(path)
@@ -42,6 +42,7 @@ func (s *Set) ReadTests(folder TestFolder) (tests []Test, problems []Problem) {
 		found, faults := ParseTests(path, text, folder.Snapshots)
 		tests, problems = append(tests, found...), append(problems, faults...)
 	}
+	s.discreet(problems)
 	shadowed := map[string]bool{}
 	for _, inactive := range s.Inactive {
 		if origin := inactive.Rule.Origin; inactive.ShadowedBy != nil &&

@@ -71,7 +71,7 @@ func (c *command) prepareLine() error {
 	case uses.first && c.pass == rules.PassFiles:
 		c.pass = rules.PassEach
 	case uses.first:
-	case call != nil:
+	case call != nil && !c.Verbatim:
 		uses.edits = append(uses.edits, edit{at: int(call.End().Offset()), text: ` "$@"`})
 	case c.pass != rules.PassEach:
 		c.pass = rules.PassNothing

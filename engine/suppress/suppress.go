@@ -13,6 +13,7 @@ import (
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
 	"kelpie/engine/syntax"
+	"kelpie/rules"
 )
 
 // Word begins kelpie's own directive.
@@ -20,7 +21,7 @@ const Word = "kelpie-ignore"
 
 const astGrepWord = "ast-grep-ignore"
 
-var words = []string{Word, astGrepWord}
+var words = []string{Word, astGrepWord, bullyWord}
 
 // A Directive is one comment that silences findings.
 type Directive struct {
@@ -31,6 +32,7 @@ type Directive struct {
 
 	lines     []int // on which the findings that it silences begin
 	wholeFile bool
+	reach     reach
 }
 
 // Mentioned reports whether text may hold a directive, and so is worth parsing.
@@ -64,6 +66,10 @@ func (d *Directive) place(file *source.File, previous source.Span) {
 	line := file.LineOf(d.Span.Start)
 	trails := previous.End > previous.Start && file.LineOf(previous.End-1) == line && len(bytes.TrimSpace(file.Text[file.Line(line).Start:d.Span.Start])) > 0
 	switch {
+	case d.reach == ownLine:
+		d.lines = []int{line}
+	case d.reach == nextLine:
+		d.lines = []int{file.LineOf(d.Span.End) + 1}
 	case trails && d.Word == astGrepWord:
 		d.lines = []int{file.LineOf(previous.Start)}
 	case trails:
@@ -73,21 +79,28 @@ func (d *Directive) place(file *source.File, previous source.Span) {
 	default:
 		d.lines = []int{file.LineOf(d.Span.End) + 1}
 	}
-	d.wholeFile = !trails && line == 0 && file.LineCount() > 1 && len(bytes.TrimSpace(file.Slice(file.Line(1)))) == 0
+	d.wholeFile = d.Word != bullyWord && !trails && line == 0 && file.LineCount() > 1 && len(bytes.TrimSpace(file.Slice(file.Line(1)))) == 0
 }
 
 func parse(comment []byte) (d Directive, ok bool) {
 	body := bytes.TrimLeftFunc(comment, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '`' && r != '"' })
 	index := slices.IndexFunc(words, func(word string) bool { return bytes.HasPrefix(body, []byte(word)) })
 	if index < 0 {
-		return d, false
+		if body, ok = afterOtherComment(comment); !ok {
+			return d, false
+		}
+		index = slices.Index(words, bullyWord)
 	}
 	d.Word = words[index]
 	rest := strings.TrimSpace(string(body[len(d.Word):]))
 	for _, closer := range []string{"*/", "-->", "]]", "-}", "*)"} {
 		rest = strings.TrimSuffix(rest, closer)
 	}
-	if rest, ok = strings.CutPrefix(rest, ":"); ok {
+	if d.Word == bullyWord {
+		if rest, ok = d.readBully(string(body[len(d.Word):]), rest); !ok {
+			return d, false
+		}
+	} else if rest, ok = strings.CutPrefix(rest, ":"); ok {
 		d.IDs, rest = idList(rest)
 	}
 	d.Reason = strings.Trim(rest, " \t\r\n-—:*")
@@ -108,6 +121,15 @@ func idList(text string) (ids []string, rest string) {
 	return ids, text
 }
 
+// names reports whether the directive is for a rule. A bare one of bully's is
+// for bully's rules alone.
+func (d Directive) names(rule *rules.Rule) bool {
+	if d.IDs == nil {
+		return d.Word != bullyWord || rule.Origin.Format == rules.Bully
+	}
+	return slices.Contains(d.IDs, rule.ID)
+}
+
 // Apply drops the findings that directives silence, reusing the slice, and
 // also returns the directives that silenced nothing.
 func Apply(directives []Directive, findings []finding.Finding) (kept []finding.Finding, unused []Directive) {
@@ -121,16 +143,16 @@ func Apply(directives []Directive, findings []finding.Finding) (kept []finding.F
 			byLine[line] = append(byLine[line], i)
 		}
 	}
-	silences := func(line int, id string) (silenced bool) {
+	silences := func(line int, rule *rules.Rule) (silenced bool) {
 		for _, i := range byLine[line] {
-			if directives[i].IDs == nil || slices.Contains(directives[i].IDs, id) {
+			if directives[i].names(rule) {
 				silenced, used[i] = true, true
 			}
 		}
 		return silenced
 	}
 	kept = slices.DeleteFunc(findings, func(found finding.Finding) bool {
-		return silences(anyLine, found.Rule.ID) || !found.Unplaced && silences(found.File.LineOf(found.Span.Start), found.Rule.ID)
+		return silences(anyLine, found.Rule) || !found.Unplaced && silences(found.File.LineOf(found.Span.Start), found.Rule)
 	})
 	for i, directive := range directives {
 		if !used[i] {

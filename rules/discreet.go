@@ -1,0 +1,44 @@
+package rules
+
+import (
+	"bytes"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// ruleWords are keys that a rule, test or configuration file has, and a file of
+// keys or tokens does not.
+var ruleWords = []string{
+	"rule", "rules", "language", "severity", "message", "judge", "task", "valid", "invalid",
+	"ruleDirs", "extends", "packs", "exclude", "limits", "checks", "conventions",
+}
+
+// discreet keeps problems from quoting a stranger's file. Through a link, a
+// rule folder or an extends, a repository can point at any file of the user's,
+// and what is said of it ends up in transcripts and CI logs.
+func (s *Set) discreet(problems []Problem) {
+	verdicts := map[string]bool{}
+	for i, problem := range problems {
+		file := problem.Place.File
+		if _, known := verdicts[file]; !known {
+			verdicts[file] = s.quotable(file)
+		}
+		if !verdicts[file] {
+			problems[i] = Problem{Place: Place{File: file}, Message: "not loaded: it is no rule or configuration file; move it, or stop pointing at it"}
+		}
+	}
+}
+
+func (s *Set) quotable(file string) bool {
+	parts := strings.Split(Relative(s.Top, file), "/")
+	isOurs := func(name string) bool { return name != ".git" && IsMarker(name) }
+	if IsBuiltin(file) || withinAny([]string{ConfigHome(), ByorHome(), Checkout("")}, file) || filepath.Base(file) == ".bully-ignore" ||
+		Within(s.Top, file) && slices.ContainsFunc(parts, isOurs) && RealPath(file) == file {
+		return true
+	}
+	text, err := s.ReadSource(file)
+	return err != nil || slices.ContainsFunc(ruleWords, func(word string) bool {
+		return bytes.Contains(text, []byte(word+":")) || bytes.Contains(text, []byte(`"`+word+`":`))
+	})
+}
