@@ -40,6 +40,7 @@ type compiled struct {
 	set       *match.Set
 	embedding *match.Embedding // nil if the language embeds none
 	problems  []rules.Problem
+	unfit     []rules.Problem // see setAside
 }
 
 type globbedLanguage struct {
@@ -60,6 +61,11 @@ func newProject(set *rules.Set, choose func(*rules.Set) []*rules.Rule) *Project 
 	for _, rule := range set.Rules {
 		for _, name := range rule.Languages {
 			if language := p.named(name, rule.ID); language != nil && rule.Structural != nil {
+				p.file(rule, language)
+			}
+		}
+		if rule.Structural != nil && rule.Languages == nil {
+			for _, language := range byExtension(rule) {
 				p.file(rule, language)
 			}
 		}
@@ -96,7 +102,9 @@ func (p *Project) group(language *syntax.Language) *languageRules {
 		group.compile = sync.OnceValue(func() *compiled {
 			set, problems := match.Compile(language, group.rules, p.Utils)
 			embedding, more := match.CompileEmbedding(language, p.Settings.Injections, p.Utils)
-			return &compiled{set, embedding, append(problems, more...)}
+			ready := &compiled{set: set, embedding: embedding, problems: append(problems, more...)}
+			ready.setAside(group.rules)
+			return ready
 		})
 		p.languages[language] = group
 	}
@@ -134,6 +142,7 @@ func (p *Project) Verify() []finding.Notice {
 			result.Notify(group.compile().problems...)
 		}
 	}
+	result.Notify(p.unfitEverywhere()...)
 	return result.Notices
 }
 

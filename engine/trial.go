@@ -34,7 +34,13 @@ func (e *Engine) Trial(project *Project, rule *rules.Rule) Trial {
 func (p *Project) structuralTrial(rule *rules.Rule) Trial {
 	return func(_ context.Context, example rules.Case) (result finding.Result) {
 		file := source.New(filepath.Join(p.Root, example.File), []byte(example.Value))
-		language, err := syntax.Named(rule.Languages[0].Value)
+		first := rules.Text{Place: rule.Origin.Place}
+		if rule.Languages != nil {
+			first = rule.Languages[0]
+		} else {
+			first.Value = byExtension(rule)[0].Name
+		}
+		language, err := syntax.Named(first.Value)
 		if named := p.Language(file.Path, nil); example.File != "" && p.languages[named] != nil {
 			language, err = named, nil
 		}
@@ -43,7 +49,7 @@ func (p *Project) structuralTrial(rule *rules.Rule) Trial {
 			tree, err = syntax.Parse(language, file.Text)
 		}
 		if err != nil {
-			result.Notify(finding.Notice{Place: rule.Languages[0].Place, RuleID: rule.ID, Message: err.Error()})
+			result.Notify(finding.Notice{Place: first.Place, RuleID: rule.ID, Message: err.Error()})
 			return result
 		}
 		ready := p.languages[language].compile()

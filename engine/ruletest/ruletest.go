@@ -126,7 +126,7 @@ func (t *trial) tests(tests []rules.Test) bool {
 		}
 	}
 	if len(shot) > 0 && !t.options.SkipSnapshots && tests[0].Snapshots != "" {
-		t.compare(snapshotFile(tests[0].Snapshots, t.Rule.ID), shot, actual)
+		t.compare(SnapshotFile(tests[0].Snapshots, t.Rule.ID), shot, actual)
 	}
 	return true
 }

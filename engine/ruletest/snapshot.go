@@ -54,7 +54,8 @@ func snapshotOf(found *finding.Finding) (shot snapshot) {
 	return shot
 }
 
-func snapshotFile(folder, id string) string {
+// SnapshotFile is where a folder of snapshots keeps those of a rule.
+func SnapshotFile(folder, id string) string {
 	return filepath.Join(folder, strings.NewReplacer("/", "_", `\`, "_").Replace(id)+"-snapshot.yml")
 }
 

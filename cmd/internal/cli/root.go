@@ -75,6 +75,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.testCommand(),
 		a.explainCommand(),
 		a.ruleCommand(),
+		a.packCommand(),
 		a.trustCommand(),
 		a.installCommand(),
 		a.uninstallCommand(),

@@ -1,0 +1,236 @@
+package manage
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"kelpie/engine"
+	"kelpie/engine/finding"
+	"kelpie/engine/ruletest"
+	"kelpie/rules"
+)
+
+// A Draft is a rule file that is not saved yet, and its tests.
+type Draft struct {
+	Scope rules.Scope
+	Text  []byte
+	// Source is the file that Text came from, if any. Faults point at it, and a
+	// rule without an id takes its name.
+	Source         string
+	Tests          []byte // a test file
+	Valid, Invalid []string
+	Replace        bool // a rule of the scope that has the same id
+	Trust          bool // run its script, for the tests, without recorded consent
+}
+
+// Added is what became of a draft.
+type Added struct {
+	Rules    []*rules.Rule // as they were drafted
+	File     string        // empty if a test failed, since nothing is saved then
+	Outcomes []ruletest.Outcome
+	// Notices say which tests could not be run, which does not hold the rule back.
+	Notices []finding.Notice
+	// Hits counts, by id, each structural rule's findings in the project as it is.
+	Hits map[string]int
+}
+
+const unsaved = "draft"
+
+// Add saves a draft in its scope, if it is valid and passes its tests.
+func (w *Workspace) Add(ctx context.Context, draft Draft) (added Added, err error) {
+	set := w.Project().Set
+	source := cmp.Or(draft.Source, unsaved)
+	drafts, problems := rules.Parse(draft.Text, rules.Origin{Place: rules.Place{File: source}, Scope: draft.Scope, Root: set.Root})
+	e := engine.New(engine.Options{Config: w.config, Trust: draft.Trust, Choose: func(*rules.Set) []*rules.Rule { return drafts }})
+	project := e.Project(w.dir)
+	for _, notice := range project.Verify() {
+		if notice.Place.File == source && !slices.Contains(set.Problems, notice) {
+			problems = append(problems, notice)
+		}
+	}
+	if err := cmp.Or(joined(problems), checkIDs(set, draft, drafts)); err != nil {
+		return added, err
+	}
+	if draft.Tests, err = draft.allTests(drafts); err != nil {
+		return added, err
+	}
+	tests, problems := rules.ParseTests("tests", draft.Tests, "")
+	for _, test := range tests {
+		if project.Rule(test.ID.Value) == nil {
+			problems = append(problems, rules.Problem{Place: test.ID.Place, Message: fmt.Sprintf("the draft has no rule %q to test", test.ID.Value)})
+		}
+	}
+	if err := joined(problems); err != nil {
+		return added, err
+	}
+	for _, rule := range drafts {
+		tests = append(tests, testsOf(set, rule)...)
+	}
+	added.Rules = drafts
+	added.Outcomes, added.Notices = ruletest.Run(ctx, e, project, tests, ruletest.Options{SkipSnapshots: true})
+	if slices.ContainsFunc(added.Outcomes, func(outcome ruletest.Outcome) bool { return len(outcome.Failures) > 0 }) {
+		return added, nil
+	}
+	added.Hits = countHits(ctx, e, project)
+	if err := ctx.Err(); err != nil {
+		return added, err
+	}
+	added.File, err = w.save(set, draft, drafts)
+	return added, err
+}
+
+func joined(problems []rules.Problem) error {
+	faults := make([]error, len(problems))
+	for i, problem := range problems {
+		faults[i] = problem
+	}
+	return errors.Join(faults...)
+}
+
+func checkIDs(set *rules.Set, draft Draft, drafts []*rules.Rule) error {
+	if len(drafts) == 0 {
+		return errors.New("the draft holds no rule")
+	}
+	for i, rule := range drafts {
+		switch old := holder(set, draft.Scope, rule.ID); {
+		case draft.Source == "" && rule.ID == unsaved:
+			return errors.New("the rule has no id; give it one")
+		case slices.ContainsFunc(drafts[:i], func(other *rules.Rule) bool { return other.ID == rule.ID }):
+			return fmt.Errorf("two of the rules have the id %q; rename one", rule.ID)
+		case old != nil && !draft.Replace:
+			return fmt.Errorf("the %s scope has a rule %q already, in %s; pass --replace, or choose another id", draft.Scope, rule.ID, old.Origin.File)
+		}
+	}
+	return nil
+}
+
+// holder returns the rule in kelpie's or ast-grep's format that has an id in a
+// scope. One in another tool's format, or further up, is merely shadowed.
+func holder(set *rules.Set, scope rules.Scope, id string) *rules.Rule {
+	for _, rule := range All(set) {
+		if origin := rule.Origin; rule.ID == id && origin.Format == rules.Native && isOf(set, origin, scope) {
+			return rule
+		}
+	}
+	return nil
+}
+
+func isOf(set *rules.Set, origin rules.Origin, scope rules.Scope) bool {
+	return origin.Scope == scope && (scope == rules.ScopeGlobal || origin.Root == set.Root)
+}
+
+// allTests adds the loose cases to the draft's test file.
+func (d Draft) allTests(drafts []*rules.Rule) ([]byte, error) {
+	if len(d.Valid)+len(d.Invalid) == 0 {
+		return d.Tests, nil
+	}
+	if len(drafts) > 1 {
+		return nil, errors.New("the draft holds several rules, so give their cases in a test file")
+	}
+	file := newYAML("", d.Tests)
+	file.appendDocument(encode(struct {
+		ID      string   `yaml:"id"`
+		Valid   []string `yaml:"valid,omitempty"`
+		Invalid []string `yaml:"invalid,omitempty"`
+	}{drafts[0].ID, d.Valid, d.Invalid}))
+	return file.bytes(), nil
+}
+
+// testsOf returns the tests that lie in the same scope or pack as a rule.
+func testsOf(set *rules.Set, rule *rules.Rule) (tests []rules.Test) {
+	everything := *set
+	everything.Inactive = nil // so that a shadowed rule's tests are read too
+	for _, folder := range set.Tests {
+		if origin := folder.Origin; origin.Scope == rule.Origin.Scope && origin.Pack == rule.Origin.Pack &&
+			(origin.Root == rule.Origin.Root || origin.Scope == rules.ScopeGlobal) {
+			found, _ := everything.ReadTests(folder)
+			tests = append(tests, slices.DeleteFunc(found, func(test rules.Test) bool { return test.ID.Value != rule.WrittenID() })...)
+		}
+	}
+	return tests
+}
+
+// countHits scans only a project, and never some large folder that a global rule
+// happened to be added from.
+func countHits(ctx context.Context, e *engine.Engine, project *engine.Project) map[string]int {
+	hits := map[string]int{}
+	for _, rule := range project.Rules {
+		if rule.Structural != nil && (project.Repo != "" || project.Configured || rule.Origin.Scope != rules.ScopeGlobal) {
+			hits[rule.ID] = 0
+		}
+	}
+	if len(hits) > 0 {
+		e.Scan(ctx, e.List(ctx, []string{project.Root}), func(findings []finding.Finding) {
+			for i := range findings {
+				hits[findings[i].Rule.ID]++
+			}
+		})
+	}
+	return hits
+}
+
+// save writes the rules before it removes those that they replace, so that a
+// failure on the way loses nothing.
+func (w *Workspace) save(set *rules.Set, draft Draft, drafts []*rules.Rule) (path string, err error) {
+	folder, err := w.Folder(draft.Scope)
+	if err != nil {
+		return "", err
+	}
+	id := drafts[0].ID
+	text := newYAML("", draft.Text)
+	if old := holder(set, draft.Scope, id); old != nil && len(drafts) == 1 {
+		path, err = old.Origin.File, w.rewrite(set, old, withID(text, drafts[0]))
+	} else {
+		name := id
+		if len(drafts) > 1 && draft.Source != "" { // a rule without an id goes by the file's name
+			name = strings.TrimSuffix(filepath.Base(draft.Source), filepath.Ext(draft.Source))
+		} else if len(drafts) == 1 {
+			draft.Text = withID(text, drafts[0])
+		}
+		path = freeName(filepath.Join(folder, "rules"), name)
+		err = w.write(path, draft.Text)
+		for _, rule := range drafts {
+			if old := holder(set, draft.Scope, rule.ID); old != nil && err == nil {
+				err = w.removeByID(old.Origin.File, old.ID)
+			}
+		}
+	}
+	if err != nil || len(draft.Tests) == 0 {
+		return path, err
+	}
+	return path, w.appendTo(set, filepath.Join(folder, "tests", fileName(id)+"-test.yml"), draft.Tests)
+}
+
+func (w *Workspace) appendTo(set *rules.Set, path string, document []byte) error {
+	file, err := openYAML(set, path)
+	if err != nil {
+		return err
+	}
+	file.appendDocument(bytes.TrimPrefix(document, []byte(byteOrderMark)))
+	return w.write(path, file.bytes())
+}
+
+// fileName makes an id safe as the name of a file on any system.
+func fileName(id string) string {
+	name := strings.Map(func(r rune) rune {
+		if r < ' ' || strings.ContainsRune(`/\:*?"<>|`, r) {
+			return '_'
+		}
+		return r
+	}, id)
+	return cmp.Or(strings.TrimLeft(name, ".-"), "rule")
+}
+
+func freeName(folder, id string) string {
+	path := filepath.Join(folder, fileName(id)+".yml")
+	for number := 2; exists(path); number++ {
+		path = filepath.Join(folder, fmt.Sprintf("%s-%d.yml", fileName(id), number))
+	}
+	return path
+}

@@ -1,0 +1,105 @@
+package manage
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"kelpie/rules"
+)
+
+// asCommitted makes a checkout hold the commit's own bytes, and start no filter.
+const asCommitted = "* -filter -text -ident -working-tree-encoding\n"
+
+// FetchPack puts the files of a pack's commit or, if it has none, of its ref in
+// the user's folders, and returns the commit. It is the only code that opens a
+// connection for a pack.
+func FetchPack(ctx context.Context, pack rules.Pack) (commit string, err error) {
+	if pack.Commit != "" && exists(rules.Checkout(pack.Commit)) {
+		return pack.Commit, nil
+	}
+	if commit, err = fetch(ctx, pack); err != nil {
+		return "", fmt.Errorf("pack %q: %w", pack.Name, err)
+	}
+	return commit, nil
+}
+
+func fetch(ctx context.Context, pack rules.Pack) (string, error) {
+	if err := cmp.Or(pack.Check(), os.MkdirAll(rules.Checkout(""), 0o700)); err != nil {
+		return "", err
+	}
+	scratch, err := os.MkdirTemp(rules.Checkout(""), ".fetch-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(scratch)
+	clone, files := filepath.Join(scratch, "git"), filepath.Join(scratch, "files")
+	if _, err := git(ctx, scratch, "clone", "--quiet", "--bare", "--no-local", "--template=", "--", addressOf(pack), clone); err != nil {
+		return "", err
+	}
+	wanted := cmp.Or(pack.Commit, pack.Ref, "HEAD")
+	inClone := func(args ...string) (string, error) {
+		return git(ctx, scratch, append([]string{"--git-dir", clone}, args...)...)
+	}
+	resolve := func(name string) (string, error) {
+		return inClone("rev-parse", "--quiet", "--verify", "--end-of-options", name+"^{commit}")
+	}
+	commit, err := resolve(wanted)
+	if err != nil { // a server may still hold a commit that no branch or tag leads to
+		if _, err = inClone("fetch", "--quiet", "--", addressOf(pack), wanted); err == nil {
+			commit, err = resolve("FETCH_HEAD")
+		}
+	}
+	if err != nil || pack.Commit != "" && commit != pack.Commit {
+		return "", fmt.Errorf("%s has no %q; correct the ref, or pin it anew with `kelpie pack update`", pack.Git, wanted)
+	}
+	attributes := filepath.Join(clone, "info", "attributes")
+	if err := cmp.Or(os.Mkdir(files, 0o700), os.MkdirAll(filepath.Dir(attributes), 0o700), os.WriteFile(attributes, []byte(asCommitted), 0o600)); err != nil {
+		return "", err
+	}
+	// A link becomes a plain file, so a pack cannot reach the user's own.
+	if _, err := inClone("--work-tree", files, "-c", "core.symlinks=false", "-c", "core.sparseCheckout=false",
+		"read-tree", "--reset", "-u", "--no-recurse-submodules", commit); err != nil {
+		return "", err
+	}
+	if err := os.Rename(files, rules.Checkout(commit)); err != nil && !exists(rules.Checkout(commit)) {
+		return "", err
+	}
+	return commit, nil
+}
+
+// addressOf resolves a relative path from the configuration that lists it.
+func addressOf(pack rules.Pack) string {
+	if host, _, remote := strings.Cut(pack.Git, ":"); filepath.IsAbs(pack.Git) || remote && !strings.Contains(host, "/") {
+		return pack.Git
+	}
+	if pack.Listed.Scope == rules.ScopeGlobal {
+		return filepath.Join(rules.ConfigHome(), pack.Git)
+	}
+	return filepath.Join(pack.Listed.Root, pack.Git)
+}
+
+// git runs outside any repository, so only the user's own settings count.
+func git(ctx context.Context, dir string, args ...string) (string, error) {
+	command := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull}, args...)...)
+	command.Dir = dir
+	command.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool { // set when git itself started kelpie
+		name, _, _ := strings.Cut(setting, "=")
+		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY"}, name)
+	})
+	command.Env = append(command.Env, "GIT_ALLOW_PROTOCOL=https:ssh:file", "GIT_NO_LAZY_FETCH=1", "GIT_CEILING_DIRECTORIES="+filepath.Dir(dir))
+	var stderr bytes.Buffer
+	command.Stderr = &stderr
+	out, err := command.Output()
+	if err != nil {
+		reason, _, _ := strings.Cut(strings.TrimSpace(stderr.String()), "\n")
+		return "", fmt.Errorf("git failed: %s", cmp.Or(strings.TrimPrefix(reason, "fatal: "), err.Error()))
+	}
+	return strings.TrimSpace(string(out)), nil
+}

@@ -1,0 +1,152 @@
+// Package manage changes the rules, packs and settings of a scope.
+//
+// It rewrites only the part of a file that it was asked to change, so comments
+// and layout survive, and it reads the rules again afterwards, so what it
+// reports is what is in force and not what was meant.
+package manage
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"kelpie/engine"
+	"kelpie/engine/disk"
+	"kelpie/rules"
+)
+
+// A Workspace is the scopes as seen from one folder. Its project scope is the
+// nearest configuration at or above that folder, or else the repository's top.
+type Workspace struct{ dir, config string }
+
+// Open returns the workspace of a folder. config is the -c flag, if any.
+func Open(dir, config string) *Workspace { return &Workspace{dir, config} }
+
+// Project reads the rules as they are now.
+func (w *Workspace) Project() *engine.Project {
+	return engine.New(engine.Options{Config: w.config}).Project(w.dir)
+}
+
+// ParseScope reads the name of a scope that can be written to.
+func ParseScope(name string) (rules.Scope, error) {
+	for _, scope := range []rules.Scope{rules.ScopeProject, rules.ScopeLocal, rules.ScopeGlobal} {
+		if scope.String() == name {
+			return scope, nil
+		}
+	}
+	return 0, rules.Unknown("scope", name, []string{"project", "local", "global"})
+}
+
+func folderOf(set *rules.Set, scope rules.Scope) string {
+	switch scope {
+	case rules.ScopeGlobal:
+		return rules.ConfigHome()
+	case rules.ScopeLocal:
+		return filepath.Join(set.Root, ".kelpie", "local")
+	}
+	return filepath.Join(set.Root, ".kelpie")
+}
+
+// Folder returns a scope's folder, ready to be written in: the local one is
+// made to ignore itself first.
+func (w *Workspace) Folder(scope rules.Scope) (string, error) {
+	set := w.Project().Set
+	folder := folderOf(set, scope)
+	if scope != rules.ScopeGlobal && w.config != "" {
+		return "", errors.New("-c is for reading; to change a project's rules, run the command in its folder")
+	}
+	ignore := filepath.Join(folder, ".gitignore")
+	if scope != rules.ScopeLocal || exists(ignore) {
+		return folder, nil
+	}
+	return folder, w.write(ignore, []byte("*\n"))
+}
+
+// write refuses to follow one of the repository's links out of it, since whoever
+// made the repository chose where that leads.
+func (w *Workspace) write(path string, text []byte) error {
+	if err := w.mayChange(path); err != nil {
+		return err
+	}
+	return disk.Write(path, text)
+}
+
+func (w *Workspace) mayChange(path string) error {
+	top := w.Project().Top
+	if rules.Within(rules.ConfigHome(), path) || rules.Within(rules.ByorHome(), path) || !rules.Within(top, path) {
+		return nil
+	}
+	if real := rules.RealPath(path); !rules.Within(top, real) || rules.Within(filepath.Join(top, ".git"), real) {
+		return fmt.Errorf("%s is a link to %s, which is not among the project's files; change it by hand", path, real)
+	}
+	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// All returns every rule that was read: those in force, then the others.
+func All(set *rules.Set) []*rules.Rule {
+	all := slices.Clone(set.Rules)
+	for _, inactive := range slices.Backward(set.Inactive) {
+		all = append(all, inactive.Rule)
+	}
+	return all
+}
+
+// WhyInactive is the zero value for a rule that is in force.
+func WhyInactive(set *rules.Set, rule *rules.Rule) rules.Inactive {
+	if index := slices.IndexFunc(set.Inactive, func(off rules.Inactive) bool { return off.Rule == rule }); index >= 0 {
+		return set.Inactive[index]
+	}
+	return rules.Inactive{}
+}
+
+// Find returns the strongest rule with an id, in force or not, in one of the
+// scopes or, given none, in any.
+func Find(set *rules.Set, id string, scopes ...rules.Scope) (found *rules.Rule, err error) {
+	var ids []string
+	for _, rule := range All(set) {
+		if len(scopes) > 0 && !slices.Contains(scopes, rule.Origin.Scope) {
+			continue
+		}
+		if ids = append(ids, rule.ID); rule.ID == id && (found == nil || rule.Origin.Scope > found.Origin.Scope) {
+			found = rule
+		}
+	}
+	if found != nil {
+		return found, nil
+	}
+	for _, problem := range set.Problems {
+		if problem.RuleID == id {
+			return nil, problem
+		}
+	}
+	slices.Sort(ids)
+	return nil, rules.Unknown("rule", id, slices.Compact(ids))
+}
+
+// An Effect is the ids of the rules that a change switched on and off.
+type Effect struct{ On, Off []string }
+
+// Measure makes a change and compares the rules in force before and after it.
+func (w *Workspace) Measure(change func() error) (effect Effect, err error) {
+	before := w.Project()
+	if err := change(); err != nil {
+		return effect, err
+	}
+	after := w.Project()
+	missing := func(from, in *engine.Project) (ids []string) {
+		for _, rule := range from.Rules {
+			if in.Rule(rule.ID) == nil {
+				ids = append(ids, rule.ID)
+			}
+		}
+		return ids
+	}
+	return Effect{On: missing(after, before), Off: missing(before, after)}, nil
+}

@@ -1,0 +1,168 @@
+package manage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"kelpie/engine"
+	"kelpie/rules"
+)
+
+// IsAddress tells a git repository's URL or path from the name of a pack.
+func IsAddress(argument string) bool {
+	return strings.ContainsAny(argument, `/\:`) || argument == "." || argument == ".."
+}
+
+// NameFor derives a pack's name from where it lies.
+func NameFor(address, folder string) string {
+	name := path.Base(path.Join(strings.NewReplacer(`\`, "/", ":", "/").Replace(address), filepath.ToSlash(folder)))
+	return strings.TrimSuffix(name, ".git")
+}
+
+// AddPack lists a pack in a scope. One from git is fetched and pinned first.
+func (w *Workspace) AddPack(ctx context.Context, scope rules.Scope, pack rules.Pack) error {
+	if err := pack.Check(); err != nil {
+		return err
+	}
+	set, config := w.Project().Set, w.ConfigFile(scope)
+	for _, listed := range set.Packs {
+		if listed.Name != pack.Name || listed.Listed.File != config {
+			continue
+		}
+		if listed.Git+pack.Git == "" {
+			return nil
+		}
+		return fmt.Errorf("%s lists a pack %q already; update or remove it, or choose another --name", config, pack.Name)
+	}
+	if pack.Git == "" {
+		if _, err := Named(offered(), []string{pack.Name}); err != nil {
+			return err
+		}
+		return w.Append(scope, []string{"packs"}, pack.Name)
+	}
+	if address, err := url.Parse(pack.Git); err == nil && address.Scheme == "https" && address.User != nil && scope == rules.ScopeProject {
+		return errors.New("the URL holds a login, which would be committed; leave it to git's credential helper")
+	}
+	if _, err := w.Folder(scope); err != nil {
+		return err
+	}
+	if pack.Listed = (rules.Origin{Place: rules.Place{File: config}, Scope: scope, Root: set.Root}); scope != rules.ScopeGlobal && rules.Within(set.Top, pack.Git) {
+		relative, _ := filepath.Rel(set.Root, pack.Git) // both are absolute
+		pack.Git = "./" + filepath.ToSlash(relative)
+	}
+	if _, err := w.UpdatePack(ctx, pack); err != nil {
+		return err
+	}
+	return w.editScope(scope, []string{"packs"}, func(list *yaml.Node) error {
+		err := asList(list)
+		list.Style, list.Content = 0, append(list.Content, nodeOf(struct {
+			Name string `yaml:"name"`
+			Git  string `yaml:"git"`
+			Ref  string `yaml:"ref,omitempty"`
+			Path string `yaml:"path,omitempty"`
+		}{pack.Name, pack.Git, pack.Ref, pack.Path}))
+		return err
+	})
+}
+
+// offered returns the built-in packs, then the user's own.
+func offered() (packs []rules.Pack) {
+	for _, name := range rules.BuiltinPacks() {
+		packs = append(packs, rules.Pack{Name: name, Folder: rules.BuiltinPack(name)})
+	}
+	entries, _ := os.ReadDir(rules.UserPacks())
+	for _, entry := range entries {
+		if folder := filepath.Join(rules.UserPacks(), entry.Name()); exists(filepath.Join(folder, "rules")) {
+			packs = append(packs, rules.Pack{Name: entry.Name(), Folder: folder})
+		}
+	}
+	return packs
+}
+
+// Unlisted returns the packs on offer that are not in use.
+func Unlisted(set *rules.Set) []rules.Pack {
+	return slices.DeleteFunc(offered(), func(pack rules.Pack) bool {
+		return slices.ContainsFunc(set.Packs, func(listed rules.Pack) bool { return listed.Folder == pack.Folder })
+	})
+}
+
+// Named picks packs by name. No name picks them all.
+func Named(packs []rules.Pack, names []string) (picked []rules.Pack, err error) {
+	var known []string
+	for _, pack := range packs {
+		if known = append(known, pack.Name); len(names) == 0 || slices.Contains(names, pack.Name) {
+			picked = append(picked, pack)
+		}
+	}
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return nil, rules.Unknown("pack", name, known)
+		}
+	}
+	return picked, nil
+}
+
+// RemovePack takes a pack out of the file that lists it, and out of its lock file.
+func (w *Workspace) RemovePack(pack rules.Pack) error {
+	err := w.drop(pack.Listed.File, []string{"packs"}, func(item *yaml.Node) bool {
+		name := lookup(item, "name")
+		return item.Value == pack.Name || name != nil && name.Value == pack.Name
+	})
+	if err != nil || !exists(lockOf(pack)) {
+		return err
+	}
+	return w.editFile(lockOf(pack), "packs", func(pins *yaml.Node) error {
+		take(pins, pack.Name)
+		return nil
+	})
+}
+
+func lockOf(pack rules.Pack) string {
+	return filepath.Join(filepath.Dir(pack.Listed.File), rules.LockFile)
+}
+
+// UpdatePack fetches what a pack's ref leads to now, and pins that commit.
+func (w *Workspace) UpdatePack(ctx context.Context, pack rules.Pack) (commit string, err error) {
+	pack.Commit = ""
+	if pack.Commit, err = FetchPack(ctx, pack); err != nil {
+		return "", err
+	}
+	if !exists(filepath.Join(rules.Checkout(pack.Commit), pack.Path, "rules")) {
+		return "", fmt.Errorf("pack %q: the repository has no folder %s; name the pack's folder with --path", pack.Name, path.Join(pack.Path, "rules"))
+	}
+	return pack.Commit, w.editFile(lockOf(pack), "packs", func(pins *yaml.Node) error {
+		pins.Style = 0
+		pin, err := child(pins, pack.Name)
+		if err == nil {
+			*pin = *nodeOf(pack.Pin)
+		}
+		return err
+	})
+}
+
+// GitPacks returns the packs from git that any configuration in the project
+// lists, nested ones too.
+func (w *Workspace) GitPacks(ctx context.Context) (packs []rules.Pack) {
+	e := engine.New(engine.Options{Config: w.config})
+	projects := []*engine.Project{e.Project(w.dir)}
+	if project := projects[0]; project.Repo != "" || project.Configured {
+		projects = append(projects, e.Projects(e.List(ctx, []string{w.dir}))...)
+	}
+	for _, project := range projects {
+		for _, pack := range project.Packs {
+			if pack.Git != "" && !slices.ContainsFunc(packs, func(seen rules.Pack) bool { return seen.Listed.Place == pack.Listed.Place }) {
+				packs = append(packs, pack)
+			}
+		}
+	}
+	return packs
+}

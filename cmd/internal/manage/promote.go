@@ -1,0 +1,179 @@
+package manage
+
+import (
+	"bytes"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"gopkg.in/yaml.v3"
+
+	"kelpie/engine/ruletest"
+	"kelpie/rules"
+)
+
+// A Promotion copies a rule into another scope.
+type Promotion struct {
+	To      rules.Scope
+	Replace bool // a rule there that has the same id
+	// Keep leaves a local rule where it was. Others always stay, since other
+	// repositories or other people use them.
+	Keep bool
+}
+
+// Promote copies a rule with its tests, their snapshots and the utils that it
+// calls, and returns its new file.
+func (w *Workspace) Promote(set *rules.Set, rule *rules.Rule, how Promotion) (string, error) {
+	if isOf(set, rule.Origin, how.To) && rule.Origin.Format == rules.Native {
+		return "", fmt.Errorf("%q is in the %s scope already", rule.ID, how.To)
+	}
+	text, err := nativeText(set, rule)
+	if err != nil {
+		return "", err
+	}
+	if bytes.Contains(text, []byte("{pack}")) && rule.Scripts() != nil {
+		return "", fmt.Errorf("%q runs a file of its pack, so it cannot leave it; list the pack with `kelpie pack add`", rule.ID)
+	}
+	draft, tests := Draft{Scope: how.To, Text: text, Source: rule.Origin.File, Replace: how.Replace}, testsOf(set, rule)
+	if err := checkIDs(set, draft, []*rules.Rule{rule}); err != nil {
+		return "", err
+	}
+	testFile := newYAML("", nil)
+	for _, test := range tests {
+		document, err := documentAt(set, test.ID.Place)
+		if err != nil {
+			return "", err
+		}
+		testFile.appendDocument(document)
+	}
+	draft.Tests = testFile.bytes()
+	if err := w.copyUtils(set, text, how.To); err != nil {
+		return "", err
+	}
+	if old := holder(set, how.To, rule.ID); old != nil && len(tests) > 0 { // its tests are replaced with it
+		if err := w.removeTests(set, old); err != nil {
+			return "", err
+		}
+	}
+	path, err := w.save(set, draft, []*rules.Rule{rule})
+	if err == nil && len(tests) > 0 {
+		err = w.copySnapshots(set, tests[0], how.To)
+	}
+	if err == nil && rule.Origin.Scope == rules.ScopeLocal && !how.Keep {
+		err = w.Remove(set, rule)
+	}
+	return path, err
+}
+
+func (w *Workspace) copySnapshots(set *rules.Set, test rules.Test, to rules.Scope) error {
+	if !exists(snapshotOf(test)) {
+		return nil
+	}
+	text, err := set.ReadSource(snapshotOf(test))
+	if err != nil {
+		return fmt.Errorf("%s: %w", snapshotOf(test), err)
+	}
+	return w.write(ruletest.SnapshotFile(filepath.Join(folderOf(set, to), "tests", rules.SnapshotFolder), test.ID.Value), text)
+}
+
+// copyUtils copies the utils that text names, directly or not, and that others
+// who have the scope would lack.
+func (w *Workspace) copyUtils(set *rules.Set, text []byte, to rules.Scope) error {
+	shared := rules.NewSharedLoader(w.config).Load(w.dir).Utils
+	missing := slices.DeleteFunc(slices.Clone(set.Utils), func(util *rules.Util) bool {
+		if to != rules.ScopeProject {
+			return to == rules.ScopeLocal || rules.Within(rules.ConfigHome(), util.Place.File)
+		}
+		return slices.ContainsFunc(shared, func(other *rules.Util) bool { return other.Place == util.Place })
+	})
+	for pending := [][]byte{text}; len(pending) > 0; pending = pending[1:] {
+		var root yaml.Node
+		if err := yaml.Unmarshal(pending[0], &root); err != nil {
+			return err
+		}
+		for i, util := range missing {
+			if util == nil || !calls(&root, util.ID) {
+				continue
+			}
+			document, err := documentAt(set, util.Place)
+			if err == nil {
+				document = withID(newYAML("", document), &rules.Rule{ID: util.ID})
+				err = w.write(freeName(filepath.Join(folderOf(set, to), "utils"), util.ID), document)
+			}
+			if err != nil {
+				return err
+			}
+			missing[i], pending = nil, append(pending, document)
+		}
+	}
+	return nil
+}
+
+func calls(node *yaml.Node, id string) bool {
+	if call := lookup(node, "matches"); call != nil && (call.Value == id || lookup(call, id) != nil) {
+		return true
+	}
+	return slices.ContainsFunc(node.Content, func(inner *yaml.Node) bool { return calls(inner, id) })
+}
+
+// nativeText returns a rule as a file in kelpie's format.
+func nativeText(set *rules.Set, rule *rules.Rule) ([]byte, error) {
+	text, err := Text(set, rule)
+	switch {
+	case err != nil:
+		return nil, err
+	case rule.Origin.Format == rules.Bully || rule.Origin.Format == rules.Abide:
+		return nil, fmt.Errorf("%q is a project rule in %s's format, and works as it is; to rewrite it, add a rule with the same id", rule.ID, rule.Origin.Format)
+	case !isDocument(rule):
+		return checkAsRule(rule), nil
+	case rule.Origin.Format == rules.Byor && rule.Command != nil && rule.Command.Bash != nil:
+		return commandAsRule(rule, text)
+	}
+	return withID(newYAML("", text), rule), nil
+}
+
+// checkAsRule words one of byor's checks as a script or command rule.
+func checkAsRule(rule *rules.Rule) []byte {
+	spec := Spec{ID: rule.ID, Tags: rule.Tags}
+	for _, glob := range rule.Files {
+		spec.Files = append(spec.Files, glob.Pattern)
+	}
+	run, key := map[string]any{"command": rule.Scripts()[0].Words}, "run"
+	if rule.Command != nil {
+		run, key = map[string]any{"run": run["command"]}, "command"
+	} else if rule.Script.AgentsOnly {
+		run["agentsOnly"] = true
+	}
+	return append(spec.YAML(), encode(map[string]any{key: run})...)
+}
+
+// commandAsRule moves the matcher of one of byor's command rules under "command".
+func commandAsRule(rule *rules.Rule, text []byte) ([]byte, error) {
+	var document yaml.Node
+	if err := yaml.Unmarshal(text, &document); err != nil {
+		return nil, err
+	}
+	root, command := document.Content[0], &yaml.Node{Kind: yaml.MappingNode}
+	if lookup(root, "command") != nil {
+		return text, nil
+	}
+	for _, key := range []string{"transform", "fix", "rewriters", "labels"} {
+		if lookup(root, key) != nil {
+			return nil, fmt.Errorf("%s: a command rule in kelpie's format has no %q; remove it and try again", rule.Origin.Place, key)
+		}
+	}
+	for _, key := range []string{"rule", "constraints", "utils"} {
+		if value := take(root, key); value != nil {
+			command.Content = append(command.Content, nodeOf(key), value)
+		}
+	}
+	take(root, "language")
+	if rule.Severity != rules.Off { // any other severity denies
+		take(root, "severity")
+	}
+	if id := lookup(root, "id"); id != nil {
+		id.Value = rule.ID
+	}
+	root.Content = append(root.Content, nodeOf("command"), command)
+	return withID(newYAML("", encode(&document)), rule), nil
+}

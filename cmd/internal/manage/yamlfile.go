@@ -1,0 +1,180 @@
+package manage
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+	"unicode/utf8"
+
+	"gopkg.in/yaml.v3"
+
+	"kelpie/rules"
+)
+
+const byteOrderMark = "\ufeff"
+
+// A yamlFile is a file's lines, each with its ending, for changes that leave
+// all other lines byte for byte.
+type yamlFile struct {
+	path   string
+	lines  [][]byte
+	marked bool
+}
+
+// openYAML takes a missing file for an empty one.
+func openYAML(set *rules.Set, path string) (*yamlFile, error) {
+	text, err := set.ReadSource(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if !utf8.Valid(text) {
+		return nil, fmt.Errorf("%s is not UTF-8; save it as UTF-8 and try again", path)
+	}
+	return newYAML(path, text), nil
+}
+
+func newYAML(path string, text []byte) *yamlFile {
+	text, marked := bytes.CutPrefix(text, []byte(byteOrderMark))
+	return &yamlFile{path, slices.Collect(bytes.Lines(text)), marked}
+}
+
+func (f *yamlFile) bytes() []byte {
+	if f.marked {
+		return append([]byte(byteOrderMark), bytes.Join(f.lines, nil)...)
+	}
+	return bytes.Join(f.lines, nil)
+}
+
+// text returns some lines, each ending in a line feed.
+func (f *yamlFile) text(start, end int) []byte {
+	return endLines(bytes.Join(f.lines[start:end], nil), "\n")
+}
+
+func endLines(text []byte, ending string) (ended []byte) {
+	for line := range bytes.Lines(text) {
+		ended = append(append(ended, bytes.TrimRight(line, "\r\n")...), ending...)
+	}
+	return ended
+}
+
+// replace puts text, with the file's line endings, in the place of some lines.
+func (f *yamlFile) replace(start, end int, text []byte) {
+	ending := "\n"
+	if len(f.lines) > 0 && bytes.HasSuffix(f.lines[0], []byte("\r\n")) {
+		ending = "\r\n"
+	}
+	if start > 0 && !bytes.HasSuffix(f.lines[start-1], []byte("\n")) {
+		f.lines[start-1] = endLines(f.lines[start-1], ending)
+	}
+	f.lines = slices.Replace(f.lines, start, end, slices.Collect(bytes.Lines(endLines(text, ending)))...)
+}
+
+// roots parses the file, and leaves out empty documents.
+func (f *yamlFile) roots() (roots []*yaml.Node, err error) {
+	decoder := yaml.NewDecoder(bytes.NewReader(f.bytes()))
+	for {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return roots, nil
+		} else if err != nil {
+			return nil, fmt.Errorf("%s is left as it was, since it does not parse: %w", f.path, err)
+		}
+		if !isNull(document.Content[0]) {
+			roots = append(roots, document.Content[0])
+		}
+	}
+}
+
+func isMarker(line []byte) bool {
+	return (bytes.HasPrefix(line, []byte("---")) || bytes.HasPrefix(line, []byte("..."))) && (len(line) == 3 || line[3] <= ' ')
+}
+
+// document returns the extent of the document that holds a line, with its
+// comments. A marker is a part of it only if the document starts on that line.
+func (f *yamlFile) document(line int) (start, end int) {
+	line = min(line, len(f.lines)-1)
+	for start = line; start > 0 && !isMarker(f.lines[start]) && !isMarker(f.lines[start-1]); {
+		start--
+	}
+	for end = line + 1; end < len(f.lines) && !isMarker(f.lines[end]); {
+		end++
+	}
+	return start, end
+}
+
+// removeDocument takes one of the markers beside the document with it.
+func (f *yamlFile) removeDocument(line int) {
+	start, end := f.document(line)
+	switch {
+	case isMarker(f.lines[start]):
+	case start > 0:
+		start--
+	case end < len(f.lines) && len(bytes.TrimSpace(f.lines[end])) == len("---"):
+		end++
+	}
+	f.replace(start, end, nil)
+}
+
+func (f *yamlFile) appendDocument(text []byte) {
+	if len(f.lines) > 0 {
+		text = append([]byte("---\n"), text...)
+	}
+	f.replace(len(f.lines), len(f.lines), text)
+}
+
+// edit lets change alter the value of a top-level key, which is null if absent.
+// Only that key's lines are written anew.
+func (f *yamlFile) edit(key string, change func(value *yaml.Node) error) error {
+	roots, err := f.roots()
+	if err != nil {
+		return err
+	}
+	start, end := len(f.lines), len(f.lines)
+	if len(roots) > 1 || len(roots) == 1 && roots[0].Kind != yaml.MappingNode {
+		return fmt.Errorf("%s is left as it was, since it is not one mapping of settings", f.path)
+	} else if len(roots) == 1 {
+		start, end = f.section(roots[0], key)
+	}
+	var document yaml.Node
+	if err := yaml.Unmarshal(f.text(start, end), &document); err != nil {
+		return err
+	}
+	if document.Content == nil {
+		document = yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{null()}}
+	}
+	before := encode(&document)
+	value, err := child(document.Content[0], key)
+	if err == nil {
+		err = change(value)
+	}
+	if err != nil {
+		return fmt.Errorf("%s is left as it was: %s: %w", f.path, key, err)
+	}
+	if after := encode(&document); !isNull(value) && !bytes.Equal(before, after) {
+		f.replace(start, end, after)
+	}
+	return nil
+}
+
+// section returns the lines to write anew for a key: its own, an empty extent
+// where it can be added, or the whole document if its lines do not stand alone.
+func (f *yamlFile) section(root *yaml.Node, key string) (start, end int) {
+	first, last := f.document(root.Line - 1)
+	if root.Style&yaml.FlowStyle != 0 || root.Column > 1 {
+		return first, last
+	}
+	for i := 0; i < len(root.Content); i += 2 {
+		if root.Content[i].Value == key {
+			start = root.Content[i].Line - 1
+			end = rules.BlockEnd(f.lines, start)
+			if yaml.Unmarshal(f.text(start, end), new(yaml.Node)) != nil {
+				return first, last
+			}
+			return start, end
+		}
+	}
+	return last, last
+}

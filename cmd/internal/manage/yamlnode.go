@@ -1,0 +1,102 @@
+package manage
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+)
+
+func null() *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"} }
+
+func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.Tag == "!!null" }
+
+// nodeOf takes text, lists, and structs with yaml tags, which always encode.
+func nodeOf(value any) *yaml.Node {
+	var node yaml.Node
+	_ = node.Encode(value)
+	return &node
+}
+
+func encode(value any) []byte {
+	var text bytes.Buffer
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	_ = encoder.Encode(value)
+	return text.Bytes()
+}
+
+// lookup returns the value of a mapping's key, or nil.
+func lookup(node *yaml.Node, key string) *yaml.Node {
+	for i := 0; node != nil && node.Kind == yaml.MappingNode && i < len(node.Content); i += 2 {
+		if node.Content[i].Value == key {
+			return node.Content[i+1]
+		}
+	}
+	return nil
+}
+
+// take is lookup that also removes the key.
+func take(node *yaml.Node, key string) *yaml.Node {
+	value := lookup(node, key)
+	if value != nil {
+		index := slices.Index(node.Content, value)
+		node.Content = slices.Delete(node.Content, index-1, index+1)
+	}
+	return value
+}
+
+// child follows keys through mappings, and makes those that are missing.
+func child(node *yaml.Node, keys ...string) (*yaml.Node, error) {
+	for _, key := range keys {
+		if isNull(node) {
+			node.Kind, node.Tag, node.Value = yaml.MappingNode, "", ""
+		}
+		if node.Kind != yaml.MappingNode {
+			return nil, errors.New("it is not a plain mapping; change it by hand")
+		}
+		if lookup(node, key) == nil {
+			node.Content = append(node.Content, nodeOf(key), null())
+		}
+		node = lookup(node, key)
+	}
+	return node, nil
+}
+
+// asList turns nothing, or a lone value, into the list that it stands for.
+func asList(node *yaml.Node) error {
+	switch {
+	case node.Kind == yaml.AliasNode:
+		return errors.New("it is an alias; change it by hand")
+	case isNull(node):
+		node.Kind, node.Tag, node.Value = yaml.SequenceNode, "", ""
+	case node.Kind != yaml.SequenceNode:
+		*node = yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{new(*node)}}
+	}
+	return nil
+}
+
+// dropItems removes a list's items. A comment on the line of one goes with it;
+// one on a line of its own stays.
+func dropItems(list *yaml.Node, unwanted func(*yaml.Node) bool) {
+	var kept []*yaml.Node
+	orphans := ""
+	join := func(comments ...string) string {
+		return strings.Join(slices.DeleteFunc(comments, func(comment string) bool { return comment == "" }), "\n")
+	}
+	for _, item := range list.Content {
+		if unwanted(item) {
+			orphans = join(orphans, item.HeadComment, item.FootComment)
+			continue
+		}
+		item.HeadComment, orphans = join(orphans, item.HeadComment), ""
+		kept = append(kept, item)
+	}
+	if list.Content = kept; len(kept) > 0 {
+		kept[len(kept)-1].FootComment = join(kept[len(kept)-1].FootComment, orphans)
+	} else {
+		list.Style, list.FootComment = yaml.FlowStyle, join(list.FootComment, orphans)
+	}
+}

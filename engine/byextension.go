@@ -1,0 +1,59 @@
+package engine
+
+import (
+	"path"
+	"slices"
+
+	"kelpie/engine/syntax"
+	"kelpie/rules"
+)
+
+// byExtension returns the languages of a structural rule that names none, as
+// bully allows: those of the files that it covers.
+func byExtension(rule *rules.Rule) (languages []*syntax.Language) {
+	for _, glob := range rule.Files {
+		language := syntax.ForFile("name"+path.Ext(glob.Pattern), nil)
+		if language == nil {
+			return syntax.Languages()
+		}
+		if !slices.Contains(languages, language) {
+			languages = append(languages, language)
+		}
+	}
+	if languages == nil {
+		return syntax.Languages()
+	}
+	return languages
+}
+
+// setAside moves out of problems those of rules that merely reach a language in
+// which their pattern is not code, and so cannot occur.
+func (c *compiled) setAside(among []*rules.Rule) {
+	c.problems = slices.DeleteFunc(c.problems, func(problem rules.Problem) bool {
+		unfit := slices.ContainsFunc(among, func(rule *rules.Rule) bool {
+			return rule.ID == problem.RuleID && rule.Languages == nil && len(byExtension(rule)) > 1
+		})
+		if unfit {
+			c.unfit = append(c.unfit, problem)
+		}
+		return unfit
+	})
+}
+
+// unfitEverywhere returns a fault for each such rule that is code in none of its languages.
+func (p *Project) unfitEverywhere() (problems []rules.Problem) {
+	for _, rule := range p.Rules {
+		if rule.Structural == nil || rule.Languages != nil {
+			continue
+		}
+		languages := byExtension(rule)
+		fits := func(language *syntax.Language) bool {
+			return !slices.ContainsFunc(p.languages[language].compile().unfit, func(problem rules.Problem) bool { return problem.RuleID == rule.ID })
+		}
+		if !slices.ContainsFunc(languages, fits) {
+			problems = append(problems, rules.Problem{Place: rule.Structural.Matcher.Place, RuleID: rule.ID,
+				Message: "the pattern is not code in any language that its scope takes in; set language to see why"})
+		}
+	}
+	return problems
+}
