@@ -1,6 +1,9 @@
 package engine
 
 import (
+	"cmp"
+	"context"
+
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
 	"kelpie/engine/suppress"
@@ -10,7 +13,7 @@ import (
 
 // Check runs the structural rules on a file.
 func (e *Engine) Check(file *source.File) finding.Result {
-	return pass{project: e.ProjectOf(file.Path)}.result(file)
+	return e.fresh(nil, pass{project: e.ProjectOf(file.Path)}.result(file))
 }
 
 // A Change is one file before and after. Before is nil for a new file and After
@@ -20,6 +23,9 @@ type Change struct {
 	// ByAgent also asks that each new suppression have an id and a reason.
 	ByAgent bool
 }
+
+// path is where the file is now, or last was.
+func (c Change) path() string { return cmp.Or(c.After, c.Before).Path }
 
 // CheckChange runs the structural rules, and returns only the findings that
 // the change created.
@@ -46,8 +52,13 @@ func (e *Engine) CheckChange(change Change) finding.Result {
 		how.bare = true
 		before = how.result(source.New(change.After.Path, change.Before.Text)).Findings
 	}
-	result.Findings = finding.New(before, result.Findings)
-	return result
+	return e.fresh(before, result)
+}
+
+// checkChanges is CheckChange for many files, in parallel.
+func (e *Engine) checkChanges(ctx context.Context, changes []Change) (all finding.Result) {
+	inOrder(ctx, changes, e.CheckChange, all.Add)
+	return all
 }
 
 // A Document checks one version of a text after another, and parses only what
@@ -61,7 +72,7 @@ type Document struct {
 
 // Check gives the same result as e.Check.
 func (d *Document) Check(e *Engine, file *source.File) finding.Result {
-	return pass{project: e.ProjectOf(file.Path), document: d}.result(file)
+	return e.fresh(nil, pass{project: e.ProjectOf(file.Path), document: d}.result(file))
 }
 
 // Close frees the parser's memory.

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"kelpie/engine/baseline"
 	"kelpie/rules"
 )
 
@@ -19,6 +20,9 @@ type Options struct {
 	Config string // use this configuration everywhere, and search for none
 	Trust  bool   // run scripts without recorded consent
 	Cache  bool   // let Scan reuse findings
+	Shard  Shard  // the part of a scan to do
+	// IgnoreBaseline reports the findings that a baseline accepts too.
+	IgnoreBaseline bool
 	// Choose, if set, gives the rules to run in place of those in force.
 	Choose func(*rules.Set) []*rules.Rule
 }
@@ -26,8 +30,9 @@ type Options struct {
 // An Engine is a view of the rules on disk, read as they are first needed and
 // never again; make a new one to reload. It is safe for concurrent use.
 type Engine struct {
-	options Options
-	loader  *rules.Loader
+	options   Options
+	loader    *rules.Loader
+	baselines baseline.Store
 
 	mutex    sync.Mutex
 	projects map[*rules.Set]*Project

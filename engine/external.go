@@ -158,7 +158,7 @@ func (e *Engine) roundOverListing(listing *Listing, occasion Occasion) *round {
 
 func (r *round) assign(project *Project, path string, text []byte) {
 	for _, rule := range project.Rules {
-		if !r.wants(rule) || !project.subjects(rule, path, text) {
+		if !r.wants(rule) || !project.subjects(rule, path, text) || !r.engine.options.Shard.runs(project, rule, path) {
 			continue
 		}
 		index := slices.IndexFunc(r.duties, func(d *duty) bool { return d.Rule == rule })

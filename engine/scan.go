@@ -81,9 +81,9 @@ func (e *Engine) Scan(ctx context.Context, listing *Listing, emit func([]finding
 			return len(notices) == 0
 		})
 	}
-	notices := slices.Concat(faults.Notices, listing.Notices)
+	notices, told := slices.Concat(faults.Notices, listing.Notices), map[finding.Notice]bool{}
 	inOrder(ctx, listing.Files, func(entry walk.Entry) finding.Result { return e.scanFile(store, entry) }, func(result finding.Result) {
-		notices = append(notices, result.Notices...)
+		notices = appendNew(notices, result.Notices, told)
 		emit(result.Findings)
 	})
 	if ctx.Err() != nil {
@@ -93,12 +93,22 @@ func (e *Engine) Scan(ctx context.Context, listing *Listing, emit func([]finding
 	return notices
 }
 
+// appendNew keeps a faulty baseline from being named once for every file.
+func appendNew(notices, more []finding.Notice, told map[finding.Notice]bool) []finding.Notice {
+	for _, notice := range more {
+		if !told[notice] {
+			notices, told[notice] = append(notices, notice), true
+		}
+	}
+	return notices
+}
+
 func (e *Engine) scanFile(store *cache.Cache, entry walk.Entry) (result finding.Result) {
 	project := scanned{e.Project(entry.Home)}
-	if filepath.Ext(entry.Path) != "" && !project.looksAt(entry.Path, project.Language(entry.Path, nil)) {
+	if filepath.Ext(entry.Path) != "" && !project.looksAt(entry.Path, project.Language(entry.Path, nil)) || !e.options.Shard.has(project.Project, entry.Path) {
 		return result
 	}
-	return store.Check(project, entry.Path)
+	return e.fresh(nil, store.Check(project, entry.Path))
 }
 
 // scanned is a project as the cache sees it.

@@ -22,6 +22,8 @@ func (e *Engine) Trial(project *Project, rule *rules.Rule) Trial {
 		return alone.structuralTrial(rule)
 	case rules.KindScript, rules.KindProse:
 		return e.externalTrial(project, rule)
+	case rules.KindTask:
+		return taskTrial(rule)
 	default:
 		return func(context.Context, rules.Case) finding.Result {
 			return finding.Result{Notices: []finding.Notice{{Place: rule.Origin.Place, RuleID: rule.ID, Message: "rules of this kind cannot be tested"}}}

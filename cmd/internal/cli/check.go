@@ -23,12 +23,14 @@ import (
 // A check is one run of `kelpie check`.
 type check struct {
 	*app
+	changeFlags
 	format, failOn, stdinFilename string
 	only                          []string
 	fix, diff, noCache, trust     bool
 	judge                         bool
 
 	engine       *engine.Engine
+	recheck      func(*source.File) finding.Result // a file that was just fixed
 	report       *report.Report
 	threshold    rules.Severity
 	failed       bool
@@ -51,6 +53,9 @@ func (a *app) checkCommand() *cobra.Command {
 					return slices.DeleteFunc(slices.Clone(set.Rules), func(rule *rules.Rule) bool { return !slices.Contains(c.only, rule.ID) })
 				}
 			}
+			if err := c.read(command, &options); err != nil {
+				return err
+			}
 			return c.run(command.Context(), options, paths)
 		},
 	}
@@ -65,6 +70,7 @@ func (a *app) checkCommand() *cobra.Command {
 	flags.BoolVar(&c.trust, "trust", false, "run the repository's scripts without recorded consent, as in CI")
 	flags.BoolVar(&c.judge, "judge", false, "also have a model judge the prose rules")
 	command.MarkFlagsMutuallyExclusive("stdin-filename", "fix")
+	c.register(command)
 	return command
 }
 
@@ -76,6 +82,7 @@ func (c *check) run(ctx context.Context, options engine.Options, paths []string)
 		return errors.New("--stdin-filename takes no PATH beside it")
 	}
 	c.engine = c.app.engine(options)
+	c.recheck = c.engine.Check
 	top := cmp.Or(rules.Repository(c.dir), c.dir)
 	c.report, err = report.New(c.format, c.stdout, report.Options{Dir: c.dir, Top: top, Color: wantsColor(c.stdout), Version: version})
 	if err != nil {
@@ -83,8 +90,10 @@ func (c *check) run(ctx context.Context, options engine.Options, paths []string)
 	}
 	if c.stdinFilename != "" {
 		c.checkStdin(ctx)
-	} else {
+	} else if c.since == "" && !c.staged {
 		c.checkPaths(ctx, c.realPaths(paths))
+	} else if err := c.checkChange(ctx, c.realPaths(paths)); err != nil {
+		return err
 	}
 	if !c.diff {
 		if err := c.report.Close(c.notices); err != nil {
@@ -132,10 +141,21 @@ func (c *check) checkStdin(ctx context.Context) {
 
 func (c *check) checkPaths(ctx context.Context, paths []string) {
 	listing := c.engine.List(ctx, paths)
-	projects := c.engine.Projects(listing)
-	scanExternal := func(ctx context.Context, occasion engine.Occasion) finding.Result {
-		return c.engine.ScanExternal(ctx, listing, occasion)
+	scan := func(ctx context.Context, emit func([]finding.Finding)) []finding.Notice {
+		return c.engine.Scan(ctx, listing, emit)
 	}
+	c.checkFiles(ctx, c.engine.Projects(listing), len(listing.Files), scan, func(ctx context.Context, occasion engine.Occasion) finding.Result {
+		return c.engine.ScanExternal(ctx, listing, occasion)
+	})
+}
+
+// The two halves of a check: the structural rules, and the script and prose rules.
+type (
+	structuralScan func(ctx context.Context, emit func([]finding.Finding)) []finding.Notice
+	externalScan   func(context.Context, engine.Occasion) finding.Result
+)
+
+func (c *check) checkFiles(ctx context.Context, projects []*engine.Project, files int, scan structuralScan, scanExternal externalScan) {
 	// Scripts and fixes may both rewrite files; whichever was asked to goes first.
 	var external []finding.Finding
 	if !c.fix {
@@ -145,8 +165,8 @@ func (c *check) checkPaths(ctx context.Context, paths []string) {
 	if isTerminal(c.stderr) {
 		terminal = c.stderr
 	}
-	progress, watched := report.NewProgress(terminal, len(listing.Files)), isTerminal(c.stdout)
-	notices := c.engine.Scan(ctx, listing, func(findings []finding.Finding) {
+	progress, watched := report.NewProgress(terminal, files), isTerminal(c.stdout)
+	notices := scan(ctx, func(findings []finding.Finding) {
 		if len(findings) > 0 && watched {
 			progress.Clear()
 			defer c.report.Flush() //nolint:errcheck // Close reports a failed write
@@ -163,7 +183,7 @@ func (c *check) checkPaths(ctx context.Context, paths []string) {
 }
 
 // external runs script and prose rules, which --diff leaves out since a script may change files.
-func (c *check) external(ctx context.Context, projects []*engine.Project, run func(context.Context, engine.Occasion) finding.Result) []finding.Finding {
+func (c *check) external(ctx context.Context, projects []*engine.Project, run externalScan) []finding.Finding {
 	if c.diff || !slices.ContainsFunc(projects, (*engine.Project).HasExternal) {
 		return nil
 	}
@@ -203,7 +223,7 @@ func (c *check) take(findings []finding.Finding) {
 		} else if err := fix.Save(checked, fixed); err != nil {
 			c.notify([]finding.Notice{{Place: rules.Place{File: checked.Path}, Message: "not fixed: " + err.Error()}})
 		} else {
-			c.fixes, findings = c.fixes+len(fixes), c.engine.Check(fixed).Findings
+			c.fixes, findings = c.fixes+len(fixes), c.recheck(fixed).Findings
 		}
 	}
 	c.show(findings)

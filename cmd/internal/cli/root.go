@@ -72,6 +72,8 @@ func (a *app) rootCommand() *cobra.Command {
 	root.PersistentFlags().StringVarP(&a.config, "config", "c", "", "use the rules of this `CONFIG`: a .kelpie folder, an sgconfig.yml or their parent")
 	root.AddCommand(
 		a.checkCommand(),
+		a.baselineCommand(),
+		a.taskCommand(),
 		a.testCommand(),
 		a.explainCommand(),
 		a.ruleCommand(),

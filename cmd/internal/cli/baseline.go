@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"kelpie/engine"
+	"kelpie/engine/finding"
+	"kelpie/rules"
+)
+
+func (a *app) baselineCommand() *cobra.Command {
+	var prune, trust bool
+	command := &cobra.Command{
+		Use:   "baseline [PATH...]",
+		Short: "Accept today's findings, so that only new ones are reported",
+		Long: "Record today's findings in .kelpie/baseline.json, which check, the editor and the hooks all honour. Commit the file.\n\n" +
+			"Entries for other paths, and for rules or files that could not be checked, stay as they are; the latter makes the exit code 2.",
+		Example: "  kelpie baseline\n  kelpie baseline --prune",
+		RunE: func(command *cobra.Command, paths []string) error {
+			ctx, stop := interruptible(command.Context())
+			defer stop()
+			summaries, notices, err := engine.Baseline(ctx, engine.Options{Config: a.config, Trust: trust, Cache: true}, a.realPaths(paths), prune)
+			for _, summary := range summaries {
+				fmt.Fprintf(a.stdout, "%s accepts %s (%d added, %d removed)\n",
+					finding.OneLine(rules.Relative(a.dir, summary.Path)), finding.Plural(summary.Total, "finding"), summary.Added, summary.Removed)
+			}
+			if err != nil {
+				return err
+			} else if len(summaries) == 0 {
+				fmt.Fprintln(a.stdout, "Nothing was recorded.")
+			}
+			return a.announce(notices)
+		},
+	}
+	command.Flags().BoolVar(&prune, "prune", false, "only remove the entries that are fixed, and accept nothing new")
+	command.Flags().BoolVar(&trust, "trust", false, "run the repository's scripts without recorded consent")
+	return command
+}

@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"kelpie/engine"
+	"kelpie/engine/finding"
+)
+
+// changeFlags narrow a check to what a change created, or to one shard.
+type changeFlags struct {
+	since, shard string
+	staged       bool
+}
+
+func (f *changeFlags) register(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringVar(&f.since, "since", "", "report only what is new since the branch left `REF`")
+	flags.BoolVar(&f.staged, "staged", false, "report only what is new in git's index")
+	flags.StringVar(&f.shard, "shard", "", "do only part `I/N` of the check, as one job of a CI matrix")
+	command.MarkFlagsMutuallyExclusive("staged", "fix")
+	for _, name := range []string{"since", "staged", "shard"} {
+		command.MarkFlagsMutuallyExclusive("stdin-filename", name)
+	}
+}
+
+// read refuses an empty value, which is what an unset variable in a CI job gives.
+func (f *changeFlags) read(command *cobra.Command, options *engine.Options) (err error) {
+	if command.Flags().Changed("since") && f.since == "" {
+		return errors.New("--since was given no REF; name a branch, such as origin/main")
+	}
+	if command.Flags().Changed("shard") {
+		options.Shard, err = engine.ParseShard(f.shard)
+	}
+	return err
+}
+
+func (c *check) checkChange(ctx context.Context, paths []string) error {
+	diff, err := c.engine.Diff(ctx, engine.Selection{Since: c.since, Staged: c.staged, Paths: paths})
+	if err != nil {
+		return err
+	}
+	c.recheck = diff.Recheck
+	c.checkFiles(ctx, diff.Projects(), len(diff.Changes), diff.Scan, func(ctx context.Context, occasion engine.Occasion) finding.Result {
+		return c.engine.CheckExternal(ctx, diff.Changes, occasion).Result
+	})
+	c.show(diff.Unaccompanied())
+	return nil
+}

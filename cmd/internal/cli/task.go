@@ -1,0 +1,174 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"kelpie/engine"
+	"kelpie/engine/finding"
+	"kelpie/rules"
+)
+
+func (a *app) taskCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:     "task",
+		Short:   "Steer the work of agents, and run the checks that task rules name",
+		Example: "  kelpie task scope src/auth tests\n  kelpie task status\n  kelpie task run tests-pass",
+		Args:    cobra.NoArgs,
+		RunE:    func(command *cobra.Command, _ []string) error { return command.Help() },
+	}
+	command.AddCommand(a.taskRunCommand(), a.taskScopeCommand(), a.taskPauseCommand(), a.taskResumeCommand(), a.taskStatusCommand())
+	return command
+}
+
+func (a *app) taskRunCommand() *cobra.Command {
+	var trust bool
+	command := &cobra.Command{
+		Use:   "run [ID...]",
+		Short: "Run the check that a task rule names, or all of them, and keep a receipt",
+		Long: "Run the check that a task rule names, or all of them, and keep a receipt that holds until a file changes.\n\n" +
+			"Exits 0 if every check passed, 1 if one failed, and 2 if one could not be run.",
+		Example: "  kelpie task run tests-pass",
+		RunE: func(command *cobra.Command, ids []string) error {
+			ctx, stop := interruptible(command.Context())
+			defer stop()
+			e := a.engine(engine.Options{Trust: trust})
+			checks, err := e.Checks(a.dir, ids)
+			if err != nil {
+				_ = a.announce(e.Project(a.dir).Notices) // the rule may be among the broken
+				return err
+			}
+			var outcome, faults error
+			for _, check := range checks {
+				switch passed, err := e.RunCheck(ctx, check, a.stdout); {
+				case err != nil:
+					faults = errors.Join(faults, err)
+				case passed:
+					fmt.Fprintf(a.stdout, "kelpie: %s passed; the receipt holds until a file changes\n", finding.OneLine(check.Rule.ID))
+				default:
+					fmt.Fprintf(a.stdout, "kelpie: %s failed\n", finding.OneLine(check.Rule.ID))
+					outcome = exitFindings
+				}
+			}
+			return cmp.Or(faults, outcome)
+		},
+	}
+	command.Flags().BoolVar(&trust, "trust", false, "run the check without recorded consent, as in CI")
+	return command
+}
+
+func (a *app) taskScopeCommand() *cobra.Command {
+	var lift bool
+	command := &cobra.Command{
+		Use:     "scope [PATH...]",
+		Short:   "Set the files, folders and globs that agents may change without asking",
+		Long:    "Set the files, folders and globs of this work tree that agents may change without asking. With no argument, show them.",
+		Example: "  kelpie task scope src/auth 'tests/**/test_auth*'\n  kelpie task scope --clear",
+		RunE: func(command *cobra.Command, patterns []string) (err error) {
+			project := a.engine(engine.Options{}).Project(a.dir)
+			var globs []string
+			switch {
+			case lift && len(patterns) > 0:
+				return errors.New("--clear takes no PATH beside it")
+			case lift || len(patterns) > 0:
+				globs, err = project.SetScope(command.Context(), a.dir, patterns)
+			default:
+				globs, err = project.Scope()
+			}
+			if err == nil {
+				a.showScope(globs)
+			}
+			return err
+		},
+	}
+	command.Flags().BoolVar(&lift, "clear", false, "let agents change any file again")
+	return command
+}
+
+func (a *app) showScope(globs []string) {
+	fmt.Fprintln(a.stdout, "Scope:", finding.OneLine(cmp.Or(strings.Join(globs, ", "), "any file")))
+}
+
+func (a *app) taskPauseCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "pause [REASON...]",
+		Short:   "Halt every agent in this repository at its next tool call",
+		Example: "  kelpie task pause I am rebasing",
+		RunE: func(command *cobra.Command, reason []string) error {
+			if err := a.engine(engine.Options{}).Project(a.dir).Pause(command.Context(), strings.Join(reason, " ")); err != nil {
+				return err
+			}
+			fmt.Fprintln(a.stdout, "Paused. Agents in this repository halt at their next tool call, until `kelpie task resume`.")
+			return nil
+		},
+	}
+}
+
+func (a *app) taskResumeCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "resume",
+		Short:   "Let the agents in this repository go on",
+		Example: "  kelpie task resume",
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			lifted, err := a.engine(engine.Options{}).Project(a.dir).Resume(command.Context(), a.dir)
+			if err == nil && lifted {
+				fmt.Fprintln(a.stdout, "Resumed. An agent that ended its turn waits for your next prompt.")
+			} else if err == nil {
+				fmt.Fprintln(a.stdout, "This repository was not paused.")
+			}
+			return err
+		},
+	}
+}
+
+func (a *app) taskStatusCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "status",
+		Short:   "Show the scope, the receipts, and what the latest conversations changed and left open",
+		Example: "  kelpie task status",
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			status := a.engine(engine.Options{}).Status(command.Context(), a.dir)
+			if status.Paused {
+				fmt.Fprintln(a.stdout, "Paused:", finding.OneLine(cmp.Or(status.PauseReason, "no reason was given")))
+			}
+			a.showScope(status.Scope)
+			for _, receipt := range status.Receipts {
+				fmt.Fprintf(a.stdout, "Check %s %s\n", finding.OneLine(receipt.Rule.ID), receipt.Standing)
+			}
+			if len(status.Conversations) == 0 {
+				fmt.Fprintln(a.stdout, "No conversation has changes on record here.")
+			}
+			for _, conversation := range status.Conversations {
+				a.showConversation(conversation)
+			}
+			return a.announce(status.Notices)
+		},
+	}
+}
+
+func (a *app) showConversation(status engine.ConversationStatus) {
+	name := func(path string) string { return finding.OneLine(rules.Relative(a.dir, path)) }
+	fmt.Fprintf(a.stdout, "\nA conversation, last active %s, changed %s:\n", status.Active.Format(time.DateTime), finding.Plural(len(status.Files), "file"))
+	for _, file := range status.Files {
+		line := "  " + name(file.Path)
+		if file.Deleted {
+			line += " (deleted)"
+		} else if file.From != "" {
+			line += " (was " + name(file.From) + ")"
+		}
+		if file.OutOfScope {
+			line += " (out of scope)"
+		}
+		fmt.Fprintln(a.stdout, line)
+	}
+	if len(status.Open) > 0 {
+		fmt.Fprintf(a.stdout, "It has %s open:%s\n", finding.Plural(len(status.Open), "finding"), finding.List(status.Open, a.dir))
+	}
+}

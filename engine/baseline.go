@@ -1,0 +1,130 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"kelpie/engine/baseline"
+	"kelpie/engine/finding"
+	"kelpie/rules"
+)
+
+// fresh keeps those of one file's findings that neither its earlier ones, which
+// may be nil, nor a baseline account for. Every door's findings pass through it.
+func (e *Engine) fresh(before []finding.Finding, result finding.Result) finding.Result {
+	after := result.Findings
+	if result.Findings = finding.New(before, after); len(result.Findings) == 0 || e.options.IgnoreBaseline {
+		return result
+	}
+	byRoot := map[string][]finding.Finding{}
+	for i := range after {
+		root := e.baselineRoot(&after[i])
+		byRoot[root] = append(byRoot[root], after[i])
+	}
+	known, excused := finding.Count(before), false
+	for _, root := range slices.Sorted(maps.Keys(byRoot)) {
+		accepted, notices := e.baselines.Accepted(root, byRoot[root])
+		result.Notify(notices...)
+		for key, count := range accepted {
+			known[key], excused = max(known[key], count), excused || count > known[key]
+		}
+	}
+	if excused {
+		result.Findings = finding.Beyond(known, before, after)
+	}
+	return result
+}
+
+// baselineRoot keeps an entry beside the configuration that has its rule, so it
+// stays true when another configuration is added above or below.
+func (e *Engine) baselineRoot(found *finding.Finding) string {
+	if origin := found.Rule.Origin; origin.Root != "" && (origin.Scope != rules.ScopeGlobal || found.File == nil) {
+		return origin.Root
+	}
+	return e.ProjectOf(found.Path()).Root
+}
+
+// Baseline records the present findings at and below paths or, if prune is set,
+// only drops the entries that are fixed. What could not be checked, which the
+// notices name, keeps its entries.
+func Baseline(ctx context.Context, options Options, paths []string, prune bool) ([]baseline.Summary, []finding.Notice, error) {
+	options.IgnoreBaseline = true
+	e := New(options)
+	listing := e.List(ctx, paths)
+	scan := baselineScan{engine: e, paths: paths, prune: prune, updates: map[string]*baseline.Update{}}
+	for _, project := range e.Projects(listing) {
+		if !project.Configured && (project.Repo == "" || len(project.Rules) == 0) {
+			return nil, nil, errors.New("there are no rules here to make a baseline for; run `kelpie init`")
+		}
+		scan.update(project.Root)
+		for _, rule := range project.Rules {
+			scan.update(cmp.Or(rule.Origin.Root, project.Root))
+		}
+	}
+	scan.notices = e.Scan(ctx, listing, scan.add)
+	external := e.ScanExternal(ctx, listing, Occasion{At: InCheck})
+	scan.add(external.Findings)
+	if scan.notices = append(scan.notices, external.Notices...); ctx.Err() != nil {
+		return nil, nil, errors.New("the scan was cut short, so the baseline is as it was")
+	}
+	var summaries []baseline.Summary
+	for _, root := range slices.Sorted(maps.Keys(scan.updates)) {
+		summary, err := scan.updates[root].Save()
+		if err != nil {
+			return summaries, scan.notices, err
+		}
+		if summary.Total+summary.Removed > 0 {
+			summaries = append(summaries, summary)
+		}
+	}
+	return summaries, scan.notices, nil
+}
+
+type baselineScan struct {
+	engine  *Engine
+	paths   []string
+	prune   bool
+	updates map[string]*baseline.Update // by root
+	notices []finding.Notice
+}
+
+func (s *baselineScan) update(root string) *baseline.Update {
+	if s.updates[root] == nil {
+		s.updates[root] = &baseline.Update{Root: root, Prune: s.prune, Checked: func(entry baseline.Entry) bool {
+			return s.checked(filepath.Join(root, filepath.FromSlash(entry.File)), entry.Rule)
+		}}
+	}
+	return s.updates[root]
+}
+
+func (s *baselineScan) add(findings []finding.Finding) {
+	for i := range findings {
+		if findings[i].File != nil {
+			s.update(s.engine.baselineRoot(&findings[i])).Add(&findings[i])
+		} else {
+			s.notices = append(s.notices, ruleNotice(findings[i].Rule, "not recorded: ", errors.New("its output names no file, so old findings cannot be told from new")))
+		}
+	}
+}
+
+// checked reports whether the scan speaks for one rule in one file.
+func (s *baselineScan) checked(path, id string) bool {
+	if !slices.ContainsFunc(s.paths, func(scanned string) bool { return rules.Within(scanned, path) }) ||
+		slices.ContainsFunc(s.notices, func(n finding.Notice) bool { return n.RuleID == id || rules.Within(n.Place.File, path) }) {
+		return false
+	}
+	if _, err := os.Lstat(path); errors.Is(err, os.ErrNotExist) {
+		return true
+	}
+	project := s.engine.ProjectOf(path)
+	if rule := project.Rule(id); rule != nil {
+		return !project.Disabled(path) && (rule.Structural != nil || Occasion{At: InCheck}.wants(rule))
+	}
+	// The rule may be switched off, broken, or another person's own.
+	return s.prune && len(project.Notices) == 0 && !slices.ContainsFunc(project.Inactive, func(off rules.Inactive) bool { return off.Rule.ID == id })
+}

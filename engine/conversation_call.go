@@ -1,0 +1,186 @@
+package engine
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"kelpie/engine/shell"
+	"kelpie/engine/state"
+	"kelpie/engine/toolcall"
+	"kelpie/engine/track"
+	"kelpie/engine/walk"
+	"kelpie/rules"
+)
+
+const (
+	// maxNamed bounds the files that are read before a command. git finds the rest.
+	maxNamed     = 64
+	maxRevisions = 8
+)
+
+func (e *Engine) tracker(store state.Conversation) *track.Tracker {
+	return &track.Tracker{
+		State:  store,
+		Limit:  func(path string) int { return e.ProjectOf(path).Settings.Limits.SourceFile },
+		Wanted: func(path string) bool { return e.ProjectOf(path).reads(path) },
+	}
+}
+
+// watches reports whether any rule depends on what happens to files.
+func (p *Project) watches() bool {
+	return slices.ContainsFunc(p.Rules, func(rule *rules.Rule) bool { return rule.Command == nil && rule.Tool == nil })
+}
+
+// reads reports whether any rule needs a file's text.
+func (p *Project) reads(path string) bool {
+	language := p.Language(path, nil)
+	if language == nil && filepath.Ext(path) == "" {
+		language = p.Language(path, firstBytes(path))
+	}
+	return p.looksAt(path, language) || slices.ContainsFunc(p.Rules, func(rule *rules.Rule) bool {
+		return (rule.Script != nil || rule.Prose != nil) && p.subjects(rule, path, nil)
+	})
+}
+
+func (e *Engine) watchesFile(path string) bool {
+	project := e.ProjectOf(path)
+	return project.watches() && !project.Skips(path)
+}
+
+// watchedWrites returns the writes that matter to a rule, with links followed.
+func (e *Engine) watchedWrites(call toolcall.Call) (writes []toolcall.Write) {
+	for _, write := range call.Writes {
+		if write.Path = rules.RealPath(write.Path); write.From != "" {
+			write.From = rules.RealPath(write.From)
+		}
+		if e.watchesFile(write.Path) {
+			writes = append(writes, write)
+		}
+	}
+	return writes
+}
+
+// trackable describes a call to the tracker, unless it can write nothing that
+// matters. line is nil for a call that is no shell line.
+func (e *Engine) trackable(call toolcall.Call, line *shell.Line) (tracked track.Call, ok bool) {
+	tracked.Key = callKey(call)
+	for _, write := range e.watchedWrites(call) {
+		if tracked.Named = append(tracked.Named, write.Path); write.From != "" {
+			tracked.Named = append(tracked.Named, write.From)
+		}
+	}
+	switch {
+	case line != nil && !line.ReadOnly() && !onlyPatches(call, line):
+		e.describeLine(&tracked, line, call.Dir)
+	case call.Tool == toolcall.MCP: // nothing says what such a tool writes
+		tracked.Dir = call.Dir
+		e.addTree(&tracked, call.Dir)
+	}
+	return tracked, len(tracked.Named)+len(tracked.Trees) > 0
+}
+
+// callKey links the hooks before and after a call, for agents that give no id too.
+func callKey(call toolcall.Call) string {
+	parts := []string{call.ID, call.Name, call.Command}
+	if call.ID != "" {
+		return call.ID
+	}
+	for _, write := range call.Writes {
+		parts = append(parts, write.Path)
+	}
+	return state.Digest(parts...)
+}
+
+// onlyPatches picks out a line that Codex turns into an edit, whose end it reports instead.
+func onlyPatches(call toolcall.Call, line *shell.Line) bool {
+	return len(call.Writes) > 0 && !slices.ContainsFunc(line.Commands, func(command *shell.Command) bool {
+		return command.Effect != shell.ReadsOnly && !strings.HasPrefix(command.Names[0], "apply")
+	})
+}
+
+func (e *Engine) describeLine(tracked *track.Call, line *shell.Line, dir string) {
+	tracked.Command, tracked.Dir = line.Script.Text, dir
+	tracked.Imports, tracked.OnlyImports = line.Imports(), !line.Writes()
+	if line.Unread != nil {
+		e.addTree(tracked, dir)
+	}
+	seen := map[string]bool{"": true}
+	for _, command := range line.Commands {
+		if command.Effect != shell.ReadsOnly && !seen[command.Dir] {
+			seen[command.Dir] = true
+			e.addTree(tracked, realDir(command.Dir, dir))
+		}
+		if command.Effect == shell.Imports {
+			for _, word := range command.Words[1:] {
+				if text := strings.TrimPrefix(word.Text, "--source="); !strings.HasPrefix(text, "-") && len(tracked.Revisions) < maxRevisions {
+					tracked.Revisions = append(tracked.Revisions, text)
+				}
+			}
+		}
+	}
+	for _, file := range line.Files {
+		for _, path := range mayWrite(file) {
+			if len(tracked.Named) >= maxNamed {
+				return
+			}
+			path = rules.RealPath(path)
+			repo := e.ProjectOf(path).Repo
+			if !e.watchesFile(path) || slices.Contains(tracked.Named, path) || file.Guessed && repo != "" && !slices.Contains(tracked.Trees, repo) {
+				continue
+			}
+			tracked.Named = append(tracked.Named, path)
+			e.addTree(tracked, filepath.Dir(path))
+		}
+	}
+}
+
+// realDir follows the links of a command's folder. Those of known are followed already.
+func realDir(dir, known string) string {
+	if dir == known {
+		return dir
+	}
+	return rules.RealPath(dir)
+}
+
+// mayWrite returns the paths that a file of a shell line stands for, if it may be written.
+func mayWrite(file shell.File) []string {
+	switch {
+	case file.Guessed && (file.Command == nil || file.Command.Effect != shell.MayWrite):
+		return nil
+	case !file.Guessed && (file.Access == shell.Read || file.Access == shell.MakeFolder):
+		return nil
+	case file.Glob:
+		matches, _ := filepath.Glob(file.Path) // the shell takes a malformed pattern for a name
+		return matches
+	case file.Guessed:
+		if info, err := os.Stat(file.Path); err != nil || info.IsDir() {
+			return nil
+		}
+	}
+	return []string{file.Path}
+}
+
+func (e *Engine) addTree(tracked *track.Call, dir string) {
+	if project := e.Project(dir); project.Repo != "" && project.watches() && !project.Disabled(dir) && !slices.Contains(tracked.Trees, project.Repo) {
+		tracked.Trees = append(tracked.Trees, project.Repo)
+	}
+}
+
+func byAgent(tracked []track.Change) []Change {
+	changes := make([]Change, len(tracked))
+	for i, change := range tracked {
+		changes[i] = Change{Before: change.Before, After: change.After, ByAgent: true}
+	}
+	return changes
+}
+
+// unignored keeps the changes to files that `kelpie check` would come to.
+func (e *Engine) unignored(ctx context.Context, tracked []track.Change) []Change {
+	filter := walk.NewFilter(ctx)
+	return slices.DeleteFunc(byAgent(tracked), func(change Change) bool {
+		return filter.Ignores(e.ProjectOf(change.path()).Top, change.path())
+	})
+}

@@ -1,0 +1,193 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"kelpie/engine/finding"
+	"kelpie/engine/gate"
+	"kelpie/engine/shell"
+	"kelpie/engine/source"
+	"kelpie/engine/state"
+	"kelpie/engine/toolcall"
+	"kelpie/rules"
+)
+
+func readOrders(faults *finding.Result) state.Orders {
+	orders, err := state.ReadOrders()
+	if err != nil {
+		faults.Notify(finding.Notice{Place: rules.Place{File: state.OrdersFile()}, Message: err.Error()})
+	}
+	return orders
+}
+
+// repository names the project's repository, the same from each of its worktrees.
+func (p *Project) repository() string {
+	if p.Repo == "" {
+		return p.Top
+	}
+	_, common := rules.GitFolders(p.Repo)
+	if filepath.Base(common) == ".git" {
+		return filepath.Dir(common) // so that what is nested in it is paused too
+	}
+	return common
+}
+
+// Pause halts every agent in the project's repository at its next tool call.
+func (p *Project) Pause(ctx context.Context, reason string) error {
+	return state.UpdateOrders(ctx, func(orders state.Orders) { orders.Paused[p.repository()] = reason })
+}
+
+// Resume lifts every pause that holds in dir, and reports whether there was one.
+func (p *Project) Resume(ctx context.Context, dir string) (lifted bool, err error) {
+	err = state.UpdateOrders(ctx, func(orders state.Orders) {
+		for folder := range orders.Paused {
+			if p.liesIn(folder, dir) {
+				delete(orders.Paused, folder)
+				lifted = true
+			}
+		}
+	})
+	return lifted, err
+}
+
+func (p *Project) liesIn(folder, path string) bool {
+	return rules.Within(folder, path) || rules.Within(folder, p.repository())
+}
+
+func (p *Project) pausedBy(orders state.Orders, path string) (reason string, paused bool) {
+	for folder, reason := range orders.Paused {
+		if p.liesIn(folder, path) {
+			return reason, true
+		}
+	}
+	return "", false
+}
+
+// pauses reports whether a call is made in a paused repository, or reaches into one.
+func (e *Engine) pauses(orders state.Orders, call toolcall.Call) (reason string, paused bool) {
+	if len(orders.Paused) == 0 {
+		return "", false
+	}
+	var line *shell.Line
+	dirs := []string{call.Dir}
+	if call.Tool == toolcall.Shell {
+		line = shell.Parse(call.Command, call.Dir, e.Project(call.Dir).Settings.Limits)
+		for _, command := range line.Commands {
+			if command.Dir != "" {
+				dirs = append(dirs, realDir(command.Dir, call.Dir))
+			}
+		}
+	}
+	for _, path := range writtenPaths(call, line) {
+		dirs = append(dirs, filepath.Dir(path))
+	}
+	for _, dir := range slices.Compact(dirs) {
+		if reason, paused = e.Project(dir).pausedBy(orders, dir); paused {
+			break
+		}
+	}
+	return reason, paused
+}
+
+func pauseWords(reason string) string {
+	words := "kelpie: the user has paused all agents in this repository. Make no more tool calls: say where your work stands, and end your turn."
+	if reason != "" {
+		words += "\nTheir reason: " + finding.Clip(reason, 1000)
+	}
+	return words
+}
+
+// writtenPaths returns the files that a call is known to write or delete.
+func writtenPaths(call toolcall.Call, line *shell.Line) (paths []string) {
+	for _, write := range call.Writes {
+		if paths = append(paths, write.Path); write.From != "" {
+			paths = append(paths, write.From)
+		}
+	}
+	if line != nil {
+		for _, file := range line.Files {
+			if !file.Guessed {
+				paths = append(paths, mayWrite(file)...)
+			}
+		}
+	}
+	for i, path := range paths {
+		paths[i] = rules.RealPath(path)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// Scope returns the globs that SetScope left.
+func (p *Project) Scope() ([]string, error) {
+	orders, err := state.ReadOrders()
+	return orders.Scopes[p.Top], err
+}
+
+// SetScope limits work in the project's work tree to some files, folders and
+// globs, given from dir. None lifts the limit. It returns them from the top.
+func (p *Project) SetScope(ctx context.Context, dir string, patterns []string) (globs []string, _ error) {
+	for _, pattern := range patterns {
+		path := pattern
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, pattern)
+		}
+		if path = rules.RealPath(path); !rules.Within(p.Top, path) {
+			return nil, fmt.Errorf("%q lies outside %s; name paths within it", pattern, p.Top)
+		}
+		globs = append(globs, cmp.Or(rules.Relative(p.Top, path), "**"))
+	}
+	return globs, state.UpdateOrders(ctx, func(orders state.Orders) {
+		if orders.Scopes[p.Top] = globs; globs == nil {
+			delete(orders.Scopes, p.Top)
+		}
+	})
+}
+
+// A scope is the paths that the present work may touch. One with no globs allows all.
+type scope struct {
+	top   string
+	globs []string
+}
+
+func (s scope) excludes(path string) bool {
+	name := rules.Relative(s.top, path)
+	return len(s.globs) > 0 && !(rules.Within(s.top, path) && slices.ContainsFunc(s.globs, func(pattern string) bool {
+		// A name such as app/[id] is meant as it is written.
+		return name == pattern || strings.HasPrefix(name, pattern+"/") || rules.Globs{{Pattern: pattern}, {Pattern: pattern + "/**"}}.Match(name)
+	}))
+}
+
+func (s scope) String() string {
+	return finding.Clip(finding.OneLine(strings.Join(s.globs, ", ")), 1000)
+}
+
+// outOfScope finds the writes that the person must be asked about. A command
+// may keep scratch files outside any project.
+func (e *Engine) outOfScope(orders state.Orders, call toolcall.Call, line *shell.Line) (hits []gate.Hit) {
+	if len(orders.Scopes) == 0 {
+		return nil
+	}
+	home := e.Project(call.Dir)
+	for _, path := range writtenPaths(call, line) {
+		project := e.ProjectOf(path)
+		within := scope{project.Top, orders.Scopes[project.Top]}
+		if within.globs == nil && (line == nil || project.Repo != "" || project.Configured) {
+			within = scope{home.Top, orders.Scopes[home.Top]}
+		}
+		if within.excludes(path) {
+			rule := &rules.Rule{ID: "task-scope", Severity: rules.Warning, Action: rules.Ask}
+			hits = append(hits, gate.Hit{Subject: "edit " + rules.Relative(within.top, path), Finding: finding.Finding{
+				Rule: rule, File: source.New(path, nil), Unplaced: true,
+				Message: "The user limited this work to " + within.String() + ".",
+				Prompt:  "Keep to those paths, or tell the user why this file must change too.",
+			}})
+		}
+	}
+	return hits
+}
