@@ -121,7 +121,10 @@ func FuzzPatch(f *testing.F) {
 			if write.Deleted != (write.Apply == nil) {
 				t.Fatalf("%+v", write)
 			}
-			if !write.Deleted && proposed(write.Apply([]byte(present))) != proposed(write.Apply([]byte(present))) {
+			if write.Deleted {
+				continue
+			}
+			if first := proposed(write.Apply([]byte(present))); proposed(write.Apply([]byte(present))) != first {
 				t.Fatal("applying a patch changed it")
 			}
 		}

@@ -12,7 +12,7 @@ import (
 	"time"
 	"unsafe"
 
-	sitter "github.com/smacker/go-tree-sitter"
+	sitter "github.com/smacker/go-tree-sitter" //nolint:depguard // a test file cannot use cgo itself
 )
 
 func overflow(depth int) int { return overflow(depth+1) + 1 } //nolint:staticcheck // it is meant to
@@ -21,7 +21,7 @@ var crashes = map[string]func(){
 	"a panic on another goroutine": func() { go panic("oops") },
 	"a stack overflow": func() {
 		debug.SetMaxStack(1 << 20)
-		overflow(0)
+		os.Exit(overflow(0))
 	},
 	"a fault in C": func() {
 		page, err := syscall.Mmap(-1, 0, os.Getpagesize(), syscall.PROT_NONE, syscall.MAP_ANON|syscall.MAP_PRIVATE)

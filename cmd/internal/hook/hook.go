@@ -18,7 +18,6 @@ import (
 
 	"kelpie/cmd/internal/agent"
 	"kelpie/engine"
-	"kelpie/engine/toolcall"
 	"kelpie/rules"
 )
 
@@ -102,18 +101,7 @@ func readPayload(stdin io.Reader) (string, error) {
 }
 
 func judge(ctx context.Context, event *agent.Event) engine.Answer {
-	first := engine.New(engine.Options{}).Conversation(string(event.Agent), event.Conversation)
-	conversation, whole := any(first).(interface {
-		Start(context.Context, string) engine.Answer
-		BeforeTool(context.Context, toolcall.Call) engine.Answer
-		AfterTool(context.Context, toolcall.Call) engine.Answer
-		Stop(context.Context, string, bool) engine.Answer
-	})
-	if !whole && event.Moment == agent.AfterTool {
-		return first.AfterTool(ctx, event.Call)
-	} else if !whole {
-		return engine.Answer{}
-	}
+	conversation := engine.New(engine.Options{}).Conversation(string(event.Agent), event.Conversation)
 	switch event.Moment {
 	case agent.Start:
 		return conversation.Start(ctx, event.Dir)
