@@ -23,6 +23,7 @@ type Command struct {
 	Bash      *Structural
 	Branches  Globs      // checked out where the program runs
 	PipedFrom []*Command // what feeds it through a pipe or a substitution
+	Via       []*Command // a wrapper, at any remove, that starts it
 	Any       []*Command
 	Except    []*Command
 	// Script has the last word on a line that the other parts pick out. Only
@@ -92,7 +93,7 @@ func NewTextGlob(pattern string) (Glob, error) {
 
 var commandShape = shape{"command", []string{
 	"program", "subcommand", "flags", "args", "env", "glob", "rule", "constraints", "utils",
-	"branches", "pipedFrom", "any", "except", "run",
+	"branches", "pipedFrom", "via", "any", "except", "run",
 }}
 
 // command reads the short form, a list of alternatives, or a mapping.
@@ -134,6 +135,7 @@ func (r *reader) commandOf(fields mapping) *Command {
 		Text:       each(r, fields.get("glob"), r.textGlob),
 		Branches:   r.words(fields.get("branches")),
 		PipedFrom:  each(r, fields.get("pipedFrom"), r.innerCommand),
+		Via:        each(r, fields.get("via"), r.innerCommand),
 		Any:        each(r, fields.get("any"), r.innerCommand),
 		Except:     each(r, fields.get("except"), r.innerCommand),
 	}

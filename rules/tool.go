@@ -8,13 +8,13 @@ import (
 
 // A Tool picks out tool calls. It holds when each part that is set does.
 type Tool struct {
-	// Names are kinds of call (shell, edit, delete, read, search, fetch, agent,
-	// mcp, other), an agent's own names for its tools, or mcp__server__tool.
+	// Names are kinds of call (shell, edit, write, delete, read, search, fetch,
+	// agent, mcp, other), an agent's own names for its tools, or mcp__server__tool.
 	Names Globs
 	// Paths and Except come from NewPathGlob.
 	Paths, Except Globs
-	// Outside holds for a path that leads out of the project.
-	Outside bool
+	// Outside holds for a path that leads out of the project, Inside for the rest.
+	Outside, Inside bool
 	// Command holds for the programs of a shell line, and for no other call.
 	Command *Command
 	// FirstMatch puts the rule in an ordered list.
@@ -61,6 +61,7 @@ func (r *reader) tool(node *yaml.Node) *Tool {
 		Paths:   each(r, fields.get("paths"), r.pathGlob),
 		Except:  each(r, fields.get("except"), r.pathGlob),
 		Outside: r.flag(fields.get("outside")),
+		Inside:  fields.get("outside") != nil && !r.flag(fields.get("outside")),
 		Command: r.innerCommand(fields.get("command")),
 	}
 }

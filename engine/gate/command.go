@@ -64,9 +64,19 @@ func (m *matcher) holds(c *rules.Command, command *shell.Command, taken int) boo
 		anyOrNone(c.PipedFrom, func(from *rules.Command) bool {
 			return slices.ContainsFunc(command.Inputs, func(input *shell.Command) bool { return m.holds(from, input, 0) })
 		}) &&
+		anyOrNone(c.Via, func(via *rules.Command) bool { return m.wraps(via, command) }) &&
 		anyOrNone(c.Any, inner) && !slices.ContainsFunc(c.Except, inner) &&
 		(c.Bash == nil || m.bashHolds(c.Bash, command)) &&
 		(c.Branches == nil || m.branch(command) != "" && c.Branches.Match(m.branch(command)))
+}
+
+func (m *matcher) wraps(via *rules.Command, command *shell.Command) bool {
+	for wrapper := command.Wrapper; wrapper != nil; wrapper = wrapper.Wrapper {
+		if m.holds(via, wrapper, 0) {
+			return true
+		}
+	}
+	return false
 }
 
 // anyOrNone holds if one of the alternatives does, or if none is asked for.

@@ -24,7 +24,7 @@ func Verify(set *rules.Set) (problems []rules.Problem) {
 			_, faults := compile(rule, command.Bash, set.Utils)
 			problems = append(problems, faults...)
 		}
-		for _, inner := range slices.Concat(command.PipedFrom, command.Any, command.Except) {
+		for _, inner := range slices.Concat(command.PipedFrom, command.Via, command.Any, command.Except) {
 			visit(rule, inner)
 		}
 	}

@@ -160,7 +160,7 @@ func verbs(access shell.Access) []string {
 	case shell.Read:
 		return []string{string(toolcall.Read)}
 	case shell.Delete:
-		return []string{string(toolcall.Delete), string(toolcall.Edit), "write"}
+		return []string{string(toolcall.Delete), string(toolcall.Edit)}
 	default:
 		return []string{string(toolcall.Edit), "write"}
 	}

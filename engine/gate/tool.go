@@ -14,7 +14,7 @@ import (
 
 func (j *judgement) toolHolds(rule *rules.Rule, s *subject) bool {
 	tool := rule.Tool
-	byPath := tool.Paths != nil || tool.Except != nil || tool.Outside || rule.Files != nil || rule.Ignores != nil
+	byPath := tool.Paths != nil || tool.Except != nil || tool.Outside || tool.Inside || rule.Files != nil || rule.Ignores != nil
 	if byPath && s.path == "" || !byPath && s.incidental {
 		return false
 	}
@@ -24,7 +24,7 @@ func (j *judgement) toolHolds(rule *rules.Rule, s *subject) bool {
 	}
 	if tool.Names != nil && !slices.ContainsFunc(names, tool.Names.Match) ||
 		tool.Command != nil && (s.command == nil || !j.holds(tool.Command, s.command, 0)) ||
-		tool.Outside && rules.Within(j.home.Top, s.path) {
+		(tool.Outside || tool.Inside) && rules.Within(j.home.Top, s.path) != tool.Inside {
 		return false
 	}
 	// A link's own name can only make a rule stricter.
@@ -56,11 +56,12 @@ func (j *judgement) covers(glob rules.Glob, root, path string) bool {
 }
 
 // liesBelow reports whether deleting a folder would take along a file that a
-// glob names. A bare name is looked for only directly in the folder.
+// glob names. A bare name is looked for only directly in a folder of the
+// project.
 func (j *judgement) liesBelow(glob rules.Glob, root, folder string) bool {
 	if pattern, anywhere := strings.CutPrefix(glob.Pattern, "**/"); anywhere {
 		inner, begun := strings.CutPrefix(pattern, filepath.Base(folder)+"/")
-		return hasMatch(folder, pattern) || begun && hasMatch(folder, inner)
+		return rules.Within(root, folder) && hasMatch(folder, pattern) || begun && hasMatch(folder, inner)
 	}
 	base, rest := j.anchor(glob.Pattern, root)
 	if rules.Within(folder, base) {

@@ -23,7 +23,7 @@ func (w *walker) run(words []Word, inputs []*Command) *Command {
 	row, names := findProgram(programName(words[0]))
 	command := &Command{
 		Names: names, Words: words, Env: w.env, Stdin: w.stdin.text.String(), Inputs: slices.Concat(inputs, w.stdin.writers),
-		Script: w.script, Span: w.span, Pipeline: cmp.Or(w.pipeline, w.span),
+		Wrapper: w.wrapper, Script: w.script, Span: w.span, Pipeline: cmp.Or(w.pipeline, w.span),
 	}
 	w.line.Commands = append(w.line.Commands, command)
 	r := read(command, cmp.Or(row, &unknownProgram))
@@ -69,6 +69,8 @@ func (w *walker) follow(r *reading, inputs []*Command) {
 		w.dir = ""
 	}
 	ran := false
+	w.wrapper = command
+	defer func() { w.wrapper = command.Wrapper }()
 	for _, argument := range r.arguments {
 		ran = w.runArgument(r, argument, inputs) || ran
 	}

@@ -43,6 +43,8 @@ type Command struct {
 	Dir string
 	// Inputs feed it through a pipe or a substitution.
 	Inputs []*Command
+	// Wrapper is the program that starts it, or nil if the line's own shell does.
+	Wrapper *Command
 	// Checkout is the branch that it switches to, unless that names a file.
 	Checkout string
 	// Help is set if it only prints its manual.

@@ -38,6 +38,7 @@ type scope struct {
 	dir, previousDir string
 	env              []string
 	stdin, stdout    *stream
+	wrapper          *Command
 	script           *Script
 	span, pipeline   source.Span
 	depth            int

@@ -1,0 +1,1 @@
+description: Keep agents from losing work, rewriting shared history or skipping hooks

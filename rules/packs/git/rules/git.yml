@@ -1,0 +1,62 @@
+id: git-no-force-push
+command: [git push --force|--mirror, {program: git, subcommand: push, args: +*}]
+message: A forced push can throw away other people's commits.
+prompt: Use `git push --force-with-lease`, which refuses if the remote has moved.
+---
+id: git-no-skipped-hooks
+command:
+  program: git
+  subcommand: [commit, push, merge, rebase]
+  any:
+    - flags: [--no-verify, -c=core.hooks?ath=*]
+    - env: [HUSKY=0, LEFTHOOK=0, 'SKIP=?*']
+message: The repository's hooks must run.
+prompt: Fix what the hook reports and try again. If the hook itself is broken, tell the person.
+---
+id: git-ask-before-discard
+command:
+  any:
+    - git reset --hard
+    - git clean --force
+    - git checkout|switch --force
+    - {program: git, subcommand: checkout, args: [., ':/']}
+    - {program: git, subcommand: restore, args: [., ':/'], except: {flags: --staged, except: {flags: --worktree}}}
+    - git stash drop|clear
+    - git worktree remove --force
+  except: git clean --dry-run
+action: ask
+message: This destroys uncommitted work, which may not be the agent's own.
+prompt: Restore only the files that you changed, by name, or set changes aside with `git stash`.
+---
+id: git-ask-before-deleting-branches
+command:
+  - git branch -D
+  - git branch --delete --force
+  - git push --delete|--prune
+  - {program: git, subcommand: push, args: ':?*'}
+action: ask
+message: This deletes a branch that may hold the only copy of some commits.
+prompt: Use `git branch -d`, which deletes a branch only once it is merged.
+---
+id: git-ask-before-pushing-main
+command:
+  program: git
+  subcommand: push
+  any:
+    - args: ['{,*:,*:refs/heads/}{main,master}']
+    - branches: [main, master]
+  except: {flags: --dry-run}
+action: ask
+message: This may publish straight to the main branch.
+prompt: Switch to a branch of your own, push that, and open a pull request.
+---
+id: git-no-interactive
+command:
+  any: [git rebase --interactive, git add|commit|checkout|restore|reset|stash --patch]
+  except:
+    - env: GIT_SEQUENCE_EDITOR=*
+    - flags: -c=sequence.editor=*
+    - pipedFrom: printf|echo|yes
+    - git stash show|list
+message: This waits for a person at a terminal.
+prompt: Stage whole files or use `git apply --cached`. To rebase, set GIT_SEQUENCE_EDITOR to a command that edits the list.

@@ -1,0 +1,1 @@
+description: Agents' usual bad habits in Go

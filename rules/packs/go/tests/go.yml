@@ -1,0 +1,29 @@
+id: go-no-swallowed-errors
+valid:
+  - func f() error { if err != nil { return err }; return nil }
+  - "func f() { if err != nil {\n// The cache is optional.\n} }"
+invalid:
+  - func f() { _ = err }
+  - func f() { if err := load(); err != nil {} }
+---
+id: go-no-pass-through
+valid:
+  - func load(path string) error { return parse(path, true) }
+  - func Load(path string) error { return load(path) }
+  - func size(text string) int { return len(text) }
+  - func name(text string) Name { return Name(text) }
+invalid:
+  - func load(path string) error { return parse(path) }
+  - func load(path string, mode int) (*Config, error) { return parse(path, mode) }
+---
+id: go-no-debug-prints
+valid: ['func f() { fmt.Println("Listening on", port) }']
+invalid: ['func f() { fmt.Printf("DEBUG: %v\n", rows) }', 'func f() { println("here 1") }']
+---
+id: go-no-skipped-tests
+valid: ['func TestA(t *testing.T) { if testing.Short() { t.Skip("slow") } }']
+invalid: ['func TestA(t *testing.T) { t.Skip("flaky"); run(t) }']
+---
+id: go-no-blanket-ignores
+valid: ['var a = f() //nolint:gosec // the path is a constant']
+invalid: ['var a = f() //nolint', 'var a = f() //nolint:all // later']

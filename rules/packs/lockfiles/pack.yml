@@ -1,0 +1,1 @@
+description: Leave lock files to their package managers

@@ -1,0 +1,1 @@
+description: Manage JavaScript dependencies with pnpm

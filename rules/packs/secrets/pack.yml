@@ -1,0 +1,1 @@
+description: Keep credentials out of the conversation, the code and the history

@@ -1,0 +1,1 @@
+description: Stop shell commands that endanger the machine

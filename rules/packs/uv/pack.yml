@@ -1,0 +1,1 @@
+description: Manage Python dependencies and environments with uv
