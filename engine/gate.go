@@ -49,7 +49,10 @@ func (e *Engine) Gate(ctx context.Context, call toolcall.Call) (verdict Verdict)
 }
 
 // decide asks a gate, and runs the scripts that it needs.
-func (e *Engine) decide(_ context.Context, g gate.Gate, _ *Project, call toolcall.Call) gate.Decision {
+func (e *Engine) decide(ctx context.Context, g gate.Gate, project *Project, call toolcall.Call) gate.Decision {
+	g.Script = func(rule *rules.Rule) (string, bool, []finding.Notice) {
+		return e.runCommandScript(ctx, project, rule, call.Command)
+	}
 	return g.Judge(call)
 }
 

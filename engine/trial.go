@@ -25,9 +25,7 @@ func (e *Engine) Trial(project *Project, rule *rules.Rule) Trial {
 	case rules.KindTask:
 		return taskTrial(rule)
 	default:
-		return func(context.Context, rules.Case) finding.Result {
-			return finding.Result{Notices: []finding.Notice{{Place: rule.Origin.Place, RuleID: rule.ID, Message: "rules of this kind cannot be tested"}}}
-		}
+		return e.gateTrial(alone, rule)
 	}
 }
 

@@ -23,7 +23,7 @@ type Gate struct {
 	// Load returns the rules for an absolute folder.
 	Load func(dir string) *rules.Set
 	// Script runs a command rule's script on the pending line, once at most.
-	Script func(rule *rules.Rule) (output string, failed bool)
+	Script func(rule *rules.Rule) (output string, failed bool, notices []finding.Notice)
 	// Imaginary keeps the checked-out branch out of the decision, as a rule's
 	// test needs: only a branch that the line itself switches to counts.
 	Imaginary bool
@@ -161,7 +161,9 @@ func (j *judgement) commandRuleHolds(rule *rules.Rule, s *subject) bool {
 	}
 	result, ran := j.scripts[rule]
 	if !ran && j.Script != nil {
-		result.output, result.failed = j.Script(rule)
+		var notices []finding.Notice
+		result.output, result.failed, notices = j.Script(rule)
+		j.faults.Notify(notices...)
 		j.scripts[rule] = result
 	}
 	return result.failed
