@@ -22,6 +22,7 @@ func (a *app) ruleCommand() *cobra.Command {
 		a.ruleEnableCommand(),
 		a.ruleTreeCommand(),
 		a.ruleTryCommand(),
+		a.ruleSchemaCommand(),
 		a.rulePromptCommand(),
 	)
 	return command
