@@ -1,0 +1,47 @@
+package lsp
+
+import (
+	"os"
+	"testing"
+)
+
+// todoRule is a script rule that needs no consent, being the user's own. It
+// waits for a file, so that a test decides how slow it is.
+const todoRule = `
+-- ../config/kelpie/rules/todo.yml --
+id: todo
+files: ["**/*.js"]
+run: 'until [ -e ../go ]; do sleep 0.02; done; ! grep -Hn TODO "$@"'
+`
+
+func TestScriptsRunOnSaveAndDelayNothing(t *testing.T) {
+	e := start(t, noLog+todoRule, `{}`)
+	e.open("a.js", "a;\n// TODO\n")
+	e.expect("a.js")
+	e.save("a.js")
+	e.change("a.js", object{"range": at(0, 0), "text": "console.log(1);\n"})
+	e.expect("a.js", "no-log 0:0-0:14")
+
+	// The finding arrives for an older text, and follows its line.
+	e.write("../go", "")
+	e.expect("a.js", "no-log 0:0-0:14", "todo 2:0-2:7")
+	e.retype("a.js", "\n\n\na;\n// TODO\n")
+	e.expect("a.js", "todo 4:0-4:7")
+	e.retype("a.js", "a;\n// done\n")
+	e.expect("a.js")
+}
+
+func TestUntrustedScriptsDoNotRunAndAreNamedOnce(t *testing.T) {
+	e := start(t, noLog+"-- .kelpie/rules/s.yml --\n{id: theirs, run: [touch, ran]}\n", `{}`)
+	e.open("a.js", "console.log(1)")
+	e.expect("a.js", "no-log 0:0-0:14")
+	e.save("a.js")
+	e.contains(e.message(), "theirs", "kelpie trust")
+	e.expect("a.js", "no-log 0:0-0:14")
+	e.save("a.js")
+	e.expect("a.js", "no-log 0:0-0:14")
+	e.equal(len(e.drain("window/showMessage")), 0)
+	if _, err := os.Stat(e.path("ran")); err == nil {
+		t.Error("the script ran")
+	}
+}
