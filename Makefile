@@ -11,7 +11,7 @@ ifneq ($(filter linux windows,$(GOOS)),)
 STATIC := -linkmode external -extldflags -static
 endif
 
-.PHONY: build test lint e2e bench vsix completions dist install
+.PHONY: build test race lint e2e bench vsix completions dist install
 
 build:
 	go build -tags netgo,osusergo -ldflags '-s -w $(STATIC) -X kelpie/cmd/internal/cli.version=$(VERSION)' -o $(KELPIE_BINARY) ./cmd/kelpie
@@ -19,18 +19,32 @@ build:
 test:
 	go test ./...
 
-lint: build
+# The language server's tests, its thousands of random edits among them, under the race detector.
+race:
+	go test -race ./lsp
+
+lint: build editors/node_modules
 	golangci-lint run
+	npm --prefix editors run --silent lint
 
 # These tests drive real agents, editors and linters, which the scripts install.
-e2e: dist
+e2e: dist race
 	set -e; for installer in .ci/tools/*.sh; do bash $$installer; done
-	KELPIE=$(abspath $(KELPIE_BINARY)) go test -tags e2e -count 1 -p 1 -timeout 40m ./cmd/e2e/...
+	npm --prefix editors run --silent e2e
+	KELPIE=$(abspath $(KELPIE_BINARY)) go test -tags e2e -count 1 -p 1 -timeout 40m ./cmd/e2e/... ./editors/e2e
 
 bench: build
 	bash .ci/tools/peers.sh
 	KELPIE=$(abspath $(KELPIE_BINARY)) go test -run '^$$' -bench . -benchtime 5x -p 1 -timeout 60m ./cmd/bench
 	go test -run '^$$' -bench . -p 1 ./engine/... ./lsp/... ./rules/...
+
+editors/node_modules: editors/package-lock.json
+	npm --prefix editors ci --loglevel=error
+	touch $@
+
+vsix: editors/node_modules
+	mkdir -p bin
+	npm --prefix editors run --silent vsix
 
 completions: build
 	mkdir -p bin/completions

@@ -77,7 +77,7 @@ func (o *offer) wants(kind protocol.CodeActionKind) bool {
 func (o *offer) add(kind protocol.CodeActionKind, title string, found *finding.Finding) *protocol.CodeAction {
 	action := protocol.CodeAction{Title: title, Kind: &kind}
 	if found != nil {
-		action.Diagnostics = []protocol.Diagnostic{placed(unplaced(found), o.uri, o.text, found)}
+		_ = protocol.Unmarshal(diagnostics(o.uri, o.text, &finding.Result{Findings: []finding.Finding{*found}}), &action.Diagnostics) // just encoded
 	}
 	o.actions = append(o.actions, action)
 	return &o.actions[len(o.actions)-1]

@@ -16,6 +16,7 @@ func TestActionsOnAFinding(t *testing.T) {
 		"Fix no-log: replace it with `log.info(2)`", "Fix no-log with an agent", "Suppress no-log here",
 		"Open the rule no-log", "Fix this file's 2 findings with an agent",
 	})
+	e.equal(summary(e.actions("a.js", at(1, 3)).Get("0.diagnostics")), []string{"no-log 1:0-1:14"})
 	e.equal(e.actions("a.js", at(2, 1), "quickfix").Raw, "[]")
 	e.equal(e.actions("a.js", at(2, 1), "source.fixAll").Get("#.kind").Raw, `["source.fixAll.kelpie"]`)
 	e.choose("a.js", at(2, 1), "Apply all")
@@ -60,6 +61,7 @@ func TestSuppressionSuitsItsPlace(t *testing.T) {
 		"continued.py": {1, "a = \\\n  bad()\n", "a = \\\n  bad() # kelpie-ignore: r - \n"},
 		"second.py":    {1, "# kelpie-ignore: other ok\nbad(other(), bad())", "# kelpie-ignore: other ok\nbad(other(), bad()) # kelpie-ignore: r - "},
 		"template.js":  {1, "a = `\n${bad()}`;\n", "a = `\n${bad()}`; // kelpie-ignore: r - \n"},
+		"markup.jsx":   {1, "<p>\n  {bad()}\n</p>", "<p>\n  {/* kelpie-ignore: r -  */}\n  {bad()}\n</p>"},
 		"block.css":    {1, "a {\n  top: 0 !important;\n}", "a {\n  /* kelpie-ignore: css -  */\n  top: 0 !important;\n}"},
 	} {
 		e.open(name, c.text)

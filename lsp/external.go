@@ -2,7 +2,6 @@ package lsp
 
 import (
 	"context"
-	"slices"
 
 	"go.lsp.dev/protocol"
 
@@ -50,13 +49,12 @@ func (s *server) judge(snap *snapshot, token protocol.ProgressToken) task {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		judged := slices.DeleteFunc(result.Findings, func(found finding.Finding) bool { return found.Rule.Prose == nil })
-		s.amend(ctx, snap.document, func(next *state) { next.judged = judged })
+		s.amend(ctx, snap.document, func(next *state) { next.judged = result.Findings })
 		// The user asked just now, so even old news is an answer.
 		if len(result.Notices) > 0 {
 			s.tell(protocol.MessageTypeWarning, finding.Announce(result.Notices, snap.view.home()))
 		} else {
-			s.tell(protocol.MessageTypeInfo, "kelpie: the prose rules have "+finding.Plural(len(judged), "finding")+" in this file")
+			s.tell(protocol.MessageTypeInfo, "kelpie: the prose rules have "+finding.Plural(len(result.Findings), "finding")+" in this file")
 		}
 		return nil, nil
 	}

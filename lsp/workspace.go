@@ -1,10 +1,13 @@
 package lsp
 
 import (
+	"bytes"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
+	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
@@ -39,15 +42,11 @@ func (s *server) pullWorkspace(params *protocol.WorkspaceDiagnosticParams) task 
 		s.mutex.Lock()
 		reports := s.closedReports(view, previous)
 		s.mutex.Unlock()
-		var whole protocol.WorkspaceDiagnosticReport
+		var items [][]byte
 		for _, location := range slices.Sorted(maps.Keys(reports)) {
-			if now := reports[location]; now.id == previous[location] {
-				whole.Items = append(whole.Items, &protocol.WorkspaceUnchangedDocumentDiagnosticReport{UnchangedDocumentDiagnosticReport: now.unchanged(), URI: location})
-			} else {
-				whole.Items = append(whole.Items, &protocol.WorkspaceFullDocumentDiagnosticReport{FullDocumentDiagnosticReport: now.full(), URI: location})
-			}
+			items = append(items, reports[location].answer(fmt.Sprintf(`"uri":%s,"version":null,`, encode(location)), previous[location]))
 		}
-		return &whole, nil
+		return jsonrpc2.RawMessage(slices.Concat([]byte(`{"items":[`), bytes.Join(items, []byte(",")), []byte("]}"))), nil
 	}
 }
 
@@ -67,7 +66,7 @@ func (s *server) checkWorkspace(token protocol.ProgressToken) task {
 // closedReports returns the reports on files that are not open, with an empty
 // one for each file in shown that has nothing to show. The caller holds the mutex.
 func (s *server) closedReports(view *view, shown map[uri.URI]string) map[uri.URI]report {
-	reports, empty := map[uri.URI]report{}, newReport(nil)
+	reports, empty := map[uri.URI]report{}, newReport(none)
 	for location := range shown {
 		reports[location] = empty
 	}
@@ -94,7 +93,7 @@ func (s *server) publishClosed() {
 	reports := s.closedReports(s.view, s.pushed)
 	for location, now := range reports {
 		switch {
-		case len(now.items) == 0:
+		case now.isEmpty():
 			delete(s.pushed, location)
 		case now.id == s.pushed[location]:
 			delete(reports, location)
@@ -106,8 +105,8 @@ func (s *server) publishClosed() {
 	// Clearing comes first, in case the client spells one file in two ways.
 	for _, clearing := range []bool{true, false} {
 		for location, now := range reports {
-			if clearing == (len(now.items) == 0) {
-				s.notify(protocol.MethodTextDocumentPublishDiagnostics, &protocol.PublishDiagnosticsParams{URI: location, Diagnostics: now.items})
+			if clearing == now.isEmpty() {
+				s.notify(protocol.MethodTextDocumentPublishDiagnostics, around(`{"uri":%s,"diagnostics":`, now.items, encode(location)))
 			}
 		}
 	}
@@ -146,7 +145,7 @@ func (s *server) scan(ctx context.Context, view *view, token protocol.ProgressTo
 func (s *server) reportOnDisk(view *view, location uri.URI) report {
 	file := readOrNil(pathOf(location))
 	if file == nil {
-		return newReport(nil)
+		return newReport(none)
 	}
 	return s.reportOn(view, file, new(view.Check(file)))
 }

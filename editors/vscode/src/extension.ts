@@ -31,7 +31,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     }),
     vscode.workspace.onDidGrantWorkspaceTrust(restart),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
-      if (change.affectsConfiguration("kelpie.path") || change.affectsConfiguration("kelpie.config")) {
+      if (["path", "config", "openFilesOnly"].some((key) => change.affectsConfiguration(`kelpie.${key}`))) {
         await restart();
       }
     }),
@@ -74,7 +74,10 @@ function clientOptions(log: vscode.LogOutputChannel): LanguageClientOptions {
     // Rules decide which files matter, so the server sees them all.
     documentSelector: [{ scheme: "file" }, { scheme: "untitled" }],
     outputChannel: log,
-    initializationOptions: { restricted: !vscode.workspace.isTrusted },
+    initializationOptions: {
+      restricted: !vscode.workspace.isTrusted,
+      openFilesOnly: vscode.workspace.getConfiguration("kelpie").get("openFilesOnly", false),
+    },
     middleware: {
       executeCommand: (command, args, next) =>
         command === "kelpie.fixWithAgent"
