@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"kelpie/engine/finding"
 	"kelpie/engine/gate"
@@ -120,7 +121,11 @@ func (c *Conversation) judgeCall(ctx context.Context, call toolcall.Call) findin
 
 // judge runs the scripts first, so that structural rules see what they rewrite.
 func (c *Conversation) judge(ctx context.Context, changes []Change, at Moment) finding.Result {
-	external := c.engine.CheckExternal(ctx, changes, Occasion{At: at, Agent: c.agent})
+	occasion := Occasion{At: at, Agent: c.agent}
+	if at == AfterEdit {
+		occasion.SoFar = sync.OnceValue(func() []Change { return byAgent(c.tracker.Work().Changes()) })
+	}
+	external := c.engine.CheckExternal(ctx, changes, occasion)
 	if len(external.Rewritten) > 0 {
 		written := slices.Clone(changes)
 		external.Apply(changes)

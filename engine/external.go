@@ -33,6 +33,8 @@ type Occasion struct {
 	At    Moment
 	Agent string // the agent at work, which judges unless the user named another
 	Judge bool   // the person asked for prose rules; a hook needs no asking
+	// SoFar, if set, gives all that the conversation has changed.
+	SoFar func() []Change
 }
 
 func (o Occasion) inHook() bool { return o.At == AfterEdit || o.At == AtStop }

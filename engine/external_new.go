@@ -18,7 +18,19 @@ import (
 // narrow leaves, of all that a script said, what the round asked for.
 func (s *scriptRun) narrow(ctx context.Context) {
 	s.now.findings = slices.DeleteFunc(s.now.findings, s.beside())
+	if s.round.trial {
+		return
+	}
+	var unaccepted []finding.Finding
+	for _, group := range byFile(s.now.findings) {
+		if group[0].File != nil {
+			result := s.round.engine.fresh(nil, finding.Result{Findings: group})
+			group, s.notices = result.Findings, append(s.notices, result.Notices...)
+		}
+		unaccepted = append(unaccepted, group...)
+	}
 	if !s.round.compares {
+		s.now.findings = unaccepted
 		return
 	}
 	// Recall first: the old and the new texts may share a place in the memory.
@@ -26,9 +38,12 @@ func (s *scriptRun) narrow(ctx context.Context) {
 	if s.round.inHook() && s.err == nil {
 		memo.Put(s.memoKey(false), recollect(s.now))
 	}
-	if s.now.findings != nil {
-		s.now.findings = s.created(ctx, past, recalled && s.round.inHook())
+	if unaccepted == nil {
+		s.now.findings = nil
+		return
 	}
+	created := s.created(ctx, past, recalled && s.round.inHook())
+	s.now.findings = s.orRest(within(created.findings, unaccepted), created.rest)
 }
 
 // beside picks out findings in files that the round or the rule leaves out,
@@ -53,43 +68,62 @@ func (s *scriptRun) beside() func(finding.Finding) bool {
 	}
 }
 
-// created returns the findings that the changes made. It learns what was there
-// before from memory if that settles it, or else by running the script on a copy
-// with the old texts. Where it cannot, the changed lines decide.
-func (s *scriptRun) created(ctx context.Context, past recollection, recalled bool) []finding.Finding {
+// created returns the findings that the changes made, and what the script printed
+// beside the old ones. It learns what was there before from memory if that settles
+// it, or else from a copy with the old texts. Where it cannot, the diff decides.
+func (s *scriptRun) created(ctx context.Context, past recollection, recalled bool) survey {
 	// Output that has no place cannot be told from a broken check, so it is passed
 	// on. It holds up a stop only if it changed, though.
 	told, compared := partition(s.now.findings, func(found finding.Finding) bool {
 		change, changed := s.round.changes[found.Path()]
 		return found.Unplaced && s.round.At != AtStop || !found.Unplaced && changed && change.Before == nil
 	})
-	if len(compared) == 0 {
-		return told
-	}
 	touches := s.round.touches()
 	touched, untouched := partition(compared, touches)
-	if recalled && past.beyond(untouched) == nil && len(past.beyond(compared)) == len(touched) {
-		return s.orRest(append(told, touched...), past.Rest)
+	if compared == nil {
+		return survey{told, s.now.rest}
+	} else if recalled && past.beyond(untouched) == nil && len(past.beyond(compared)) == len(touched) {
+		return survey{append(told, touched...), past.Rest}
 	}
-	old, err := s.surveyCopy(ctx, s.oldJob(compared), s.round.texts(true))
-	switch {
-	case err != nil && recalled:
-		return append(told, past.beyond(compared)...)
-	case err != nil:
-		return append(told, touched...)
+	old, err := s.surveyOld(ctx, compared)
+	if err != nil && recalled {
+		return survey{append(told, past.beyond(compared)...), past.Rest}
+	} else if err != nil {
+		return survey{append(told, touched...), s.now.rest}
 	}
-	touched, untouched = partition(s.round.since(old.findings, compared), touches)
-	if len(untouched) > 0 && !s.unsaved {
-		// A copy lacks ignored files and git, so a tool may be blind in it. Only
-		// what it sees there with the new texts was really absent with the old.
+	if touched, untouched = partition(s.round.since(old.findings, compared), touches); untouched != nil {
+		untouched, old.rest = s.confirm(ctx, untouched, compared), s.now.rest
+	}
+	return survey{slices.Concat(told, touched, untouched), old.rest}
+}
+
+// confirm keeps the findings on untouched lines that were really absent before,
+// and not just out of the tool's sight. all are the findings that they are among.
+func (s *scriptRun) confirm(ctx context.Context, suspects, all []finding.Finding) []finding.Finding {
+	if !s.unsaved { // a copy lacks git and ignored files, so the tool may see nothing there
 		control, _ := s.surveyCopy(ctx, s.job, s.round.texts(false))
-		seen := recollect(control)
-		untouched = slices.DeleteFunc(untouched, func(found finding.Finding) bool { return seen.beyond([]finding.Finding{found}) != nil })
-		if len(control.findings) == 0 || control.findings[0].Unplaced {
-			return slices.Concat(told, touched, untouched)
-		}
+		suspects = within(suspects, control.findings)
 	}
-	return s.orRest(slices.Concat(told, touched, untouched), old.rest)
+	if suspects == nil || s.round.SoFar == nil {
+		return suspects
+	}
+	// An earlier edit may have left a syntax error, behind which a tool sees nothing.
+	whole := *s
+	whole.round = s.round.engine.roundOver(s.round.SoFar(), s.round.Occasion)
+	if whole.memoKey(true) == s.memoKey(true) {
+		return suspects
+	}
+	if first, err := whole.surveyOld(ctx, all); err == nil {
+		suspects = within(suspects, whole.round.since(first.findings, all))
+	}
+	return suspects
+}
+
+// within keeps the findings whose like is among others.
+func within(findings, others []finding.Finding) []finding.Finding {
+	counts := recollect(survey{findings: others}).Counts
+	kept, _ := partition(findings, func(found finding.Finding) bool { return counts[found.Path()][found.Key().Text] > 0 })
+	return kept
 }
 
 // orRest keeps words that a script prints beside old findings from being lost
@@ -109,9 +143,9 @@ func (s *scriptRun) orRest(created []finding.Finding, oldRest string) []finding.
 	return []finding.Finding{scriptFinding(s.Rule, nil, script.Report{Message: strings.Join(novel, "\n")})}
 }
 
-// oldJob is the run's job for the old texts. It takes in every file that has a
+// surveyOld runs the script on the old texts. It takes in every file that has a
 // finding now, since the file that led the tool to it may not have existed.
-func (s *scriptRun) oldJob(findings []finding.Finding) script.Job {
+func (s *scriptRun) surveyOld(ctx context.Context, findings []finding.Finding) (survey, error) {
 	paths := slices.Clone(s.job.Files)
 	for _, group := range byFile(findings) {
 		if file := group[0].File; file != nil && s.project.subjects(s.Rule, file.Path, file.Text) {
@@ -128,7 +162,7 @@ func (s *scriptRun) oldJob(findings []finding.Finding) script.Job {
 			job.Files = append(job.Files, change.Before.Path)
 		}
 	}
-	return job
+	return s.surveyCopy(ctx, job, s.round.texts(true))
 }
 
 // since compares two versions' findings file by file, following moves.

@@ -17,16 +17,21 @@ import (
 // maxHookCalls bounds what one hook spends of the user's account unasked.
 const maxHookCalls = 16
 
-// Prompts returns what judging the changes would send, a call at a time.
-func (e *Engine) Prompts(changes []Change) ([]judge.Call, []finding.Notice) {
-	cases, notices := e.roundOver(changes, Occasion{Judge: true}).cases()
-	return judge.Plan(cases), notices
-}
-
-// ScanPrompts is Prompts for whole files.
-func (e *Engine) ScanPrompts(listing *Listing) ([]judge.Call, []finding.Notice) {
-	cases, notices := e.roundOverListing(listing, Occasion{Judge: true}).cases()
-	return judge.Plan(cases), notices
+// Prompts returns the calls that judging a selection takes. With neither Since
+// nor Staged, that is of whole files.
+func (e *Engine) Prompts(ctx context.Context, selection Selection) ([]judge.Call, []finding.Notice, error) {
+	var r *round
+	var unread []finding.Notice
+	if selection.Since == "" && !selection.Staged {
+		listing := e.List(ctx, selection.Paths)
+		r, unread = e.roundOverListing(listing, Occasion{Judge: true}), listing.Notices
+	} else if diff, err := e.Diff(ctx, selection); err == nil {
+		r, unread = e.roundOver(diff.Changes, Occasion{Judge: true}), diff.notices
+	} else {
+		return nil, nil, err
+	}
+	cases, notices := r.cases()
+	return judge.Plan(cases), append(unread, notices...), nil
 }
 
 func (r *round) runProse(ctx context.Context, x *External) {

@@ -16,6 +16,7 @@ import (
 	"kelpie/engine/finding"
 	"kelpie/engine/script"
 	"kelpie/engine/source"
+	"kelpie/engine/trust"
 	"kelpie/engine/walk"
 	"kelpie/rules"
 )
@@ -43,6 +44,7 @@ type scriptRun struct {
 	unsaved bool   // the texts to check are not those on disk
 	now     survey // of those texts
 	err     error
+	notices []finding.Notice // about a baseline
 	took    time.Duration
 }
 
@@ -78,7 +80,7 @@ func (r *round) runScripts(ctx context.Context, x *External) {
 			found[0].Output = run.now.rest
 			x.Findings = append(x.Findings, found...)
 		}
-		if run.err != nil {
+		if x.Notify(run.notices...); run.err != nil {
 			x.Notify(couldNotCheck(run.Rule, run.err))
 		}
 	}
@@ -240,6 +242,11 @@ func (s *scriptRun) surveyCopy(ctx context.Context, job script.Job, texts map[st
 		return survey{}, fmt.Errorf("text that is not on disk is checked in a copy of the project, but %w", err)
 	}
 	defer duplicate.Remove()
+	if !s.round.engine.options.Trust { // one of the texts may be another version of the script itself
+		if err := trust.ExamineCopy(s.project.Set, s.Rule, duplicate.Path(job.Top)).Err(); err != nil {
+			return survey{}, err
+		}
+	}
 	return s.survey(ctx, job, duplicate)
 }
 

@@ -41,7 +41,7 @@ func cut(cases []Case) (pieces []*piece) {
 	for i := range cases {
 		c := &cases[i]
 		asked, context := slices.Clone(c.Rules), 0
-		if isGenerated(c.Name) {
+		if isNotCode(c.Name) {
 			asked = slices.DeleteFunc(asked, func(rule *rules.Rule) bool { return len(rule.Files) == 0 })
 		}
 		for _, rule := range asked {
@@ -54,10 +54,12 @@ func cut(cases []Case) (pieces []*piece) {
 	return pieces
 }
 
-// isGenerated picks out files that tools write, which only a rule with files of its own can mean.
-func isGenerated(name string) bool {
-	name = path.Base(name)
-	return strings.Contains(name, ".min.") || slices.Contains([]string{".lock", ".sum", ".map"}, path.Ext(name)) ||
+// isNotCode picks out files that tools write or that hold secrets, which only a
+// rule with files of its own can mean.
+func isNotCode(name string) bool {
+	name = strings.ToLower(path.Base(name))
+	return slices.Contains([]string{".lock", ".sum", ".map", ".env", ".pem", ".key"}, path.Ext(name)) ||
+		strings.Contains(name, ".min.") || strings.HasPrefix(name, ".env.") ||
 		name == "package-lock.json" || name == "pnpm-lock.yaml"
 }
 

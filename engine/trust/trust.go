@@ -55,17 +55,25 @@ type record struct {
 
 // Examine returns what the rule needs consent for. It is nil if the rule runs
 // nothing, or is the user's own and runs nothing of the repository's.
-func Examine(set *rules.Set, rule *rules.Rule) *Request {
+func Examine(set *rules.Set, rule *rules.Rule) *Request { return ExamineCopy(set, rule, set.Top) }
+
+// ExamineCopy is Examine for a run in a copy of the project, at top, whose
+// scripts may be other versions.
+func ExamineCopy(set *rules.Set, rule *rules.Rule, top string) *Request {
 	scripts := rule.Scripts()
 	if scripts == nil {
 		return nil
 	}
 	request := &Request{Rule: rule, repository: repositoryOf(set)}
-	terms := []string{rules.Relative(set.Top, rule.Origin.Root)}
-	found := search{top: set.Top, digests: map[string]string{}}
+	folder := rules.Relative(set.Top, rule.Origin.Root)
+	terms, dir := []string{folder}, rule.Origin.Root
+	if rules.Within(set.Top, dir) {
+		dir = filepath.Join(top, folder)
+	}
+	found := search{top: top, digests: map[string]string{}}
 	for _, script := range scripts {
 		terms = append(terms, fmt.Sprintf("%q %q %t %#v", script.Line, script.Words, script.Sandbox.NoNetwork, script.Sandbox.Writable))
-		found.script(rule.Origin.Root, script)
+		found.script(dir, script)
 	}
 	if rule.Origin.Own() && len(found.digests) == 0 {
 		return nil

@@ -45,7 +45,9 @@ func (c *check) checkChange(ctx context.Context, paths []string) error {
 	}
 	c.recheck = diff.Recheck
 	c.checkFiles(ctx, diff.Projects(), len(diff.Changes), diff.Scan, func(ctx context.Context, occasion engine.Occasion) finding.Result {
-		return c.engine.CheckExternal(ctx, diff.Changes, occasion).Result
+		external := c.engine.CheckExternal(ctx, diff.Changes, occasion)
+		external.Apply(diff.Changes)
+		return external.Result
 	})
 	c.show(diff.Unaccompanied())
 	return nil

@@ -13,14 +13,17 @@ import (
 const bytesPerToken = 4
 
 func (a *app) rulePromptCommand() *cobra.Command {
+	var selection engine.Selection
 	command := &cobra.Command{
 		Use:     "prompt [PATH...]",
 		Short:   "Print what the judge of prose rules would be sent, and send nothing",
 		Example: "  kelpie rule prompt src/app.tsx\n  kelpie rule prompt --since origin/main",
 		RunE: func(command *cobra.Command, paths []string) error {
-			e := a.engine(engine.Options{})
-			listing := e.List(command.Context(), a.realPaths(paths))
-			calls, notices := e.ScanPrompts(listing)
+			selection.Paths = a.realPaths(paths)
+			calls, notices, err := a.engine(engine.Options{}).Prompts(command.Context(), selection)
+			if err != nil {
+				return err
+			}
 			size := 0
 			for i, call := range calls {
 				text := call.Prompt().String()
@@ -34,8 +37,10 @@ func (a *app) rulePromptCommand() *cobra.Command {
 			}
 			fmt.Fprintf(a.stderr, "kelpie: %s, %s, about %s\n",
 				finding.Plural(len(calls), "call"), finding.Plural(size, "byte"), finding.Plural(size/bytesPerToken, "token"))
-			return a.announce(append(listing.Notices, notices...))
+			return a.announce(notices)
 		},
 	}
+	command.Flags().StringVar(&selection.Since, "since", "", "show the change since the branch left `REF`, and not whole files")
+	command.Flags().BoolVar(&selection.Staged, "staged", false, "show the change in git's index, and not whole files")
 	return command
 }
