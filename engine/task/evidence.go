@@ -81,12 +81,16 @@ func (c Check) Finding(standing Standing, dir string) finding.Finding {
 	if root := c.Rule.Origin.Root; !rules.Within(root, dir) {
 		where = " in " + root
 	}
+	how := fmt.Sprintf("After your last edit, run `%s`%s as a command of its own, and mend whatever fails. Running the check any other way leaves no receipt.",
+		invocation(c.Rule), where)
+	// A hook is started by its full path, and an agent's shell may have a PATH of its own.
+	if program, err := os.Executable(); err == nil {
+		how += " If kelpie is not on your PATH, it is at " + program
+	}
 	return finding.Finding{
 		Rule:    c.Rule,
 		Message: sentences(c.Rule.Message, fmt.Sprintf("`%s` %s.", c.Rule.Task.Run, standing)),
-		Prompt: sentences(cmp.Or(c.Rule.Prompt, c.Rule.Note), fmt.Sprintf(
-			"After your last edit, run `%s`%s as a command of its own, and mend whatever fails. Running the check any other way leaves no receipt.",
-			invocation(c.Rule), where)),
+		Prompt:  sentences(cmp.Or(c.Rule.Prompt, c.Rule.Note), how),
 	}
 }
 

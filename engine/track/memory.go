@@ -78,11 +78,17 @@ func (m *memory) readJournals() map[string]sighting {
 	return last
 }
 
-// recordedHere lists the tree's files that this conversation edited since the picture.
-func (m *memory) recordedHere() (paths []string) {
-	for path, seen := range m.recorded() {
-		if m.repo != nil && seen.store == m.State && rules.Within(m.repo.Root, path) {
-			paths = append(paths, path)
+// editedSincePicture lists the tree's files that this conversation has edited.
+func (m *memory) editedSincePicture() (paths []string) {
+	if m.repo == nil {
+		return nil
+	}
+	records, _ := m.State.Journal(m.old.Time) // without it, git's list stands
+	for _, record := range records {
+		for _, e := range record.Edits {
+			if rules.Within(m.repo.Root, e.Path) {
+				paths = append(paths, e.Path)
+			}
 		}
 	}
 	return paths

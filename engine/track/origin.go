@@ -19,9 +19,10 @@ type arrivals struct {
 	committed map[string]string
 }
 
-// arrivals reads HEAD's log to tell commits made here from those brought in.
-func (s *survey) arrivals(ctx context.Context) (arrivals, error) {
-	found := arrivals{committed: map[string]string{}}
+// findArrivals reads HEAD's log to tell commits made here from those brought in.
+func (s *survey) findArrivals(ctx context.Context) error {
+	found := &s.arrivals
+	found.committed = map[string]string{}
 	for _, step := range s.steps(ctx) {
 		if !step.made {
 			if found.sources == nil {
@@ -31,7 +32,7 @@ func (s *survey) arrivals(ctx context.Context) (arrivals, error) {
 		}
 		deltas, err := s.repo.Between(ctx, step.from, step.to)
 		if err != nil {
-			return found, err
+			return err
 		}
 		for _, delta := range deltas {
 			if found.committed[delta.Path] == "" {
@@ -40,7 +41,7 @@ func (s *survey) arrivals(ctx context.Context) (arrivals, error) {
 		}
 	}
 	if !s.call.Imports {
-		return found, nil
+		return nil
 	}
 	for _, revision := range s.call.Revisions {
 		if commit, _ := s.repo.Commit(ctx, revision); commit != "" && commit != s.picture.Head { // most words are no revision
@@ -51,7 +52,7 @@ func (s *survey) arrivals(ctx context.Context) (arrivals, error) {
 	for _, stash := range s.old.Stashes {
 		found.sources = append(found.sources, stash, stash+"^3") // the third parent holds untracked files
 	}
-	return found, nil
+	return nil
 }
 
 type step struct {
@@ -83,7 +84,8 @@ func (s *survey) steps(ctx context.Context) (steps []step) {
 
 // origin returns the text that the conversation's part of an edit started from,
 // when git may have changed the file too. If git did it all, that is e.after.
-func (s *survey) origin(e edit, found arrivals) content {
+func (s *survey) origin(e edit) content {
+	found := s.arrivals
 	if len(found.sources) == 0 || e.after.err != nil {
 		return e.before
 	}

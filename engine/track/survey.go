@@ -51,18 +51,28 @@ func (t *Tracker) AfterCommand(ctx context.Context, call Call) (changes []Change
 }
 
 // A survey compares one work tree with its last picture.
+//
+// It reads the files first, then the calls under way, then the journals. A call
+// is noted before it writes and stays noted until its journal has the change, so
+// in that order whoever wrote a file is always found.
 type survey struct {
 	*memory
 	call  *Call     // nil if no command ran
 	began time.Time // what changed since is the command's doing
-	// spoken holds the files that another call under way will answer for.
-	spoken map[string]bool
 
-	picture state.Picture
-	spent   int // bytes that the picture has stored
-	files   int // and files
-	edits   []edit
-	byHand  []edit
+	picture      state.Picture
+	files, bytes int // that the picture has stored
+	suspects     []suspect
+	arrivals     arrivals
+
+	edits, byHand []edit
+}
+
+// A suspect is a file that may have changed since it was last seen.
+type suspect struct {
+	path    string
+	changed time.Time
+	now     content
 }
 
 // survey records what changed in a tree, which is "" for files outside any.
@@ -70,13 +80,17 @@ func (t *Tracker) survey(ctx context.Context, root string, call *Call, note stat
 	if unlock, err := t.State.Lock(ctx); !t.Failed(err) {
 		defer unlock()
 	}
-	s := &survey{memory: t.recall(ctx, root, note), call: call, picture: state.Picture{Root: root, Time: time.Now(), Dirty: map[string]state.Version{}}}
+	s := &survey{memory: t.recall(ctx, root, note), call: call, began: note.Began}
 	defer s.close()
-	if err := s.run(ctx); err != nil {
+	s.picture = state.Picture{Root: root, Time: time.Now(), Dirty: map[string]state.Version{}}
+	if s.began.IsZero() && !s.pictured {
+		s.began = s.picture.Time.Add(-blindWindow)
+	}
+	if err := s.observe(ctx); err != nil {
 		t.Notices = append(t.Notices, finding.NotChecked(root, fmt.Errorf("cannot tell what shell commands change here: %w", err)))
 		return nil
 	}
-	s.pairMoves()
+	s.attribute()
 	var byHand []string
 	for _, e := range s.byHand {
 		byHand = append(byHand, e.path)
@@ -88,12 +102,9 @@ func (t *Tracker) survey(ctx context.Context, root string, call *Call, note stat
 	return changes
 }
 
-func (s *survey) run(ctx context.Context) error {
+// observe takes the new picture, and gathers the suspects.
+func (s *survey) observe(ctx context.Context) error {
 	dirty := map[string]bool{} // every file to look at, and whether it differs from HEAD
-	var arrivals arrivals
-	if s.call != nil {
-		s.watchOtherCalls()
-	}
 	if s.repo != nil {
 		status, err := s.repo.Status(ctx)
 		if err != nil {
@@ -101,22 +112,24 @@ func (s *survey) run(ctx context.Context) error {
 		}
 		s.pictureRefs(ctx, status)
 		if s.call != nil && !s.call.OnlyImports {
-			if arrivals, err = s.arrivals(ctx); err != nil {
+			if err := s.findArrivals(ctx); err != nil {
 				return err
 			}
 		}
-		for _, path := range slices.Concat(slices.Collect(maps.Keys(s.old.Dirty)), slices.Collect(maps.Keys(arrivals.committed))) {
+		for _, path := range slices.Concat(slices.Collect(maps.Keys(s.old.Dirty)), slices.Collect(maps.Keys(s.arrivals.committed))) {
 			dirty[path] = false
 		}
 		for _, path := range status.Dirty {
 			dirty[path] = true
 		}
 	}
-	if err := s.addUnlisted(ctx, dirty); err != nil {
-		return err
+	if s.call != nil {
+		if err := s.addUnlisted(ctx, dirty); err != nil {
+			return err
+		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(dirty)) {
-		s.examine(path, dirty[path], arrivals)
+		s.examine(path, dirty[path])
 	}
 	return ctx.Err()
 }
@@ -133,42 +146,12 @@ func (s *survey) pictureRefs(ctx context.Context, status git.Status) {
 	}
 }
 
-// watchOtherCalls settles when the command began, and which files to leave to
-// calls that are still under way.
-func (s *survey) watchOtherCalls() {
-	if s.began = s.note.Began; s.began.IsZero() && !s.pictured {
-		s.began = time.Now().Add(-blindWindow)
-	}
-	s.spoken = map[string]bool{}
-	for _, conversation := range s.conversations() {
-		for _, other := range conversation.Calls() {
-			own, age := conversation == s.State, time.Since(other.Time)
-			// An edit takes no time, so one that lingers has failed or was refused.
-			if own && (other.Key == s.call.Key || other.Command == "") || other.Command == "" && age > time.Minute || age > state.CallLifetime {
-				continue
-			}
-			for path := range other.Named {
-				s.spoken[path] = true
-			}
-			if own && other.Began.Before(s.began) {
-				s.began = other.Began // the next picture will hide its changes from it
-			}
-		}
-	}
-	for _, path := range s.call.Named {
-		delete(s.spoken, path)
-	}
-}
-
 // addUnlisted adds the files that a call names or a tool wrote, which git does
 // not list once they are deleted or committed.
 func (s *survey) addUnlisted(ctx context.Context, dirty map[string]bool) error {
-	if s.call == nil {
-		return nil
-	}
 	var unlisted []string
-	for _, path := range slices.Concat(s.call.Named, s.recordedHere()) {
-		if _, listed := dirty[path]; !listed && s.differsFromNote(path) {
+	for _, path := range slices.Concat(s.call.Named, s.editedSincePicture()) {
+		if _, listed := dirty[path]; !listed && s.touched(path) {
 			unlisted, dirty[path] = append(unlisted, path), false
 		}
 	}
@@ -182,69 +165,30 @@ func (s *survey) addUnlisted(ctx context.Context, dirty map[string]bool) error {
 	return err
 }
 
-// differsFromNote spares asking git about each word of a command.
-func (s *survey) differsFromNote(path string) bool {
+// touched spares asking git about each word of a command.
+func (s *survey) touched(path string) bool {
 	if version, noted := s.note.Named[path]; noted {
 		return version != s.read(path).version
 	}
 	return notBefore(changeTime(path), s.began)
 }
 
-// examine decides whose a file's change is, if it changed, and pictures it.
-func (s *survey) examine(path string, dirty bool, arrivals arrivals) {
+// examine pictures a file. It reads only one that may have changed.
+func (s *survey) examine(path string, dirty bool) {
 	changed := changeTime(path)
 	_, named := s.note.Named[path]
-	if version, ok := s.old.Dirty[path]; ok && !named && !notBefore(changed, s.old.Time.Add(-clockLag)) {
-		if dirty {
-			s.picture.Dirty[path] = version
+	version, known := s.old.Dirty[path]
+	if !known || named || notBefore(changed, s.old.Time.Add(-clockLag)) {
+		now := s.read(path)
+		if version = now.version; s.pictured || s.call != nil {
+			s.suspects = append(s.suspects, suspect{path, changed, now})
 		}
-		return
-	}
-	now := s.read(path)
-	if dirty {
-		s.picture.Dirty[path] = now.version
-		if s.spent < maxPictureBytes && s.files < maxPictureFiles && s.Wanted(path) {
-			s.spent, s.files = s.spent+len(now.text), s.files+1
+		if dirty && s.bytes < maxPictureBytes && s.files < maxPictureFiles && s.Wanted(path) {
+			s.files, s.bytes = s.files+1, s.bytes+len(now.text)
 			s.keep(path, now)
 		}
 	}
-	own := s.call != nil && (named || notBefore(changed, s.began))
-	if s.spoken[path] || own && s.call.OnlyImports || !own && !s.pictured {
-		return
+	if dirty {
+		s.picture.Dirty[path] = version
 	}
-	e := edit{path: path, before: s.known(path, now), after: now}
-	switch {
-	case e.before.version == now.version:
-	case !own:
-		s.byHand = append(s.byHand, e)
-	default:
-		e.before = s.origin(e, arrivals)
-		s.edits = append(s.edits, e)
-	}
-}
-
-// pairMoves joins each file that the command deleted to the one that it became.
-// Moving a folder leaves its files' times alone, so those pass for made by hand.
-func (s *survey) pairMoves() {
-	var gone, made []Text
-	for _, e := range s.edits {
-		if e.after.missing() && !e.before.missing() {
-			gone = append(gone, Text{e.path, e.before.version, e.before.text})
-		}
-	}
-	all := map[string]edit{}
-	for _, e := range slices.Concat(s.edits, s.byHand) {
-		if all[e.path] = e; e.before.missing() && !e.after.missing() {
-			made = append(made, Text{e.path, e.after.version, e.after.text})
-		}
-	}
-	moves, paired := Moves(gone, made), map[string]bool{}
-	var moved []edit
-	for _, path := range slices.Sorted(maps.Keys(moves)) {
-		from := moves[path]
-		moved = append(moved, edit{path: path, from: from, before: all[from].before, after: all[path].after})
-		paired[path], paired[from] = true, true
-	}
-	isPaired := func(e edit) bool { return paired[e.path] }
-	s.edits, s.byHand = append(slices.DeleteFunc(s.edits, isPaired), moved...), slices.DeleteFunc(s.byHand, isPaired)
 }

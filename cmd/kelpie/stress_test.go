@@ -1,0 +1,153 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"kelpie/rules"
+)
+
+// newSession makes a repository with one rule, and a conversation in it.
+func newSession(t *testing.T) session {
+	t.Helper()
+	s := session{id: "first", dir: rules.RealPath(t.TempDir()), env: append(homeVariables(t.TempDir()), "PATH="+os.Getenv("PATH"))}
+	s.put(t, ".kelpie/rules/no-print.yml", "{language: python, severity: error, rule: {pattern: print($A)}}")
+	s.output(t, "git", "init", "--quiet")
+	return s
+}
+
+func (s session) put(t *testing.T, name, text string) {
+	t.Helper()
+	path := filepath.Join(s.dir, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		t.Error(err)
+	} else if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		t.Error(err)
+	}
+}
+
+func (s session) program(t *testing.T, argv ...string) *exec.Cmd {
+	cmd := exec.CommandContext(t.Context(), argv[0], argv[1:]...)
+	cmd.Dir, cmd.Env = s.dir, s.env
+	return cmd
+}
+
+func (s session) output(t *testing.T, argv ...string) string {
+	t.Helper()
+	out, err := s.program(t, argv...).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v: %v\n%s", argv, err, out)
+	}
+	return string(out)
+}
+
+func (s session) hear(t *testing.T, event string, extra fields) reply {
+	t.Helper()
+	said, err := s.send(event, extra)
+	if err != nil || said.notice != "" {
+		t.Errorf("%s: %v, %q", event, err, said.notice)
+	}
+	return said
+}
+
+// Half of the hooks are edits and half are commands, in two conversations.
+func TestFiftyHooksAtOnceLoseNoResult(t *testing.T) {
+	const hooks = 50
+	first := newSession(t)
+	second := first
+	second.id = "second"
+	var group sync.WaitGroup
+	for i := range hooks {
+		group.Go(func() {
+			s, name, code := []session{first, second}[i%2], fmt.Sprintf("f%d.py", i), fmt.Sprintf("print(%d)", i)
+			var said reply
+			var err error
+			if i%4 < 2 {
+				said, err = s.write(filepath.Join(s.dir, name), code)
+			} else {
+				call := shellCall(fmt.Sprintf("echo '%s' > %s", code, name))
+				s.hear(t, "PreToolUse", call)
+				s.put(t, name, code)
+				said, err = s.send("PostToolUse", call)
+			}
+			if err != nil || said.notice != "" || !strings.Contains(said.feedback, code) || strings.Count(said.feedback, ".py:") != 1 {
+				t.Errorf("%s: %v, %+v", name, err, said)
+			}
+		})
+	}
+	group.Wait()
+	for parity, s := range []session{first, second} {
+		held := s.hear(t, "Stop", nil)
+		for i := range hooks {
+			if named := strings.Contains(held.feedback, fmt.Sprintf("print(%d)", i)); named != (i%2 == parity) {
+				t.Errorf("f%d.py named at the stop of %s: %v", i, s.id, named)
+			}
+		}
+	}
+}
+
+// killAtManyPoints times one run to its end, then kills others at points spread over that time.
+func killAtManyPoints(t *testing.T, prepare func(round int) *exec.Cmd, inspect func()) {
+	t.Helper()
+	const rounds = 16
+	cmd, start := prepare(0), time.Now()
+	if err := cmd.Run(); err != nil {
+		t.Fatal(err)
+	}
+	whole := time.Since(start)
+	for round := 1; round <= rounds; round++ {
+		if cmd = prepare(round); cmd.Start() != nil {
+			t.Fatal("cannot start", cmd)
+		}
+		time.Sleep(whole * time.Duration(round) / rounds)
+		_ = cmd.Process.Kill() // it may have ended
+		_ = cmd.Wait()
+		inspect()
+	}
+}
+
+func TestAKilledBaselineIsTheOldOrTheNew(t *testing.T) {
+	s := newSession(t)
+	path := filepath.Join(s.dir, ".kelpie", "baseline.json")
+	record := func(code string) []byte {
+		s.put(t, "a.py", strings.Repeat(code, 3000))
+		s.output(t, "kelpie", "baseline")
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return text
+	}
+	old, next := record("print(old)\n"), record("print(next)\n")
+	killAtManyPoints(t, func(int) *exec.Cmd {
+		s.put(t, ".kelpie/baseline.json", string(old))
+		return s.program(t, "kelpie", "baseline")
+	}, func() {
+		if text, err := os.ReadFile(path); !bytes.Equal(text, old) && !bytes.Equal(text, next) {
+			t.Fatalf("the baseline has %d bytes of %d: %v", len(text), len(next), err)
+		}
+	})
+}
+
+func TestKilledHooksLoseNoChange(t *testing.T) {
+	s := newSession(t)
+	s.hear(t, "SessionStart", nil)
+	files := 0
+	killAtManyPoints(t, func(round int) *exec.Cmd {
+		call := shellCall(fmt.Sprint("make step", round))
+		s.hear(t, "PreToolUse", call)
+		s.put(t, fmt.Sprintf("f%d.py", round), strings.Repeat("pass\n", 200)+"print(1)\n")
+		files++
+		return s.command("PostToolUse", call)
+	}, func() {})
+	if held := s.hear(t, "Stop", nil); held.decision != "block" || strings.Count(held.feedback, ".py:") != files {
+		t.Errorf("want %d findings, got %+v", files, held)
+	}
+}
