@@ -10,6 +10,7 @@ import (
 	"kelpie/engine/gate"
 	"kelpie/engine/shell"
 	"kelpie/engine/state"
+	"kelpie/engine/stats"
 	"kelpie/engine/toolcall"
 	"kelpie/engine/track"
 	"kelpie/rules"
@@ -23,6 +24,7 @@ type Conversation struct {
 	agent   string
 	named   bool // it has an id, and so state that is its alone
 	tracker *track.Tracker
+	tallies stats.Tallies // of this hook, for Log
 }
 
 // Conversation returns the conversation that an agent knows by id.
@@ -72,6 +74,8 @@ func (c *Conversation) BeforeTool(ctx context.Context, call toolcall.Call) Answe
 		}
 	}
 	result.Add(verdict.Result)
+	c.countFired(verdict.Findings)
+	c.countRuns(verdict.took)
 	return c.conclude(call.Dir, result, Answer{Action: verdict.Action, Feedback: verdict.Feedback(call.Dir)})
 }
 
@@ -109,6 +113,7 @@ func (c *Conversation) judgeCall(ctx context.Context, call toolcall.Call) findin
 	}
 	result := c.judge(ctx, changes, AfterEdit)
 	c.tracker.Told(result.Findings)
+	c.countFired(result.Findings)
 	// A rule that failed to load may be the one that would have read the file.
 	for _, write := range call.Writes {
 		result.Notify(c.engine.ProjectOf(rules.RealPath(write.Path)).Notices...)
@@ -126,6 +131,7 @@ func (c *Conversation) judge(ctx context.Context, changes []Change, at Moment) f
 		occasion.SoFar = sync.OnceValue(func() []Change { return byAgent(c.tracker.Work().Changes()) })
 	}
 	external := c.engine.CheckExternal(ctx, changes, occasion)
+	c.countRuns(external.Took)
 	if len(external.Rewritten) > 0 {
 		written := slices.Clone(changes)
 		external.Apply(changes)

@@ -29,25 +29,32 @@ func (c *Conversation) Stop(ctx context.Context, dir string, again bool) Answer 
 	result.Add(c.judge(ctx, c.engine.unignored(ctx, work.Changes()), AtStop))
 	result.Findings = work.Own(result.Findings)
 	result.Add(c.unmetAtStop(ctx, work, dir))
-	open := result.Findings
+	open := result
 	// Advice that followed an edit is not given twice.
-	result.Findings = slices.DeleteFunc(slices.Clone(open), func(found finding.Finding) bool {
+	result.Findings = slices.DeleteFunc(slices.Clone(open.Findings), func(found finding.Finding) bool {
 		return found.Rule.Severity < rules.Error && !waitsForStop(found.Rule)
 	})
 
+	news := unheard(work, result.Findings)
 	digest := state.Digest(work.Digest(), finding.List(result.Findings, dir))
 	if result.Reaches(rules.Error) && digest != work.LastHeld && work.Holds < maxHolds {
 		// If the hold cannot be counted, only the agent's own word can end the loop.
-		if uncounted := c.tracker.Failed(c.tracker.State.Append(state.Record{Stop: &state.Stop{Held: true, Work: digest}})); !uncounted || !again {
+		hold := &state.Stop{Held: true, Work: digest, Told: track.Keys(news)}
+		if uncounted := c.tracker.Failed(c.tracker.State.Append(state.Record{Stop: hold})); !uncounted || !again {
+			c.countFired(news)
 			lead := "kelpie: you are not done. Fix each error below before you finish; the rest is advice. If you cannot, tell the user why."
 			return c.conclude(dir, result, Answer{Action: rules.Deny, Feedback: finding.Feedback(lead, result.Findings, dir)})
 		}
 	}
-	c.letGo(work, open)
+	if c.engine.Project(dir).logs(dir) {
+		c.countOutcomes(work, open)
+	}
+	c.letGo(work)
 	var answer Answer
 	if result.Reaches(rules.Error) {
 		answer.Notice = "kelpie: the agent stopped with rules still unmet:" + finding.List(result.Findings, dir)
 	} else if len(result.Findings) > 0 && c.tracker.State.FirstTime(digest) {
+		c.countFired(news)
 		answer.Notice = "kelpie: advice on the agent's work:" + finding.List(result.Findings, dir)
 	}
 	return c.conclude(dir, result, answer)
@@ -68,8 +75,8 @@ func (c *Conversation) finishCalls(ctx context.Context) (notices []finding.Notic
 	return notices
 }
 
-// letGo ends the turn. Of the findings in work.Heard, all but those in open are gone.
-func (c *Conversation) letGo(work *track.Work, _ []finding.Finding) {
+// letGo ends the turn.
+func (c *Conversation) letGo(work *track.Work) {
 	if work.Holds > 0 || len(work.Heard) > 0 {
 		c.tracker.Failed(c.tracker.State.Append(state.Record{Stop: &state.Stop{}}))
 	}

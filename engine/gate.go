@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"time"
 
 	"kelpie/engine/finding"
 	"kelpie/engine/gate"
@@ -28,6 +29,8 @@ type Verdict struct {
 	Line     *shell.Line
 	Hits     []gate.Hit
 	Subjects func() []string
+
+	took map[*rules.Rule]time.Duration // by the scripts that ran
 }
 
 // Gate judges a call by command and tool rules, and its proposed text by the
@@ -38,7 +41,8 @@ func (e *Engine) Gate(ctx context.Context, call toolcall.Call) (verdict Verdict)
 		verdict.Notify(project.Notices...)
 	}
 	load := func(dir string) *rules.Set { return e.Project(dir).Set }
-	decision := e.decide(ctx, gate.Gate{Load: load}, project, call)
+	decision, took := e.decide(ctx, gate.Gate{Load: load}, project, call)
+	verdict.took = took
 	verdict.Line, verdict.Hits, verdict.Subjects = decision.Line, decision.Hits, decision.Subjects
 	verdict.Notify(decision.Notices...)
 	for _, write := range proposals(call, decision.Line) {
@@ -49,11 +53,17 @@ func (e *Engine) Gate(ctx context.Context, call toolcall.Call) (verdict Verdict)
 }
 
 // decide asks a gate, and runs the scripts that it needs.
-func (e *Engine) decide(ctx context.Context, g gate.Gate, project *Project, call toolcall.Call) gate.Decision {
+func (e *Engine) decide(ctx context.Context, g gate.Gate, project *Project, call toolcall.Call) (gate.Decision, map[*rules.Rule]time.Duration) {
+	took := map[*rules.Rule]time.Duration{}
 	g.Script = func(rule *rules.Rule) (string, bool, []finding.Notice) {
-		return e.runCommandScript(ctx, project, rule, call.Command)
+		began := time.Now()
+		output, failed, notices := e.runCommandScript(ctx, project, rule, call.Command)
+		if !slices.ContainsFunc(notices, Standing) {
+			took[rule] = time.Since(began)
+		}
+		return output, failed, notices
 	}
-	return g.Judge(call)
+	return g.Judge(call), took
 }
 
 // proposals returns the writes of a call, and those that its line spells out.
@@ -156,7 +166,7 @@ func (e *Engine) gateTrial(alone *Project, rule *rules.Rule) Trial {
 		if rule.Command != nil {
 			call = toolcall.Call{Tool: toolcall.Shell, Dir: rule.Origin.Root, Command: example.Value}
 		}
-		decision := e.decide(ctx, g, alone, call)
+		decision, _ := e.decide(ctx, g, alone, call)
 		result := finding.Result{Notices: slices.Clip(faults)}
 		for _, notice := range decision.Notices {
 			notice.Place = cmp.Or(notice.Place, example.Place)

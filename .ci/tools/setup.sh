@@ -2,7 +2,7 @@
 # Installs what tries the files that `kelpie init` writes: pre-commit, actionlint and mypy.
 set -euo pipefail
 prefix=${KELPIE_TOOLS:-/tmp/kelpie-tools}/setup
-packages=(pre-commit=4.6.0 actionlint=1.7.12 mypy=1.18)
+packages=(pre-commit=4.7.0 actionlint=1.7.12 mypy=2.3.0)
 
 [ "$(cat "$prefix/.installed" 2>/dev/null)" = "${packages[*]}" ] && exit
 if ! installer=$(command -v micromamba || command -v mamba || command -v conda); then

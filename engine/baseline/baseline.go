@@ -20,6 +20,9 @@ import (
 // Path returns where the baseline of a configuration's folder lies.
 func Path(root string) string { return filepath.Join(root, ".kelpie", "baseline.json") }
 
+// Faults says what keeps the baseline of root from being in force.
+func Faults(root string) []finding.Notice { return open(root).faults }
+
 // A Store reads each baseline when it is first asked about. Its zero value is
 // ready, and it is safe for concurrent use.
 type Store struct {

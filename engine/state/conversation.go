@@ -133,6 +133,8 @@ type Stop struct {
 	// work, so that the next attempt can tell whether anything changed.
 	Held bool   `json:"held"`
 	Work string `json:"work,omitempty"`
+	// Told holds, by path, the findings that the agent first heard of when it was held.
+	Told map[string][]finding.Key `json:"told,omitempty"`
 }
 
 // Append adds a record to the journal, as of now.

@@ -96,13 +96,18 @@ func (t *Tracker) Rewritten(changes []Change) {
 
 // Told records the findings that the agent heard of.
 func (t *Tracker) Told(findings []finding.Finding) {
-	told := map[string][]finding.Key{}
+	if len(findings) > 0 {
+		t.Failed(t.State.Append(state.Record{Told: Keys(findings)}))
+	}
+}
+
+// Keys spells findings as the journal keeps them, by path.
+func Keys(findings []finding.Finding) map[string][]finding.Key {
+	keys := map[string][]finding.Key{}
 	for i := range findings {
-		told[findings[i].Path()] = append(told[findings[i].Path()], findings[i].Key())
+		keys[findings[i].Path()] = append(keys[findings[i].Path()], findings[i].Key())
 	}
-	if len(told) > 0 {
-		t.Failed(t.State.Append(state.Record{Told: told}))
-	}
+	return keys
 }
 
 // EndTurn hands the work tree back to the person.

@@ -86,6 +86,9 @@ func (w *Work) replay(record state.Record) {
 	}
 	if stop := record.Stop; stop != nil && stop.Held {
 		w.Holds, w.LastHeld = w.Holds+1, stop.Work
+		for path, keys := range stop.Told {
+			w.Heard[path] = append(w.Heard[path], keys...)
+		}
 	} else if stop != nil {
 		w.Holds = 0
 		clear(w.Heard)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -19,22 +20,26 @@ func (a *app) baselineCommand() *cobra.Command {
 			"Entries for other paths, and for rules or files that could not be checked, stay as they are; the latter makes the exit code 2.",
 		Example: "  kelpie baseline\n  kelpie baseline --prune",
 		RunE: func(command *cobra.Command, paths []string) error {
-			ctx, stop := interruptible(command.Context())
-			defer stop()
-			summaries, notices, err := engine.Baseline(ctx, engine.Options{Config: a.config, Trust: trust, Cache: true}, a.realPaths(paths), prune)
-			for _, summary := range summaries {
-				fmt.Fprintf(a.stdout, "%s accepts %s (%d added, %d removed)\n",
-					finding.OneLine(rules.Relative(a.dir, summary.Path)), finding.Plural(summary.Total, "finding"), summary.Added, summary.Removed)
-			}
-			if err != nil {
-				return err
-			} else if len(summaries) == 0 {
-				fmt.Fprintln(a.stdout, "Nothing was recorded.")
-			}
-			return a.announce(notices)
+			return a.recordBaseline(command.Context(), a.realPaths(paths), prune, trust)
 		},
 	}
 	command.Flags().BoolVar(&prune, "prune", false, "only remove the entries that are fixed, and accept nothing new")
 	command.Flags().BoolVar(&trust, "trust", false, "run the repository's scripts without recorded consent")
 	return command
+}
+
+func (a *app) recordBaseline(ctx context.Context, paths []string, prune, trust bool) error {
+	ctx, stop := interruptible(ctx)
+	defer stop()
+	summaries, notices, err := engine.Baseline(ctx, engine.Options{Config: a.config, Trust: trust, Cache: true}, paths, prune)
+	for _, summary := range summaries {
+		fmt.Fprintf(a.stdout, "%s accepts %s (%d added, %d removed)\n",
+			finding.OneLine(rules.Relative(a.dir, summary.Path)), finding.Plural(summary.Total, "finding"), summary.Added, summary.Removed)
+	}
+	if err != nil {
+		return err
+	} else if len(summaries) == 0 {
+		fmt.Fprintln(a.stdout, "Nothing was recorded.")
+	}
+	return a.announce(notices)
 }

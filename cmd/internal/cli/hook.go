@@ -27,7 +27,7 @@ func (a *app) hookCommand() *cobra.Command {
 			if !IsHook(append([]string{"hook"}, args...)) {
 				return command.Help()
 			}
-			hook.Run(args, a.stdin, a.stdout, a.stderr)
+			hook.Run(version, args, a.stdin, a.stdout, a.stderr)
 			return nil
 		},
 	}

@@ -24,6 +24,9 @@ import (
 // version is stamped by the Makefile.
 var version = "dev"
 
+// Version returns the release that this binary is.
+func Version() string { return version }
+
 // An exitCode is an error that has already been explained.
 type exitCode int
 
@@ -72,6 +75,12 @@ func (a *app) rootCommand() *cobra.Command {
 	root.PersistentFlags().StringVarP(&a.config, "config", "c", "", "use the rules of this `CONFIG`: a .kelpie folder, an sgconfig.yml or their parent")
 	root.AddCommand(
 		a.checkCommand(),
+		a.initCommand(),
+		a.learnCommand(),
+		a.guideCommand(),
+		a.compileCommand(),
+		a.doctorCommand(),
+		a.statsCommand(),
 		a.baselineCommand(),
 		a.taskCommand(),
 		a.testCommand(),

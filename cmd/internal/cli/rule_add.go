@@ -9,7 +9,6 @@ import (
 
 	"kelpie/cmd/internal/manage"
 	"kelpie/engine/finding"
-	"kelpie/rules"
 )
 
 func (a *app) ruleAddCommand() *cobra.Command {
@@ -26,7 +25,7 @@ func (a *app) ruleAddCommand() *cobra.Command {
 			"  kelpie rule add --scope global --id no-force-push --command 'git push --force|-f' --message 'Use --force-with-lease.'",
 		Args: cobra.NoArgs,
 	}
-	scope := addScopeFlag(command, "scope", "save the rule in this `SCOPE`: project, local or global", rules.ScopeProject)
+	scope := addScopeFlag(command, "scope", "save the rule in this `SCOPE`: "+scopeChoice)
 	flags := command.Flags()
 	flags.StringVar(&from, "from", "", "read the rule from this `FILE`, or - for standard input")
 	flags.StringVar(&tests, "tests", "", "read its tests from this `FILE`")
@@ -61,7 +60,7 @@ func (a *app) ruleAddCommand() *cobra.Command {
 		if flags.Changed("rewrite") {
 			spec.Fix = &fix
 		}
-		if draft.Scope, draft.Text = scope.scope(), spec.YAML(); from == "" && spec.Message+spec.Prompt+spec.Run+spec.Judge == "" {
+		if draft.Scope, draft.Text = a.scopeOrUsual(scope), spec.YAML(); from == "" && spec.Message+spec.Prompt+spec.Run+spec.Judge == "" {
 			return errors.New("say why the rule is there, with --message or --prompt")
 		}
 		if err := a.readDraft(&draft, from, tests); err != nil {

@@ -34,7 +34,7 @@ var crashes = map[string]func(){
 
 func TestACrashEndsInANoticeAndStatusZero(t *testing.T) {
 	if crash := crashes[os.Getenv("CRASH")]; crash != nil {
-		Run([]string{"--agent", "codex"}, strings.NewReader(`{"hook_event_name":"SessionEnd"}`), os.Stdout, os.Stderr)
+		Run("test", []string{"--agent", "codex"}, strings.NewReader(`{"hook_event_name":"SessionEnd"}`), os.Stdout, os.Stderr)
 		crash()
 		time.Sleep(time.Minute)
 	}

@@ -18,6 +18,7 @@ import (
 
 	"kelpie/cmd/internal/agent"
 	"kelpie/engine"
+	"kelpie/engine/stats"
 	"kelpie/rules"
 )
 
@@ -25,9 +26,11 @@ import (
 // up, and then how long the reply has to reach the agent.
 const grace = 5 * time.Second
 
-// Run answers the payload on stdin. args follow "kelpie hook". From here on, a
-// crash of the process ends in a notice and exit status 0.
-func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) {
+// Run answers the payload on stdin. args follow "kelpie hook", and version is
+// for the statistics. From here on, a crash of the process ends in a notice and
+// exit status 0.
+func Run(version string, args []string, stdin io.Reader, stdout, stderr io.Writer) {
+	began := time.Now()
 	event, from, err := receive(args, stdin)
 	var answer engine.Answer
 	switch {
@@ -40,7 +43,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) {
 			if answeredElsewhere(&event, from) {
 				return engine.Answer{}
 			}
-			return judge(ctx, &event)
+			return judge(ctx, &event, version, began)
 		})
 	}
 	reply, aside := event.Reply(answer)
@@ -100,16 +103,20 @@ func readPayload(stdin io.Reader) (string, error) {
 	return payload.String(), err
 }
 
-func judge(ctx context.Context, event *agent.Event) engine.Answer {
+func judge(ctx context.Context, event *agent.Event, version string, began time.Time) engine.Answer {
 	conversation := engine.New(engine.Options{}).Conversation(string(event.Agent), event.Conversation)
 	switch event.Moment {
 	case agent.Start:
+		defer conversation.Log(event.Dir, stats.Start, version, began)
 		return conversation.Start(ctx, event.Dir)
 	case agent.BeforeTool:
+		defer conversation.Log(event.Dir, stats.BeforeTool, version, began)
 		return postponeAdvice(event, conversation.BeforeTool(ctx, event.Call))
 	case agent.AfterTool:
+		defer conversation.Log(event.Dir, stats.AfterTool, version, began)
 		return withPostponedAdvice(event, conversation.AfterTool(ctx, event.Call))
 	default:
+		defer conversation.Log(event.Dir, stats.Stop, version, began)
 		return conversation.Stop(ctx, event.Dir, event.Again)
 	}
 }

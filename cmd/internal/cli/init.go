@@ -1,0 +1,196 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"kelpie/cmd/internal/install"
+	"kelpie/cmd/internal/setup"
+	"kelpie/engine"
+	"kelpie/engine/baseline"
+	"kelpie/engine/finding"
+	"kelpie/rules"
+)
+
+// An initialization is one run of `kelpie init`.
+type initialization struct {
+	*app
+	setup.Choices
+	linters, baseline, dryRun bool
+
+	flags  *pflag.FlagSet
+	person *dialog // nil if nobody can be asked
+	top    string
+	steps  []string // left to the person
+}
+
+func (a *app) initCommand() *cobra.Command {
+	i := &initialization{app: a}
+	command := &cobra.Command{
+		Use:   "init [solo|team|oss]",
+		Short: "Set a repository up with rules that suit it",
+		Long: "Set a repository up with rules that suit it. No file that exists is overwritten.\n\n" + presetHelp +
+			"\nAt a terminal, init asks what the flags leave open. Elsewhere the answer is solo, and no.",
+		Example: "  kelpie init\n  kelpie init --private --linters\n" +
+			"  kelpie init team --linters --baseline --gate",
+		Args:      cobra.MaximumNArgs(1),
+		ValidArgs: setup.Presets,
+		RunE: func(command *cobra.Command, preset []string) error {
+			i.Preset = strings.ToLower(strings.Join(preset, ""))
+			return i.run(command.Context())
+		},
+	}
+	i.flags = command.Flags()
+	i.flags.BoolVar(&i.linters, "linters", false, "run the linters that are configured here as rules, and trust their commands")
+	i.flags.BoolVar(&i.baseline, "baseline", false, "accept today's findings, unless there is a baseline already")
+	i.flags.BoolVar(&i.Gate, "gate", false, "write a pre-commit configuration and a GitHub workflow that fail on new findings")
+	i.flags.StringVar(&i.Source, "source", "", "the git `URL[#REF]` from which that workflow builds kelpie")
+	i.flags.BoolVar(&i.Private, "private", false, "keep everything out of git status")
+	i.flags.BoolVar(&i.dryRun, "dry-run", false, "say what would be done, and do nothing")
+	return command
+}
+
+const presetHelp = "  solo  safe git and shell habits, secrets, lock files, and your languages' packs\n" +
+	"  team  and asks before a commit to main or a change to CI\n" +
+	"  oss   and asks before publishing anything or changing the license\n"
+
+func (i *initialization) run(ctx context.Context) error {
+	i.top = cmp.Or(rules.Repository(i.dir), i.dir)
+	if home, _ := os.UserHomeDir(); i.config != "" {
+		return errors.New("-c is for reading; run init in the repository to set up")
+	} else if i.top == rules.RealPath(home) {
+		return errors.New("this is your home folder; run init in a project, or see `kelpie pack add --help` for rules that hold everywhere")
+	}
+	e := i.engine(engine.Options{})
+	set, stack := e.Project(i.top).Set, setup.Survey(i.top, e.List(ctx, []string{i.top}).Files)
+	if _, err := setup.NewPlan(set, stack, setup.Choices{Preset: cmp.Or(i.Preset, "solo"), Private: i.Private, Gate: i.Gate, Source: i.Source}); err != nil {
+		return err // before any question is asked in vain
+	}
+	if !i.dryRun {
+		i.person = i.dialog()
+	}
+	i.choose(set, stack)
+	if i.person != nil && i.person.err != nil {
+		return fmt.Errorf("%w; nothing was written", i.person.err)
+	}
+	plan, err := setup.NewPlan(set, stack, i.Choices)
+	if err == nil && !i.dryRun {
+		err = plan.Apply()
+	}
+	if err != nil {
+		return err
+	}
+	i.describe(plan)
+	if i.dryRun {
+		return nil
+	}
+	err = i.offerBaseline(ctx, plan)
+	i.listSteps(plan)
+	return err
+}
+
+// wants gives a flag's answer, or else the person's, or else no.
+func (i *initialization) wants(flag string, value bool, question string, usual bool) bool {
+	if i.flags.Changed(flag) || i.person == nil {
+		return value
+	}
+	return i.person.agree(question, usual)
+}
+
+func (i *initialization) choose(set *rules.Set, stack *setup.Stack) {
+	fmt.Fprintf(i.stdout, "Packs that suit this project: %s\n", strings.Join(stack.Packs, ", "))
+	if i.Preset == "" && i.person != nil {
+		fmt.Fprint(i.stdout, "\n"+presetHelp)
+		i.Preset = i.person.choose("Which preset?", setup.Presets...)
+	}
+	i.Preset = cmp.Or(i.Preset, "solo")
+	// Running init again, to add a linter say, must not bring a private set-up to light.
+	if !i.flags.Changed("private") && !i.Gate {
+		i.Private = setup.UsualScope(i.top) == rules.ScopeLocal
+	}
+	for _, linter := range stack.Linters {
+		if setup.Has(set, linter.ID, setup.ScopeOf(i.Private)) {
+			continue
+		}
+		fmt.Fprintf(i.stdout, "Found %s: %s\n", linter.ID, linter.Command)
+		if i.wants("linters", i.linters, "Run it on what agents change?", true) {
+			i.Linters = append(i.Linters, linter)
+		} else if step := "`kelpie init --linters` runs the linters above on what agents change."; i.person == nil && !slices.Contains(i.steps, step) {
+			i.steps = append(i.steps, step)
+		}
+	}
+	if set.Repo != "" && !i.Private {
+		i.Gate = i.wants("gate", i.Gate, "Fail commits and pull requests on new findings (pre-commit, GitHub Actions)?", i.Preset != "solo")
+	}
+}
+
+func (i *initialization) describe(plan *setup.Plan) {
+	say := func(done, planned, what string) {
+		if i.dryRun {
+			done = planned
+		}
+		fmt.Fprintln(i.stdout, done, what)
+	}
+	for _, file := range plan.Files {
+		say("Wrote", "Would write", rules.Relative(i.top, file.Path))
+	}
+	if plan.Packs != nil {
+		say("Added", "Would add", "the packs to config.yml")
+	}
+	if plan.Unhide != "" {
+		say("Removed", "Would remove", rules.Relative(i.top, plan.Unhide)+", which hid the baseline")
+	}
+	if plan.Files == nil && plan.Packs == nil && plan.Unhide == "" {
+		fmt.Fprintln(i.stdout, "No file to add; those that exist stay as they are.")
+	}
+}
+
+// offerBaseline never adds to a baseline, so running init again accepts nothing new.
+func (i *initialization) offerBaseline(ctx context.Context, plan *setup.Plan) error {
+	if _, err := os.Lstat(baseline.Path(i.top)); err == nil {
+		return nil
+	}
+	if plan.Exposed {
+		fmt.Fprintln(i.stdout, "No baseline was made, since git would show it.")
+		return nil
+	}
+	if !i.flags.Changed("baseline") {
+		e, count := i.engine(engine.Options{Cache: true}), 0
+		e.Scan(ctx, e.List(ctx, []string{i.top}), func(findings []finding.Finding) { count += len(findings) })
+		if count+len(i.Linters) == 0 {
+			return nil
+		}
+		found := "The code has " + finding.Plural(count, "finding") + " today"
+		if len(i.Linters) > 0 {
+			found += ", apart from the linters'"
+		}
+		if i.baseline = i.wants("baseline", false, found+". Accept them all as a baseline?", true); i.person == nil {
+			i.steps = append(i.steps, found+". `kelpie check` lists them, and `kelpie baseline` accepts them.")
+		}
+	}
+	if !i.baseline {
+		return nil
+	}
+	return i.recordBaseline(ctx, []string{i.top}, false, false)
+}
+
+func (i *initialization) listSteps(plan *setup.Plan) {
+	steps := slices.Concat(i.steps, plan.Steps)
+	if len(install.Wirings(i.top)) == 0 {
+		steps = append(steps, "`kelpie install` puts the rules into your agents' hooks.")
+	}
+	if !plan.Private && plan.Files != nil {
+		steps = append(steps, "`kelpie compile` lists the rules in AGENTS.md and CLAUDE.md.", "Commit the new files to share them.")
+	}
+	if len(steps) > 0 {
+		fmt.Fprintln(i.stdout, "\nNext:\n- "+strings.Join(steps, "\n- "))
+	}
+}

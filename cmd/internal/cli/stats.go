@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"kelpie/cmd/internal/review"
+	"kelpie/engine"
+	"kelpie/engine/stats"
+	"kelpie/rules"
+)
+
+func (a *app) statsCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "stats",
+		Short: "Show which rules fire, get fixed, get suppressed and cost time",
+		Long: "Show which rules fire, get fixed, get suppressed and cost time, and how long hooks take.\n\n" +
+			"The log stays on this machine for 30 days. It holds rule ids, outcomes and times,\nand never code, paths, commands or prompts.",
+		Example: "  kelpie stats\n  kelpie stats export > rules.json",
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			reviewed, comments, err := a.review(command.Context())
+			if err == nil {
+				fmt.Fprint(a.stdout, reviewed.Text(comments, a.dir))
+			}
+			return err
+		},
+	}
+	add := func(name, short string, run func(context.Context) error) {
+		command.AddCommand(&cobra.Command{Use: name, Short: short, Example: "  kelpie stats " + name, Args: cobra.NoArgs,
+			RunE: func(command *cobra.Command, _ []string) error { return run(command.Context()) }})
+	}
+	add("suppressions", "List the comments that silence rules, with their reasons", a.listSuppressions)
+	add("export", "Print the totals as JSON, with no path, code or time of day", a.exportStats)
+	add("clear", "Delete the log", func(context.Context) error { return a.confirm(stats.Clear(), "the log is deleted") })
+	add("off", "Stop recording, in every repository", func(context.Context) error {
+		return a.confirm(a.setStats(false), "recording is off; `kelpie stats clear` deletes what the log holds")
+	})
+	add("on", "Record again", func(context.Context) error { return a.confirm(a.setStats(true), "recording is on") })
+	return command
+}
+
+// confirm says that something was done, unless it failed.
+func (a *app) confirm(err error, done string) error {
+	if err == nil {
+		a.say("%s", done)
+	}
+	return err
+}
+
+func (a *app) setStats(on bool) error {
+	return a.workspace().Set(rules.ScopeGlobal, []string{"stats"}, on)
+}
+
+// listRepository lists all the files of the repository or, outside one, of the project.
+func (a *app) listRepository(ctx context.Context, e *engine.Engine) *engine.Listing {
+	if project := e.Project(a.dir); project.Repo != "" || project.Configured {
+		return e.List(ctx, []string{project.Top})
+	}
+	return &engine.Listing{} // this may be a whole home
+}
+
+func (a *app) review(ctx context.Context) (*review.Review, []engine.Suppression, error) {
+	e := a.engine(engine.Options{})
+	project, listing := e.Project(a.dir), a.listRepository(ctx, e)
+	if !project.Settings.User.Stats {
+		fmt.Fprintln(a.stderr, "kelpie: recording is off; `kelpie stats on` starts it")
+	}
+	comments := e.Suppressions(ctx, listing)
+	reviewed, err := review.New(ctx, e, listing, project.Set, comments)
+	return reviewed, comments, err
+}
+
+func (a *app) exportStats(ctx context.Context) error {
+	reviewed, _, err := a.review(ctx)
+	if err != nil {
+		return err
+	}
+	encoder := json.NewEncoder(a.stdout)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(reviewed)
+}
+
+func (a *app) listSuppressions(ctx context.Context) error {
+	e := a.engine(engine.Options{})
+	comments := e.Suppressions(ctx, a.listRepository(ctx, e))
+	if len(comments) == 0 {
+		fmt.Fprintln(a.stderr, "kelpie: no comment silences a rule")
+	}
+	_, err := fmt.Fprint(a.stdout, review.Comments(comments, a.dir))
+	return err
+}

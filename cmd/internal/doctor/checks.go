@@ -1,0 +1,137 @@
+package doctor
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"kelpie/cmd/internal/agent"
+	"kelpie/cmd/internal/install"
+	"kelpie/cmd/internal/instructions"
+	"kelpie/engine/baseline"
+	"kelpie/engine/disk"
+	"kelpie/engine/finding"
+	"kelpie/engine/git"
+	"kelpie/engine/judge"
+	"kelpie/engine/script"
+	"kelpie/rules"
+)
+
+func (x *Examination) checkRules(config string) {
+	x.area = "rules"
+	if x.project.Disabled(x.dir) {
+		x.say(Fault, "kelpie is switched off in this folder; run `kelpie rule enable`")
+	}
+	for _, project := range x.projects {
+		for _, fault := range slices.Concat(project.Verify(), baseline.Faults(project.Root)) {
+			x.notice(Fault, fault)
+		}
+		for _, remark := range project.Remarks {
+			x.notice(Note, remark)
+		}
+	}
+	if len(x.rules) == 0 && x.Faults() == 0 {
+		x.say(Fault, "no rule is in force here; run `kelpie init`")
+	}
+	x.passed("%s in force", finding.Plural(len(x.rules), "rule"))
+	// The error is a fault that was named above, or about a file that need have no block.
+	files, _ := instructions.Compile(config, x.dir)
+	for _, file := range files {
+		if file.HasBlock && !file.Current {
+			x.say(Note, "the rules in %s are out of date; run `kelpie compile`", x.show(file.Path))
+		}
+	}
+}
+
+func (x *Examination) checkTrust() {
+	x.area = "trust"
+	count := 0
+	for _, rule := range x.rules {
+		if err := x.engine.Consent(rule); err != nil {
+			x.blame(rule, err)
+		} else if rule.Scripts() != nil {
+			count++
+		}
+	}
+	if count == 0 {
+		x.passed("no rule runs a program")
+	} else {
+		x.passed("%s may run a program", finding.Plural(count, "rule"))
+	}
+}
+
+func (x *Examination) checkTools(ctx context.Context) {
+	x.area = "tools"
+	if _, err := exec.LookPath("git"); err != nil {
+		x.say(Fault, "git is not on PATH, so what shell commands write goes unchecked; install it")
+	} else if x.project.Repo == "" {
+		x.say(Note, "this is no git repository, so what shell commands write goes unchecked; run `git init`")
+	} else if _, err := git.Open(x.project.Repo).Status(ctx); err != nil {
+		x.say(Fault, "%v; `git status` must work here", err)
+	}
+	for _, rule := range x.rules {
+		for _, run := range rule.Scripts() {
+			if err := script.Available(rule.Origin.Root, run); err != nil {
+				x.blame(rule, err)
+			}
+		}
+	}
+	x.passed("git and each program that a rule starts are there")
+}
+
+// checkAgents returns the agents that are wired.
+func (x *Examination) checkAgents(ctx context.Context) (wired []agent.Name) {
+	x.area = "agents"
+	for _, wiring := range install.Wirings(x.project.Top) {
+		wired = append(wired, wiring.Agent)
+		if err := wiring.Probe(ctx); err != nil {
+			x.say(Fault, "%s: %v", wiring.Agent, err)
+			continue
+		}
+		x.say(OK, "%s: the hook in %s stopped a banned command", wiring.Agent, x.show(wiring.File))
+		if wiring.Approval != "" {
+			x.say(Note, "%s: if you have not yet: %s", wiring.Agent, wiring.Approval)
+		}
+	}
+	status := Note // the person may want kelpie in only one of their agents
+	if len(wired) == 0 {
+		status = Fault
+	}
+	detected := install.Detect()
+	for _, name := range detected {
+		if !slices.Contains(wired, name) {
+			x.say(status, "%s: its settings have no kelpie hook; run `kelpie install --agent %[1]s`", name)
+		}
+	}
+	if len(wired)+len(detected) == 0 {
+		x.say(Note, "found no coding agent on this machine; `kelpie install --agent NAME` wires one")
+	}
+	return wired
+}
+
+// checkJudge asks the judge nothing, since that would cost money and send code.
+func (x *Examination) checkJudge(wired []agent.Name) {
+	x.area = "judge"
+	if !slices.ContainsFunc(x.rules, func(rule *rules.Rule) bool { return rule.Prose != nil }) {
+		return
+	}
+	for _, name := range wired {
+		if _, err := judge.Choose(x.project.Settings.User.Judge, string(name), x.project.Top); err != nil {
+			x.say(Fault, "%s: prose rules go unjudged: %v", name, err)
+		} else {
+			x.say(OK, "%s: prose rules have a judge", name)
+		}
+	}
+}
+
+func (x *Examination) checkState() {
+	x.area = "state"
+	probe := filepath.Join(rules.StateHome(), "doctor.tmp")
+	if err := errors.Join(disk.WritePrivate(probe, nil), os.RemoveAll(probe)); err != nil {
+		x.say(Fault, "%s cannot be written, so hooks remember nothing; make it writable, or set XDG_STATE_HOME", rules.StateHome())
+	}
+	x.passed("%s can be written", rules.StateHome())
+}

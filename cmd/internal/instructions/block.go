@@ -1,0 +1,140 @@
+// Package instructions words the rules for an agent to read before it works: in
+// a marked block of AGENTS.md and CLAUDE.md, or for one file.
+//
+// Those files are shared, so the block is made from the team's configuration
+// alone, and no byte outside its markers ever changes.
+package instructions
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"kelpie/engine/finding"
+	"kelpie/rules"
+)
+
+// block returns the text between the markers, as Markdown formatters leave it.
+func block(set *rules.Set) string {
+	var text strings.Builder
+	text.WriteString("\n## Rules of this code base\n\n" +
+		"kelpie checks your edits and commands against the rules. `kelpie guide FILE` lists those for a file, and " +
+		"`kelpie check` runs them. This section is made from `.kelpie` by `kelpie compile`, so make changes there.\n\n")
+	section := func(title string, items []string) {
+		if len(items) > 0 {
+			fmt.Fprintf(&text, "### %s\n\n", title)
+			for _, item := range items {
+				// One line each, so that no rule's words can pass for a marker or open a comment.
+				fmt.Fprintf(&text, "- %s\n", strings.ReplaceAll(oneLine(item), "<!--", "&lt;!--"))
+			}
+			text.WriteString("\n")
+		}
+	}
+	section("Roles", roles(set.Settings.Roles))
+	section("Conventions", set.Settings.Conventions)
+	section("Rules", projectRules(set))
+	section("Packs of rules", packs(set))
+	return text.String()
+}
+
+func roles(roles rules.Roles) (items []string) {
+	if roles.Agent != "" {
+		items = append(items, "The agent: "+roles.Agent)
+	}
+	if roles.Human != "" {
+		items = append(items, "The person: "+roles.Human)
+	}
+	return items
+}
+
+func projectRules(set *rules.Set) (items []string) {
+	for _, rule := range set.Rules {
+		if rule.Origin.Scope == rules.ScopeProject {
+			items = append(items, fmt.Sprintf("`%s` (%s): %s", rule.ID, strings.Join(append([]string{force(rule)}, reach(rule)...), "; "), gist(rule)))
+		}
+	}
+	return items
+}
+
+// packs gives only ids, since every word here is read in every conversation.
+func packs(set *rules.Set) (items []string) {
+	for _, pack := range set.Packs {
+		var ids []string
+		for _, rule := range set.Rules {
+			if rule.Origin.Pack == pack.Name {
+				ids = append(ids, rule.ID)
+			}
+		}
+		if item := fmt.Sprintf("`%s`: %s", pack.Name, strings.Join(ids, ", ")); ids != nil && !slices.Contains(items, item) {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// force says what happens to one who breaks the rule.
+func force(rule *rules.Rule) string {
+	if rule.Action != rules.NoAction {
+		return rule.Action.String()
+	}
+	return rule.Severity.String()
+}
+
+// reach says which files the rule is for.
+func reach(rule *rules.Rule) (parts []string) {
+	if len(rule.Languages) > 0 {
+		names := make([]string, len(rule.Languages))
+		for i, language := range rule.Languages {
+			names[i] = language.Value
+		}
+		parts = append(parts, strings.Join(names, ", "))
+	}
+	within, except := rule.Files, rule.Ignores
+	if rule.Tool != nil {
+		within, except = slices.Concat(within, rule.Tool.Paths), slices.Concat(except, rule.Tool.Except)
+	}
+	if len(within) > 0 {
+		parts = append(parts, "in "+patterns(within))
+	}
+	if len(except) > 0 {
+		parts = append(parts, "not in "+patterns(except))
+	}
+	return parts
+}
+
+func patterns(globs rules.Globs) string {
+	quoted := make([]string, len(globs))
+	for i, glob := range globs {
+		quoted[i] = "`" + glob.Pattern + "`"
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// gist is what the rule asks, in its own words as far as it has any.
+func gist(rule *rules.Rule) string {
+	var demand string
+	switch {
+	case rule.Prose != nil:
+		demand = rule.Prose.Text
+	case rule.Script != nil:
+		demand = "`" + rule.Script.String() + "` must pass."
+	case rule.Task != nil && rule.Task.Run != nil:
+		demand = "`" + rule.Task.Run.String() + "` must pass; run it with `kelpie task run`."
+	case rule.Task != nil && rule.Task.When != nil:
+		demand = "A change to " + patterns(rule.Task.When) + " needs one to " + patterns(rule.Task.Require) + "."
+	case rule.Task != nil:
+		demand = "Any change needs one to " + patterns(rule.Task.Require) + "."
+	}
+	var words string
+	for _, part := range []string{rule.Message, rule.Instruction(), demand} {
+		if part = oneLine(part); strings.HasPrefix(part, words) {
+			words = part
+		} else if !strings.Contains(words, part) {
+			words += " " + part
+		}
+	}
+	return cmp.Or(words, "see `kelpie rule show "+rule.ID+"`.")
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(finding.Printable(text)), " ") }

@@ -1,0 +1,164 @@
+package instructions
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"kelpie/engine/disk"
+	"kelpie/engine/source"
+	"kelpie/rules"
+)
+
+const (
+	beginWord = "<!-- kelpie:begin"
+	beginLine = beginWord + " version 1 -->"
+	endWord   = "<!-- kelpie:end"
+	endLine   = endWord + " -->"
+	maxFile   = 16 << 20
+)
+
+// A File is one of the instruction files, and what it should hold.
+type File struct {
+	Path     string
+	HasBlock bool
+	Current  bool
+
+	text string
+}
+
+// Save brings the file up to date.
+func (f File) Save() error { return disk.Write(f.Path, []byte(f.text)) }
+
+// ErrNothingShared is Compile's answer where the team has no configuration.
+var ErrNothingShared = errors.New("there are no team rules, roles or conventions here, and personal ones stay out of shared files; see `kelpie init --help`")
+
+// Compile works out the instruction files of the project that holds dir, and
+// writes nothing. Two names for one file give one File.
+func Compile(config, dir string) ([]File, error) {
+	set := rules.NewSharedLoader(config).Load(dir)
+	if len(set.Problems) > 0 { // a broken rule would drop out of the block
+		return nil, set.Problems[0]
+	}
+	names := [2]string{"AGENTS.md", "CLAUDE.md"}
+	paths := [2]string{follow(filepath.Join(set.Root, names[0])), follow(filepath.Join(set.Root, names[1]))}
+	var texts [2][]byte
+	for i, path := range paths {
+		var err error
+		if !rules.Within(set.Top, path) || rules.Within(filepath.Join(set.Top, ".git"), path) {
+			return nil, fmt.Errorf("%s is a link to %s, which is not one of the project's files", names[i], path)
+		}
+		if texts[i], err = rules.ReadFile(path, maxFile, "nothing"); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	var files []File
+	for i, path := range paths {
+		old, other := string(texts[i]), 1-i
+		if old == names[other] || i == 1 && path == paths[0] { // git checks a link out as its target's name where it cannot make one
+			continue
+		}
+		start := old
+		// An agent that finds its own file stops reading the other, so a new file must lead there.
+		if texts[i] == nil && len(texts[other]) > 0 && !strings.HasPrefix(string(texts[other]), beginWord) {
+			start = []string{"Read CLAUDE.md too.\n", "@AGENTS.md\n"}[i]
+		}
+		text, hadBlock, err := splice(path, start, block(set))
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, File{path, hadBlock, text == old, text})
+	}
+	if !sharesAnything(set) && !AnyHasBlock(files) {
+		return nil, ErrNothingShared
+	}
+	return files, nil
+}
+
+func sharesAnything(set *rules.Set) bool {
+	return len(set.Rules)+len(set.Settings.Conventions) > 0 || set.Settings.Roles != rules.Roles{}
+}
+
+// AnyHasBlock reports whether compile has been run on any of the files.
+func AnyHasBlock(files []File) bool {
+	return slices.ContainsFunc(files, func(file File) bool { return file.HasBlock })
+}
+
+// follow is rules.RealPath, and also follows a link to a file that is yet to be made.
+func follow(path string) string {
+	path = rules.RealPath(path)
+	target, err := os.Readlink(path)
+	if err != nil {
+		return path
+	}
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(filepath.Dir(path), target)
+	}
+	return rules.RealPath(target)
+}
+
+// splice puts body between the markers of text or, if it has none, at its end.
+func splice(path, text, body string) (spliced string, hadBlock bool, err error) {
+	if strings.Contains(text, "\x00") {
+		return "", false, fmt.Errorf("%s is UTF-16 or not text; save it as UTF-8", path)
+	}
+	newline := "\n"
+	if first, _, _ := strings.Cut(text, "\n"); strings.HasSuffix(first, "\r") {
+		newline = "\r\n"
+	}
+	marked := strings.ReplaceAll(beginLine+"\n"+body+endLine, "\n", newline)
+	span, err := findBlock(path, text)
+	switch {
+	case err != nil:
+		return "", false, err
+	case span.End > 0:
+		return text[:span.Start] + marked + text[span.End:], true, nil
+	case strings.TrimPrefix(text, source.BOM) == "", strings.HasSuffix(text, newline+newline):
+	case strings.HasSuffix(text, "\n"):
+		text += newline
+	default:
+		text += newline + newline
+	}
+	return text + marked + newline, false, nil
+}
+
+// findBlock returns the span from the first marker to the second, or an empty one.
+func findBlock(path, text string) (span source.Span, _ error) {
+	refuse := func(line int, what string) (source.Span, error) {
+		return source.Span{}, fmt.Errorf("%s:%d: %s; leave one kelpie:begin line and one kelpie:end line below it, or neither", path, line, what)
+	}
+	offset, number, opened := len(text)-len(strings.TrimPrefix(text, source.BOM)), 0, 0
+	for line := range strings.Lines(text[offset:]) {
+		number++
+		marker := strings.TrimRight(line, " \t\r\n")
+		switch word, rest := markerWord(marker); {
+		case word == "" || !strings.HasSuffix(rest, "-->"):
+		case word == beginWord && opened > 0:
+			return refuse(number, "a second block begins here")
+		case word == beginWord:
+			opened, span.Start = number, offset
+		case opened == 0 || span.End > 0:
+			return refuse(number, "this ends a block that did not begin")
+		default:
+			span.End = offset + len(marker)
+		}
+		offset += len(line)
+	}
+	if opened > 0 && span.End == 0 {
+		return refuse(opened, "this block has no end")
+	}
+	return span, nil
+}
+
+func markerWord(line string) (word, rest string) {
+	for _, word := range []string{beginWord, endWord} {
+		if rest, ok := strings.CutPrefix(line, word); ok {
+			return word, rest
+		}
+	}
+	return "", ""
+}

@@ -1,0 +1,80 @@
+package setup
+
+import (
+	"cmp"
+	_ "embed" // for the templates
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"kelpie/rules"
+)
+
+const (
+	preCommitFile = ".pre-commit-config.yaml"
+	workflowFile  = ".github/workflows/kelpie.yml"
+)
+
+var (
+	//go:embed gate/pre-commit.yml
+	preCommitHook string
+	//go:embed gate/workflow.yml
+	workflowTemplate string
+)
+
+// checkSource refuses what must not go into a committed workflow.
+func checkSource(source string) error {
+	address, err := url.Parse(source)
+	if err == nil && address.User != nil && strings.HasPrefix(address.Scheme, "http") {
+		return errors.New("--source holds a user name or token, which would be committed; give the URL without it")
+	}
+	if strings.Contains(source, "${{") {
+		return fmt.Errorf("--source %q is not a git URL", source)
+	}
+	return nil
+}
+
+// gate plans the files that fail a commit and a pull request on new findings.
+// linters are those that will be in force.
+func (p *Plan) gate(linters []Linter) {
+	if p.create(preCommitFile, "repos:\n"+preCommitHook) {
+		p.Steps = append(p.Steps, "Run `pre-commit install` in each clone, with kelpie on PATH.")
+	} else if !p.stack.says("kelpie", preCommitFile) {
+		p.Steps = append(p.Steps, "Add this to the repos in "+preCommitFile+":\n"+strings.TrimRight(preCommitHook, "\n"))
+	}
+
+	var installs strings.Builder
+	for _, linter := range linters {
+		if step := "      - run: " + linter.install + "\n"; linter.install != "" && !strings.Contains(installs.String(), step) {
+			installs.WriteString(step)
+		}
+	}
+	source, ref, _ := strings.Cut(p.Source, "#")
+	workflow := strings.NewReplacer(
+		"@BRANCHES@", strings.Join(mainBranches(p.stack.root), ", "),
+		"@SOURCE@", strconv.Quote(source),
+		"@REF@", strconv.Quote(cmp.Or(ref, "HEAD")),
+		"@INSTALLS@", installs.String(),
+	).Replace(workflowTemplate)
+	switch created := p.create(workflowFile, workflow); {
+	case created && source == "", !created && p.stack.says(`KELPIE_SOURCE: ""`, workflowFile):
+		p.Steps = append(p.Steps, "Set KELPIE_SOURCE in "+workflowFile+" to the git URL of kelpie's source. The workflow fails until you do.")
+	case !created && !p.stack.says("kelpie check", workflowFile):
+		p.Steps = append(p.Steps, workflowFile+" does not run `kelpie check`. Rename it and run `kelpie init --gate` again.")
+	}
+}
+
+// mainBranches adds the remote's default branch to the usual names.
+func mainBranches(repo string) []string {
+	branches := []string{"main", "master"}
+	_, common := rules.GitFolders(repo)
+	head, _ := rules.ReadFile(filepath.Join(common, "refs", "remotes", "origin", "HEAD"), 1<<16, "")
+	if name, ok := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/remotes/origin/"); ok && !slices.Contains(branches, name) {
+		branches = append(branches, strconv.Quote(name))
+	}
+	return branches
+}
