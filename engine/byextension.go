@@ -3,6 +3,7 @@ package engine
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"kelpie/engine/syntax"
 	"kelpie/rules"
@@ -11,17 +12,23 @@ import (
 // byExtension returns the languages of a structural rule that names none, as
 // bully allows: those of the files that it covers.
 func byExtension(rule *rules.Rule) (languages []*syntax.Language) {
+	anyFile := len(rule.Files) == 0
 	for _, glob := range rule.Files {
-		language := syntax.ForFile("name"+path.Ext(glob.Pattern), nil)
-		if language == nil {
-			return syntax.Languages()
-		}
-		if !slices.Contains(languages, language) {
-			languages = append(languages, language)
+		extensions := strings.FieldsFunc(path.Ext(glob.Pattern), func(r rune) bool { return strings.ContainsRune(".{,}", r) })
+		anyFile = anyFile || len(extensions) == 0
+		for _, extension := range extensions {
+			if language := syntax.ForFile("name."+extension, nil); language == nil {
+				anyFile = true
+			} else if !slices.Contains(languages, language) {
+				languages = append(languages, language)
+			}
 		}
 	}
-	if languages == nil {
-		return syntax.Languages()
+	for _, language := range syntax.Languages() {
+		// Any text at all is a pattern in these two, and would match .bully.yml itself.
+		if anyFile && language.Name != "Yaml" && language.Name != "Markdown" && !slices.Contains(languages, language) {
+			languages = append(languages, language)
+		}
 	}
 	return languages
 }

@@ -86,9 +86,10 @@ func (c *compiler) rule(written *rules.Rule) *rule {
 		c.requireVariable(label.Variable.Value, label.Variable.Place)
 	}
 	compiled.fixes = c.fixes(body.Fixes)
-	compiled.message = parseTemplate(written.Message, nil)
-	// A prompt is prose, in which $HOME is most likely not a metavariable.
-	compiled.prompt = parseTemplate(written.Instruction(), func(name string) bool { return slices.Contains(c.scope.variables, name) })
+	// A prompt is prose, in which $HOME is most likely not a metavariable. So is bully's description.
+	bound := func(name string) bool { return slices.Contains(c.scope.variables, name) }
+	compiled.message = parseTemplate(written.Message, func(name string) bool { return written.Origin.Format != rules.Bully || bound(name) })
+	compiled.prompt = parseTemplate(written.Instruction(), bound)
 	c.defineRewriters(body.Rewriters)
 	if compiled.kinds = c.link(&compiled.query, body.Matcher.Place); c.problem == nil {
 		c.literals.expansions = 0
