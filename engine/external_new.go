@@ -127,7 +127,7 @@ func within(findings, others []finding.Finding) []finding.Finding {
 }
 
 // orRest keeps words that a script prints beside old findings from being lost
-// with them. A line with a number in it is taken for a summary.
+// with them. A line with a number in it is taken for a summary, and one after "#" for a heading.
 func (s *scriptRun) orRest(created []finding.Finding, oldRest string) []finding.Finding {
 	if len(created) > 0 {
 		return created
@@ -136,7 +136,9 @@ func (s *scriptRun) orRest(created []finding.Finding, oldRest string) []finding.
 	for line := range strings.SplitSeq(oldRest, "\n") {
 		known[line] = true
 	}
-	novel := slices.DeleteFunc(strings.Split(s.now.rest, "\n"), func(line string) bool { return known[line] || strings.ContainsFunc(line, unicode.IsDigit) })
+	novel := slices.DeleteFunc(strings.Split(s.now.rest, "\n"), func(line string) bool {
+		return known[line] || strings.HasPrefix(line, "#") || strings.ContainsFunc(line, unicode.IsDigit)
+	})
 	if s.now.rest = ""; len(novel) == 0 {
 		return nil
 	}

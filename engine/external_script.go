@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -77,7 +78,7 @@ func (r *round) runScripts(ctx context.Context, x *External) {
 	for _, run := range runs {
 		x.Took[run.Rule] = run.took
 		if found := run.now.findings; len(found) > 0 {
-			found[0].Output = run.now.rest
+			found[0].Output = finding.Clip(run.now.rest, maxMessage)
 			x.Findings = append(x.Findings, found...)
 		}
 		if x.Notify(run.notices...); run.err != nil {
@@ -231,13 +232,8 @@ func inParallel(runs []*scriptRun, work func(*scriptRun)) {
 
 // surveyCopy does a job in a copy of the project that has texts in place of its own.
 func (s *scriptRun) surveyCopy(ctx context.Context, job script.Job, texts map[string][]byte) (survey, error) {
-	entries, _ := walk.Files(ctx, job.Top, job.Top) // what cannot be listed, the script cannot read either
-	files := make([]string, len(entries))
-	for i, entry := range entries {
-		files[i] = entry.Path
-	}
 	maps.DeleteFunc(texts, func(path string, _ []byte) bool { return !rules.Within(job.Top, path) })
-	duplicate, err := script.NewCopy(ctx, job.Top, files, texts)
+	duplicate, err := script.NewCopy(ctx, job.Top, s.project.filesToCopy(ctx), texts)
 	if err != nil {
 		return survey{}, fmt.Errorf("text that is not on disk is checked in a copy of the project, but %w", err)
 	}
@@ -248,6 +244,22 @@ func (s *scriptRun) surveyCopy(ctx context.Context, job script.Job, texts map[st
 		}
 	}
 	return s.survey(ctx, job, duplicate)
+}
+
+// filesToCopy leaves out what cannot be listed, which a script cannot read either.
+func (p *Project) filesToCopy(ctx context.Context) (files []string) {
+	if p.Repo == "" && !p.Configured { // not a project but any folder, maybe the user's home
+		entries, _ := os.ReadDir(p.Top)
+		for _, entry := range entries {
+			files = append(files, filepath.Join(p.Top, entry.Name()))
+		}
+		return files
+	}
+	entries, _ := walk.Files(ctx, p.Top, p.Top)
+	for _, entry := range entries {
+		files = append(files, entry.Path)
+	}
+	return files
 }
 
 // survey does a job in the project itself or, if it is given, in a copy.

@@ -97,7 +97,7 @@ func loneCall(parsed *syntax.File) *syntax.CallExpr {
 }
 
 // builtins are the words that a shell runs without looking for a file.
-const builtins = " . : [ alias break cd command continue echo eval exec exit export false getopts hash printf pwd read readonly" +
+const builtins = " . : [ alias break cd command continue echo eval exec exit export false getopts hash kill printf pwd read readonly" +
 	" return set shift source test trap true type ulimit umask unset wait "
 
 // locatePrograms finds the programs that a line is sure to start. The exit

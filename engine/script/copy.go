@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"kelpie/rules"
 )
@@ -19,6 +20,9 @@ const (
 	maxCopyFiles = 20_000
 	maxCopyBytes = 512 << 20
 )
+
+// abandoned is the age at which no run can still be using a copy.
+const abandoned = 24 * time.Hour
 
 // A Copy is a project in a temporary folder, with other text in some of its
 // files. It lets a tool see an older or a staged version, with the settings and
@@ -32,7 +36,7 @@ func NewCopy(ctx context.Context, top string, files []string, replaced map[strin
 	if len(files) > maxCopyFiles {
 		return nil, fmt.Errorf("the project has more than %d files, which is too many to copy", maxCopyFiles)
 	}
-	temporary, err := os.MkdirTemp("", "kelpie-copy-")
+	temporary, err := newFolder()
 	if err != nil {
 		return nil, err
 	}
@@ -42,6 +46,24 @@ func NewCopy(ctx context.Context, top string, files []string, replaced map[strin
 		return nil, err
 	}
 	return c, nil
+}
+
+// newFolder prefers the user's cache to the shared temporary folder, since tools
+// look for settings in every folder above them. It clears what killed runs left.
+func newFolder() (string, error) {
+	home := filepath.Join(rules.CacheHome(), "copies")
+	entries, _ := os.ReadDir(home)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > abandoned {
+			_ = os.RemoveAll(filepath.Join(home, entry.Name()))
+		}
+	}
+	if os.MkdirAll(home, 0o700) == nil {
+		if folder, err := os.MkdirTemp(home, ""); err == nil {
+			return folder, nil
+		}
+	}
+	return os.MkdirTemp("", "kelpie-copy-")
 }
 
 // Remove deletes the copy.

@@ -74,6 +74,7 @@ type textReader struct {
 	rest    []string // the lines that belong to no report
 
 	current string   // the file that a line number alone is in
+	heading string   // the line that named it
 	excerpt int      // the line that a caret points into, under ShellCheck's heading
 	details []string // the last report's further lines, while open is set
 	open    bool
@@ -131,7 +132,7 @@ func (t *textReader) takeHeading(line string) bool {
 		return true
 	}
 	if path := t.at.find(line); path != "" {
-		t.current = path // the line is still output, as from a tool that only lists files
+		t.current, t.heading = path, line // it stays in the rest unless a report follows
 	}
 	return false
 }
@@ -143,6 +144,9 @@ func (t *textReader) takePlaced(line string) bool {
 	}
 	if match := compiled().bare.FindStringSubmatch(line); !ok && match != nil && number(match[1]) > 0 && !isClock(line) {
 		report, ok = Report{Path: t.current, Line: number(match[1]), Column: number(match[2]), Message: line[len(match[0]):]}, true
+		if last := len(t.rest) - 1; last >= 0 && t.rest[last] == t.heading {
+			t.rest = t.rest[:last]
+		}
 	}
 	if ok {
 		t.add(report)

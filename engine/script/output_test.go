@@ -23,7 +23,7 @@ var outputs = []struct{ name, output, want string }{
 	{"tsc", "a.py(1,7): error TS1: no\n  because\n", "a.py:1:7 error TS1: no\n  because"},
 	{"go vet", "# pkg\nvet: ./a.py:3:2: undefined: x\n", "a.py:3:2 undefined: x|rest # pkg"},
 	{"arrow", "F401 unused\n --> a.py:1:8\n1 | import os\nhelp: remove\n\nFound 1 error.\n", "a.py:1:8 F401 unused\n1 | import os\nhelp: remove|rest Found 1 error."},
-	{"heading", "my dir/b (1):c.py\n  1:5  error  no\n", "my dir/b (1):c.py:1:5 error  no|rest my dir/b (1):c.py"},
+	{"heading", "my dir/b (1):c.py\n  1:5  error  no\n", "my dir/b (1):c.py:1:5 error  no"},
 	{"caret", "\nIn a.py line 2:\necho $x\n     ^-- SC1: quote\n\n", "a.py:2:6 SC1: quote"},
 	{"JSON list", `[{"filename":"a.py","code":"F1","message":"m","location":{"row":2,"column":3}}]`, "a.py:2:3 F1 m"},
 	{"JSON by file", `[{"filePath":"DIR/a.py","messages":[{"line":1,"column":2,"ruleId":"r","message":"m"}],"suppressedMessages":[{"line":2,"message":"no"}]}]`, "a.py:1:2 r m"},

@@ -197,6 +197,7 @@ func TestProcessesStayUnderTheCap(t *testing.T) {
 }
 
 func TestACopyKeepsWritesFromTheProject(t *testing.T) {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	dir := project(t, map[string]string{"a": "new\n", "added": "", "gen/out": "fresh\n", "node_modules/dep": "dep\n"})
 	paths := jobIn(dir, nil, "a", "added", "gen/out").Files
 	duplicate, err := NewCopy(t.Context(), dir, paths, map[string][]byte{paths[0]: []byte("old\n"), paths[1]: nil})

@@ -187,6 +187,10 @@ func (c *check) external(ctx context.Context, projects []*engine.Project, run ex
 	if c.diff || !slices.ContainsFunc(projects, (*engine.Project).HasExternal) {
 		return nil
 	}
+	isProse := func(rule *rules.Rule) bool { return rule.Prose != nil }
+	if !c.judge && slices.ContainsFunc(projects, func(p *engine.Project) bool { return slices.ContainsFunc(p.Rules, isProse) }) {
+		fmt.Fprintln(c.stderr, "kelpie: prose rules are judged only with --judge") // no fault, so the run may still pass
+	}
 	ctx, stop := interruptible(ctx)
 	defer stop()
 	result := run(ctx, engine.Occasion{At: engine.InCheck, Judge: c.judge})
