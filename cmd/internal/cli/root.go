@@ -93,6 +93,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.hookCommand(),
 		a.lspCommand(),
 	)
+	fitHelp(root)
 	return root
 }
 

@@ -93,7 +93,7 @@ func (x *Examination) checkAgents(ctx context.Context) (wired []agent.Name) {
 		}
 		x.say(OK, "%s: the hook in %s stopped a banned command", wiring.Agent, x.show(wiring.File))
 		if wiring.Approval != "" {
-			x.say(Note, "%s: if you have not yet: %s", wiring.Agent, wiring.Approval)
+			x.say(Note, "%s: kelpie cannot see whether this is done: %s", wiring.Agent, wiring.Approval)
 		}
 	}
 	status := Note // the person may want kelpie in only one of their agents

@@ -53,7 +53,7 @@ func Wirings(project string) (wirings []Wiring) {
 			}
 		}
 	}
-	return wirings
+	return withClaudeSettings(wirings, scopes)
 }
 
 func (s scope) wiring(t *target) (Wiring, bool) {
