@@ -11,6 +11,7 @@ import (
 
 	"kelpie/engine/baseline"
 	"kelpie/engine/finding"
+	"kelpie/engine/git"
 	"kelpie/rules"
 )
 
@@ -56,7 +57,7 @@ func Baseline(ctx context.Context, options Options, paths []string, prune bool) 
 	options.IgnoreBaseline = true
 	e := New(options)
 	listing := e.List(ctx, paths)
-	scan := baselineScan{engine: e, paths: paths, prune: prune, updates: map[string]*baseline.Update{}}
+	scan := baselineScan{engine: e, paths: paths, prune: prune, updates: map[string]*baseline.Update{}, sparse: sparseFiles(ctx)}
 	for _, project := range e.Projects(listing) {
 		if !project.Configured && (project.Repo == "" || len(project.Rules) == 0) {
 			return nil, nil, errors.New("there are no rules here to make a baseline for; run `kelpie init`")
@@ -91,6 +92,18 @@ type baselineScan struct {
 	prune   bool
 	updates map[string]*baseline.Update // by root
 	notices []finding.Notice
+	sparse  func(repo string) map[string]bool
+}
+
+// sparseFiles tells the files that are not checked out from those that are gone.
+func sparseFiles(ctx context.Context) func(repo string) map[string]bool {
+	known := map[string]map[string]bool{"": nil}
+	return func(repo string) map[string]bool {
+		if _, asked := known[repo]; !asked {
+			known[repo], _ = git.Open(repo).Sparse(ctx) // what git cannot read is no sparse checkout
+		}
+		return known[repo]
+	}
 }
 
 func (s *baselineScan) update(root string) *baseline.Update {
@@ -118,10 +131,10 @@ func (s *baselineScan) checked(path, id string) bool {
 		slices.ContainsFunc(s.notices, func(n finding.Notice) bool { return n.RuleID == id || rules.Within(n.Place.File, path) }) {
 		return false
 	}
-	if _, err := os.Lstat(path); errors.Is(err, os.ErrNotExist) {
-		return true
-	}
 	project := s.engine.ProjectOf(path)
+	if _, err := os.Lstat(path); errors.Is(err, os.ErrNotExist) {
+		return !s.sparse(project.Repo)[path]
+	}
 	if rule := project.Rule(id); rule != nil {
 		return !project.Disabled(path) && (rule.Structural != nil || Occasion{At: InCheck}.wants(rule))
 	}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -30,6 +31,13 @@ type Conversation struct {
 // Conversation returns the conversation that an agent knows by id.
 func (e *Engine) Conversation(agent, id string) *Conversation {
 	return &Conversation{engine: e, agent: agent, named: id != "", tracker: e.tracker(state.Of(agent, id))}
+}
+
+// InTurn names the turn, for an agent that does. A new name shows that the person
+// had the work tree meanwhile, even if they interrupted and no stop was seen.
+func (c *Conversation) InTurn(name string) *Conversation {
+	c.tracker.Turn = name
+	return c
 }
 
 // An Answer is what kelpie has to say at one point of a conversation.
@@ -116,12 +124,19 @@ func (c *Conversation) judgeCall(ctx context.Context, call toolcall.Call) findin
 	c.countFired(result.Findings)
 	// A rule that failed to load may be the one that would have read the file.
 	for _, write := range call.Writes {
-		result.Notify(c.engine.ProjectOf(rules.RealPath(write.Path)).Notices...)
+		result.Notify(c.engine.faultsIn(filepath.Dir(c.engine.realPath(write.Path)))...)
 	}
 	if line != nil && line.Writes() {
-		result.Notify(c.engine.Project(call.Dir).Notices...)
+		result.Notify(c.engine.faultsIn(call.Dir)...)
 	}
 	return result
+}
+
+func (e *Engine) faultsIn(dir string) []finding.Notice {
+	if project := e.Project(dir); !project.Disabled(dir) {
+		return project.Notices
+	}
+	return nil
 }
 
 // judge runs the scripts first, so that structural rules see what they rewrite.

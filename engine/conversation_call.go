@@ -53,8 +53,8 @@ func (e *Engine) watchesFile(path string) bool {
 // watchedWrites returns the writes that matter to a rule, with links followed.
 func (e *Engine) watchedWrites(call toolcall.Call) (writes []toolcall.Write) {
 	for _, write := range call.Writes {
-		if write.Path = rules.RealPath(write.Path); write.From != "" {
-			write.From = rules.RealPath(write.From)
+		if write.Path = e.realPath(write.Path); write.From != "" {
+			write.From = e.realPath(write.From)
 		}
 		if e.watchesFile(write.Path) {
 			writes = append(writes, write)
@@ -84,10 +84,10 @@ func (e *Engine) trackable(call toolcall.Call, line *shell.Line) (tracked track.
 
 // callKey links the hooks before and after a call, for agents that give no id too.
 func callKey(call toolcall.Call) string {
-	parts := []string{call.ID, call.Name, call.Command}
 	if call.ID != "" {
 		return call.ID
 	}
+	parts := []string{call.Name, call.Command}
 	for _, write := range call.Writes {
 		parts = append(parts, write.Path)
 	}
@@ -111,7 +111,7 @@ func (e *Engine) describeLine(tracked *track.Call, line *shell.Line, dir string)
 	for _, command := range line.Commands {
 		if command.Effect != shell.ReadsOnly && !seen[command.Dir] {
 			seen[command.Dir] = true
-			e.addTree(tracked, realDir(command.Dir, dir))
+			e.addTree(tracked, e.realDir(command.Dir, dir))
 		}
 		if command.Effect == shell.Imports {
 			for _, word := range command.Words[1:] {
@@ -137,12 +137,22 @@ func (e *Engine) describeLine(tracked *track.Call, line *shell.Line, dir string)
 	}
 }
 
+// realPath is rules.RealPath, once for each path, since a hook asks again and again.
+func (e *Engine) realPath(path string) string {
+	known, ok := e.resolved.Load(path)
+	if !ok {
+		known = rules.RealPath(path)
+		e.resolved.Store(path, known)
+	}
+	return known.(string)
+}
+
 // realDir follows the links of a command's folder. Those of known are followed already.
-func realDir(dir, known string) string {
+func (e *Engine) realDir(dir, known string) string {
 	if dir == known {
 		return dir
 	}
-	return rules.RealPath(dir)
+	return e.realPath(dir)
 }
 
 // mayWrite returns the paths that a file of a shell line stands for, if it may be written.

@@ -79,7 +79,7 @@ func (e *Engine) pauses(orders state.Orders, call toolcall.Call) (reason string,
 		line = shell.Parse(call.Command, call.Dir, e.Project(call.Dir).Settings.Limits)
 		for _, command := range line.Commands {
 			if command.Dir != "" {
-				dirs = append(dirs, realDir(command.Dir, call.Dir))
+				dirs = append(dirs, e.realDir(command.Dir, call.Dir))
 			}
 		}
 	}

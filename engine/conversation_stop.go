@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"slices"
-	"time"
 
 	"kelpie/engine/finding"
 	"kelpie/engine/state"
@@ -67,7 +66,7 @@ func waitsForStop(rule *rules.Rule) bool {
 // finishCalls takes in the commands whose end no hook reported.
 func (c *Conversation) finishCalls(ctx context.Context) (notices []finding.Notice) {
 	for _, call := range c.tracker.State.Calls() {
-		if call.Command != "" && time.Since(call.Time) < state.CallLifetime {
+		if call.Command != "" && c.tracker.Running(call) {
 			notices = append(notices, c.judgeCall(ctx, toolcall.Call{ID: call.Key, Tool: toolcall.Shell, Command: call.Command, Dir: call.Dir}).Notices...)
 		}
 		c.tracker.State.End(call.Key)

@@ -86,7 +86,7 @@ func (e *Engine) guardedCommands(line *shell.Line, dir string) (guards []guard) 
 			continue
 		}
 		if projects[command.Dir] == nil {
-			projects[command.Dir] = e.Project(realDir(command.Dir, dir))
+			projects[command.Dir] = e.Project(e.realDir(command.Dir, dir))
 		}
 		project, alone := projects[command.Dir], shell.Line{Script: line.Script, Commands: []*shell.Command{command}}
 		for _, rule := range project.Rules {

@@ -36,6 +36,7 @@ type Engine struct {
 
 	mutex    sync.Mutex
 	projects map[*rules.Set]*Project
+	resolved sync.Map // of realPath
 }
 
 // New returns an engine that has read nothing yet.

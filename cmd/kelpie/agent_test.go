@@ -17,8 +17,8 @@ import (
 
 // A session sends hooks as Claude Code does.
 type session struct {
-	id, dir string
-	env     []string
+	id, turn, dir string
+	env           []string
 }
 
 // A reply is what a hook said.
@@ -27,7 +27,7 @@ type reply struct{ decision, feedback, notice string }
 type fields = map[string]any
 
 func (s session) command(event string, extra fields) *exec.Cmd {
-	payload := fields{"session_id": s.id, "cwd": s.dir, "hook_event_name": event}
+	payload := fields{"session_id": s.id, "prompt_id": s.turn, "cwd": s.dir, "hook_event_name": event}
 	maps.Copy(payload, extra)
 	text, _ := json.Marshal(payload) // only strings and maps are in it
 	cmd := exec.CommandContext(context.Background(), "kelpie", "hook", "--agent", "claude-code")
@@ -69,14 +69,14 @@ func (s session) write(path, text string) (reply, error) {
 	return after, err
 }
 
-// agent plays one step of the conversation $SESSION. It prints the decision and
-// the feedback on stdout, and the person's notice on stderr.
+// agent plays one step of the conversation $SESSION, in the turn $TURN. It prints
+// the decision and the feedback on stdout, and the person's notice on stderr.
 //
 //	agent start | stop | again
 //	agent write FILE LINE...
 //	agent before LINE, then the script makes the line's changes, then agent after
 func agent(ts *testscript.TestScript, _ bool, args []string) {
-	s := session{id: cmp.Or(ts.Getenv("SESSION"), "first"), dir: ts.MkAbs("."), env: homeVariables(ts.Getenv("HOME"))}
+	s := session{id: cmp.Or(ts.Getenv("SESSION"), "first"), turn: ts.Getenv("TURN"), dir: ts.MkAbs("."), env: homeVariables(ts.Getenv("HOME"))}
 	for _, name := range []string{"PATH", "TMPDIR", "XDG_STATE_HOME"} {
 		s.env = append(s.env, name+"="+ts.Getenv(name))
 	}

@@ -86,7 +86,9 @@ func (r *Repo) withoutUntouched(ctx context.Context, deltas []Delta) ([]Delta, e
 		if delta.New == "" {
 			continue
 		}
-		if info, err := os.Lstat(delta.Path); err != nil || !info.Mode().IsRegular() {
+		if info, err := os.Lstat(delta.Path); err != nil && delta.New != OnDisk {
+			continue // a sparse checkout has it only in the index
+		} else if err != nil || !info.Mode().IsRegular() {
 			deltas[i].New = ""
 		} else if deltas[i].New = OnDisk; delta.Old != "" && delta.From == delta.Path {
 			doubtful = append(doubtful, delta.Path)

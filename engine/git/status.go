@@ -58,6 +58,18 @@ func (r *Repo) paths(out string) []string {
 	return paths
 }
 
+// Sparse lists the tracked files that a sparse checkout leaves off the disk.
+func (r *Repo) Sparse(ctx context.Context) (map[string]bool, error) {
+	out, err := output(r.command(ctx, "ls-files", "-z", "-t"))
+	sparse := map[string]bool{}
+	for _, entry := range fields(out) {
+		if name, ok := strings.CutPrefix(entry, "S "); ok {
+			sparse[r.path(name)] = true
+		}
+	}
+	return sparse, err
+}
+
 // Ignored returns those of paths that git ignores.
 func (r *Repo) Ignored(ctx context.Context, paths []string) ([]string, error) {
 	if len(paths) == 0 {

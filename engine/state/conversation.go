@@ -139,7 +139,7 @@ type Stop struct {
 
 // Append adds a record to the journal, as of now.
 func (c Conversation) Append(record Record) error {
-	record.Time = time.Now()
+	record.Time = time.Now().UTC() // the local zone would have to be loaded
 	line, err := encode(record)
 	if err != nil {
 		return err

@@ -97,9 +97,13 @@ func lock(ctx context.Context, path string) (unlock func(), err error) {
 
 // Prune removes the conversations and receipts that are long out of use.
 func Prune() {
-	for _, folder := range append(receiptFolders(), conversationsFolder()) {
+	for _, folder := range receiptFolders() {
 		removeOlder(folder, lifetime, func(string) bool { return true })
 	}
+	folder := conversationsFolder()
+	removeOlder(folder, lifetime, func(name string) bool {
+		return time.Since(Conversation{filepath.Join(folder, name)}.LastActive()) > lifetime
+	})
 }
 
 // removeOlder is housekeeping: what it fails to remove waits for the next time.

@@ -82,7 +82,9 @@ func TestPruneRemovesOnlyWhatIsOld(t *testing.T) {
 	old, recent := Of("agent", "../old"), Of("agent", "recent")
 	check(t, old.Append(Record{}))
 	check(t, recent.Append(Record{}))
-	check(t, os.Chtimes(old.folder, time.Time{}, time.Now().Add(-lifetime-time.Hour)))
+	for _, path := range []string{old.folder, old.file("journal"), recent.folder} {
+		check(t, os.Chtimes(path, time.Time{}, time.Now().Add(-lifetime-time.Hour)))
+	}
 	Prune()
 	if left := Conversations(); len(left) != 1 || left[0] != recent {
 		t.Errorf("left: %v", left)

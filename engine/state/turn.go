@@ -34,21 +34,21 @@ func (c Conversation) Pictures() (pictures []Picture) {
 	return pictures
 }
 
-// SavePicture replaces a work tree's picture.
-func (c Conversation) SavePicture(picture Picture) error {
+// SavePicture replaces a work tree's picture. turn is empty if the agent names none.
+func (c Conversation) SavePicture(picture Picture, turn string) error {
 	if err := save(c.file("pictures", Digest(picture.Root)), picture); err != nil {
 		return err
 	}
-	mark, err := create(c.file("turn", Digest(picture.Root)), 0)
+	mark, err := create(c.file("turn", Digest(picture.Root, turn)), 0)
 	if err != nil {
 		return err
 	}
 	return mark.Close()
 }
 
-// PicturedThisTurn reports whether a picture was saved since EndTurn.
-func (c Conversation) PicturedThisTurn(root string) bool {
-	_, err := os.Stat(c.file("turn", Digest(root)))
+// PicturedIn reports whether a picture was saved in a turn, and since EndTurn.
+func (c Conversation) PicturedIn(turn, root string) bool {
+	_, err := os.Stat(c.file("turn", Digest(root, turn)))
 	return err == nil
 }
 
@@ -62,7 +62,8 @@ func (c Conversation) EndTurn() error {
 
 // A Call is a use of a tool that may write, from the hook before it to the one after.
 type Call struct {
-	Key string `json:"key"`
+	Key  string `json:"key"`
+	Turn string `json:"turn,omitempty"`
 	// Began is by the file system's clock, which lags the one that programs read,
 	// so it can be compared with the times of files.
 	Began time.Time `json:"-"`
@@ -76,7 +77,7 @@ type Call struct {
 
 // Begin notes that a call is about to run.
 func (c Conversation) Begin(call Call) error {
-	call.Time = time.Now()
+	call.Time = time.Now().UTC()
 	c.End(call.Key) // replacing a file makes some file systems wait for the disk
 	return save(c.file("calls", Digest(call.Key)), call)
 }

@@ -22,9 +22,13 @@ const (
 	blindWindow = 10 * time.Second
 )
 
-// Look takes a picture of a work tree. Nothing in it is the conversation's.
+// Look takes a picture of a work tree. Nothing in it is the conversation's, so it
+// keeps the old picture while one of the conversation's commands may be writing.
 func (t *Tracker) Look(ctx context.Context, root string) {
-	t.survey(ctx, root, nil, state.Call{})
+	busy := slices.ContainsFunc(t.State.Calls(), func(call state.Call) bool { return call.Dir != "" && t.Running(call) })
+	if _, pictured := t.State.Picture(root); !pictured || !busy {
+		t.survey(ctx, root, nil, state.Call{})
+	}
 }
 
 // AfterCommand records what a command changed.
@@ -82,7 +86,7 @@ func (t *Tracker) survey(ctx context.Context, root string, call *Call, note stat
 	}
 	s := &survey{memory: t.recall(ctx, root, note), call: call, began: note.Began}
 	defer s.close()
-	s.picture = state.Picture{Root: root, Time: time.Now(), Dirty: map[string]state.Version{}}
+	s.picture = state.Picture{Root: root, Time: time.Now().UTC(), Dirty: map[string]state.Version{}}
 	if s.began.IsZero() && !s.pictured {
 		s.began = s.picture.Time.Add(-blindWindow)
 	}
@@ -97,7 +101,7 @@ func (t *Tracker) survey(ctx context.Context, root string, call *Call, note stat
 	}
 	changes := t.record(s.edits, byHand)
 	if root != "" { // after the journal, so that a crash between the two loses no edit
-		t.Failed(t.State.SavePicture(s.picture))
+		t.Failed(t.State.SavePicture(s.picture, t.Turn))
 	}
 	return changes
 }

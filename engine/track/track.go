@@ -26,6 +26,7 @@ import (
 // A Tracker follows one conversation, for the length of one hook.
 type Tracker struct {
 	State state.Conversation
+	Turn  string // empty if the agent does not name its turns
 	// Limit gives the most bytes that a file may have to be read.
 	Limit func(path string) int
 	// Wanted reports whether a rule reads a file. No other text is ever stored.
@@ -56,17 +57,23 @@ type Call struct {
 // needs git, since the person has had the work tree until then.
 func (t *Tracker) Begin(ctx context.Context, call Call) {
 	for _, root := range call.Trees {
-		if !t.State.PicturedThisTurn(root) {
+		if !t.State.PicturedIn(t.Turn, root) {
 			t.Look(ctx, root)
 		}
 	}
-	note := state.Call{Key: call.Key, Command: call.Command, Dir: call.Dir, Named: map[string]state.Version{}}
+	note := state.Call{Key: call.Key, Turn: t.Turn, Command: call.Command, Dir: call.Dir, Named: map[string]state.Version{}}
 	for _, path := range call.Named {
 		present := t.read(path)
 		note.Named[path] = present.version
 		t.keep(path, present)
 	}
 	t.Failed(t.State.Begin(note))
+}
+
+// Running reports whether a call of the conversation that has not ended may still
+// be at work. One from an earlier turn was refused or interrupted.
+func (t *Tracker) Running(call state.Call) bool {
+	return time.Since(call.Time) < state.CallLifetime && (call.Turn == t.Turn || call.Turn == "" || t.Turn == "")
 }
 
 // AfterEdit records what a tool other than the shell wrote.

@@ -79,6 +79,7 @@ type Event struct {
 	Agent        Name
 	Moment       Moment
 	Conversation string
+	Turn         string        // changes with each of the person's prompts, where the agent says
 	Dir          string        // absolute
 	Call         toolcall.Call // at BeforeTool and AfterTool
 	Again        bool          // at Stop: a hook has already held this turn
@@ -118,6 +119,9 @@ func Decode(name Name, event, payload string) (Event, error) {
 		e.Agent = sender(fields)
 	}
 	e.Conversation = fields.text("conversation_id", "session_id", "sessionId", "sessionID")
+	if fields.text("agent_id") == "" { // a subagent's turns are not the person's
+		e.Turn = fields.text("prompt_id", "turn_id")
+	}
 	e.Dir = fields.text("cwd")
 	e.Again = fields["stop_hook_active"].Bool()
 

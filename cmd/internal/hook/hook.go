@@ -104,7 +104,7 @@ func readPayload(stdin io.Reader) (string, error) {
 }
 
 func judge(ctx context.Context, event *agent.Event, version string, began time.Time) engine.Answer {
-	conversation := engine.New(engine.Options{}).Conversation(string(event.Agent), event.Conversation)
+	conversation := engine.New(engine.Options{}).Conversation(string(event.Agent), event.Conversation).InTurn(event.Turn)
 	switch event.Moment {
 	case agent.Start:
 		defer conversation.Log(event.Dir, stats.Start, version, began)
