@@ -5,37 +5,14 @@ import "C"
 
 import "unsafe"
 
-// A subtree is the runtime's Subtree: a small leaf packed into the word or,
-// if the lowest bit is clear, the address of a heapSubtree. Reading these in
-// place is several times faster than a walk with the runtime's cursor.
-type subtree struct {
-	bits, symbol  uint8
-	_             [4]uint8
-	padding, size uint8
-}
+// A subtree is a C.Subtree, seen as a packed leaf. Reading these in place is
+// several times faster than a walk with the runtime's cursor.
+type subtree C.Packed
 
-// A heapSubtree is the runtime's SubtreeHeapData. Its children lie before it.
-type heapSubtree struct {
-	_             uint32
-	padding, size struct{ bytes, _, _ uint32 }
-	_             uint32
-	errorCost     uint32
-	childCount    uint32
-	symbol, _     uint16
-	bits, _       uint16
-	// The rest is only there if childCount is not zero.
-	_, _, descendants, _ uint32
-	_, production        uint16
-}
+// branch is for a subtree that is not packed.
+func (s *subtree) branch() *C.Branch { return *(**C.Branch)(unsafe.Pointer(s)) }
 
-const (
-	packedBit, packedExtraBit, packedMissingBit = 1 << 0, 1 << 3, 1 << 5
-	heapExtraBit, heapMissingBit                = 1 << 2, 1 << 9
-
-	errorSymbol = 0xffff
-)
-
-func (s *subtree) heap() *heapSubtree { return *(**heapSubtree)(unsafe.Pointer(s)) }
+const errorSymbol = 0xffff
 
 // A frame is a subtree whose children are being copied.
 type frame struct {
@@ -71,13 +48,13 @@ func (g *grammar) flatten(root *subtree, text []byte, nodes []node) []node {
 		top.next = (*subtree)(unsafe.Add(unsafe.Pointer(child), unsafe.Sizeof(*child)))
 		top.remaining--
 
-		var heap *heapSubtree
+		var branch *C.Branch
 		symbol, padding, size := uint16(child.symbol), uint32(child.padding), uint32(child.size)
-		extra, missing := child.bits&packedExtraBit != 0, child.bits&packedMissingBit != 0
-		if child.bits&packedBit == 0 {
-			heap = child.heap()
-			symbol, padding, size = heap.symbol, heap.padding.bytes, heap.size.bytes
-			extra, missing = heap.bits&heapExtraBit != 0, heap.bits&heapMissingBit != 0
+		extra, missing := child.bits&C.PACKED_EXTRA != 0, child.bits&C.PACKED_MISSING != 0
+		if child.bits&C.PACKED == 0 {
+			branch = child.branch()
+			symbol, padding, size = uint16(branch.symbol), uint32(branch.padding.bytes), uint32(branch.size.bytes)
+			extra, missing = branch.bits&C.BRANCH_EXTRA != 0, branch.bits&C.BRANCH_MISSING != 0
 		}
 
 		var field, outerField Field
@@ -105,7 +82,7 @@ func (g *grammar) flatten(root *subtree, text []byte, nodes []node) []node {
 			nodes = append(nodes, node{offset + padding, offset + padding + size, top.parent, parent + 1, kind, field, outerField, flags})
 			field, outerField = 0, 0
 		}
-		if heap == nil || heap.childCount == 0 {
+		if branch == nil || branch.child_count == 0 {
 			if offset += padding + size; kind != 0 && nodes[parent].flags&needsMend != 0 {
 				nodes = g.kinds[kind].mend(nodes, parent, text)
 			}
@@ -115,8 +92,8 @@ func (g *grammar) flatten(root *subtree, text []byte, nodes []node) []node {
 		if top.remaining > 0 || !top.hidden {
 			stack = append(stack, top)
 		}
-		first := (*subtree)(unsafe.Add(unsafe.Pointer(heap), -int(heap.childCount)*int(unsafe.Sizeof(*child))))
-		top = frame{first, heap.childCount, heap.production, 0, field, outerField, kind == 0, parent}
+		first := (*subtree)(unsafe.Add(unsafe.Pointer(branch), -int(branch.child_count)*int(unsafe.Sizeof(*child))))
+		top = frame{first, uint32(branch.child_count), uint16(branch.production), 0, field, outerField, kind == 0, parent}
 	}
 }
 

@@ -2,6 +2,8 @@ package syntax
 
 // #cgo noescape kelpie_parse
 // #cgo nocallback kelpie_parse
+// #cgo noescape kelpie_shortcut
+// #cgo nocallback kelpie_shortcut
 // #include "runtime.h"
 import "C"
 
@@ -10,6 +12,7 @@ import (
 	"errors"
 	"sync"
 	"time"
+	"unicode/utf8"
 	"unsafe"
 
 	"kelpie/engine/source"
@@ -22,7 +25,7 @@ const (
 	baseMemory, memoryPerByte = 64 << 20, 400
 )
 
-var errRunaway = errors.New("the parser ran out of time or memory on it; list it in .ignore if it is generated")
+var errRunaway = errors.New("it is too tangled or too deeply nested for the parser; list it in .ignore if it is generated")
 
 // idle holds sessions between parses, so that their memory is mapped already.
 var idle struct {
@@ -39,6 +42,11 @@ var buffers sync.Pool
 func Parse(language *Language, text []byte, spans ...source.Span) (*Tree, error) {
 	parser := Parser{language: language}
 	defer parser.Close()
+	if len(spans) == 0 {
+		if tree := parser.shortcut(text); tree != nil {
+			return tree, nil
+		}
+	}
 	return parser.run(text, nil, ranges(text, spans))
 }
 
@@ -58,6 +66,7 @@ type Parser struct {
 	session  *C.Session
 	// previous is the text of the session's tree, if that can be built upon.
 	previous []byte
+	versions int
 }
 
 // NewParser returns a parser with no text yet.
@@ -66,8 +75,17 @@ func NewParser(language *Language) *Parser { return &Parser{language: language} 
 // Language returns the language that the parser was made for.
 func (p *Parser) Language() *Language { return p.language }
 
+// A first parse with the runtime costs several with the shortcut, so it is put
+// off until there are more versions than the two sides of one edit.
+const shortcutVersions = 2
+
 // Parse returns the tree of the next version. Earlier trees stay valid.
 func (p *Parser) Parse(text []byte) (*Tree, error) {
+	if p.versions++; p.versions <= shortcutVersions {
+		if tree := p.shortcut(text); tree != nil {
+			return tree, nil
+		}
+	}
 	if p.previous != nil {
 		// Error recovery depends on what was reused, so only a sound tree is sure to be the same.
 		if tree, err := p.run(text, difference(p.previous, text), nil); err == nil && !tree.broken {
@@ -106,29 +124,50 @@ func openSession() (session *C.Session) {
 	return session
 }
 
-func (p *Parser) run(text []byte, edit *C.Edit, only []C.Range) (*Tree, error) {
-	g := p.language.grammar()
-	if p.session == nil {
-		p.session = openSession()
+// shortcut returns the tree, or nil if the text needs the runtime.
+func (p *Parser) shortcut(text []byte) *Tree {
+	if !utf8.Valid(text) {
+		return nil
 	}
-	p.previous = nil
-	patience := baseTime + time.Duration(len(text))*timePerByte
-	root := (*subtree)(C.kelpie_parse(p.session, g.tables,
+	g := p.prepare()
+	return p.tree(text, C.kelpie_shortcut(p.session, g.tables, (*C.uint16_t)(unsafe.SliceData(g.shown)), C.bool(p.language.steady),
+		(*C.char)(unsafe.Pointer(unsafe.SliceData(text))), C.uint32_t(len(text)), maxMemory(text)))
+}
+
+// run parses with the runtime, and keeps its tree for the next edit.
+func (p *Parser) run(text []byte, edit *C.Edit, only []C.Range) (*Tree, error) {
+	g, patience := p.prepare(), baseTime+time.Duration(len(text))*timePerByte
+	tree := p.tree(text, C.kelpie_parse(p.session, g.tables,
 		(*C.char)(unsafe.Pointer(unsafe.SliceData(text))), C.uint32_t(len(text)),
-		edit, unsafe.SliceData(only), C.uint32_t(len(only)),
-		C.uint64_t(patience.Microseconds()), baseMemory+memoryPerByte*C.uint64_t(len(text))))
-	if root == nil {
+		edit, unsafe.SliceData(only), C.uint32_t(len(only)), C.uint64_t(patience.Microseconds()), maxMemory(text)))
+	if tree == nil {
 		return nil, errRunaway
 	}
-	count := 1
-	if root.heap().childCount > 0 {
-		count += int(root.heap().descendants)
-	}
-	tree := &Tree{p.language, text, g.flatten(root, text, nodeBuffer(count)), root.heap().errorCost > 0}
 	if !tree.broken {
 		p.previous = text
 	}
 	return tree, nil
+}
+
+func (p *Parser) prepare() *grammar {
+	if p.previous = nil; p.session == nil {
+		p.session = openSession()
+	}
+	return p.language.grammar()
+}
+
+func maxMemory(text []byte) C.uint64_t { return baseMemory + memoryPerByte*C.uint64_t(len(text)) }
+
+// tree copies a parse out of the session. It returns nil if there is none.
+func (p *Parser) tree(text []byte, parsed *C.Subtree) *Tree {
+	if parsed == nil {
+		return nil
+	}
+	root, count := (*subtree)(unsafe.Pointer(parsed)), 1
+	if root.branch().child_count > 0 {
+		count += int(root.branch().descendants)
+	}
+	return &Tree{p.language, text, p.language.grammar().flatten(root, text, nodeBuffer(count)), root.branch().error_cost > 0}
 }
 
 func nodeBuffer(count int) []node {

@@ -17,16 +17,16 @@ void ts_tree_delete(void *tree);
 // Small blocks are cut from chunks and recycled by size, so a tree is freed by
 // forgetting it. The word before a block holds its size in words, or 0 if it
 // is large and belongs to malloc.
-enum { WORD = 8, SMALL = 64, CHUNK = 1 << 20, KEPT_CHUNKS = 16 };
+enum { SMALL = 64, CHUNK = MAX_CUT + WORD, KEPT_CHUNKS = 16 };
 
 typedef struct Link { struct Link *next, *previous; } Link;
 
 struct Session {
   void *parser, *tree;
-  Link *free[SMALL + 1], *chunks, *spare, large;
-  char *next, *end;
-  uint64_t used, limit;
-  size_t exhausted;
+  Link *free[SMALL + 1], large;
+  Arena arena;
+  Tables guarded;
+  unsigned (*serialize)(void *, char *);
 };
 
 static _Thread_local Session *current;
@@ -38,6 +38,12 @@ static void *must(void *memory) {
 
 static void *push(Link **list, Link *link) { link->next = *list; return *list = link; }
 static void *pop(Link **list) { Link *link = *list; *list = link->next; return link; }
+
+void kelpie_grow(Arena *a) {
+  char *chunk = push(&a->chunks, a->spare ? pop(&a->spare) : must(malloc(CHUNK)));
+  a->next = chunk + WORD, a->end = chunk + CHUNK;
+  a->exhausted |= (a->used += CHUNK) > a->limit;
+}
 
 static void *resize_large(Session *s, Link *link, size_t size) {
   if (link) (link->previous->next = link->next)->previous = link->previous;
@@ -56,13 +62,7 @@ static void *allocate(size_t size) {
   size_t words = size ? (size + WORD - 1) / WORD : 1;
   if (words > SMALL) return resize_large(s, NULL, size);
   if (s->free[words]) return pop(&s->free[words]);
-  if ((size_t)(s->end - s->next) < (words + 1) * WORD) {
-    char *chunk = push(&s->chunks, s->spare ? pop(&s->spare) : must(malloc(CHUNK)));
-    s->next = chunk + WORD, s->end = chunk + CHUNK;
-    s->exhausted = (s->used += CHUNK) > s->limit;
-  }
-  uint64_t *header = (uint64_t *)s->next;
-  s->next += (words + 1) * WORD;
+  uint64_t *header = cut(&s->arena, (words + 1) * WORD);
   *header = words;
   return header + 1;
 }
@@ -88,6 +88,14 @@ static void *reallocate(void *block, size_t size) {
   return grown;
 }
 
+static unsigned serialize(void *scanner, char *out) {
+  char state[STATE_BUFFER];
+  unsigned length = current->serialize(scanner, state);
+  if (length > MAX_STATE) current->arena.exhausted = true, length = 0;
+  memcpy(out, state, length);
+  return length;
+}
+
 void kelpie_start(void) { ts_set_allocator(allocate, allocate_zeroed, reallocate, release); }
 
 // ABI 15 adds members at the end and a reserved word set to each lex mode. A
@@ -96,8 +104,9 @@ Tables *kelpie_load(Tables *grammar) {
   if (grammar->version < 15) return grammar;
   Tables *older = memcpy(must(malloc(sizeof(Tables))), grammar, sizeof(Tables));
   older->version = 14;
-  older->lex_modes = must(malloc(grammar->state_count * 4));
-  for (uint32_t i = 0; i < grammar->state_count; i++) memcpy(older->lex_modes + 2 * i, grammar->lex_modes + 3 * i, 4);
+  older->lex_modes = must(malloc(grammar->state_count * sizeof(LexMode)));
+  uint16_t *newer = (uint16_t *)grammar->lex_modes;
+  for (uint32_t i = 0; i < grammar->state_count; i++) older->lex_modes[i] = (LexMode){newer[3 * i], newer[3 * i + 1]};
   return older;
 }
 
@@ -107,25 +116,32 @@ Session *kelpie_open(void) {
   return s;
 }
 
-void *kelpie_parse(Session *s, Tables *grammar, char *text, uint32_t length, Edit *edit, Range *ranges, uint32_t count,
-                   uint64_t max_micros, uint64_t max_bytes) {
+Arena *kelpie_arena(Session *s, uint64_t max_bytes) {
+  kelpie_reset(s);
+  s->arena.limit = max_bytes;
+  return &s->arena;
+}
+
+Subtree *kelpie_parse(Session *s, Tables *grammar, char *text, uint32_t length, Edit *edit, Range *ranges, uint32_t count,
+                      uint64_t max_micros, uint64_t max_bytes) {
   if (!edit) kelpie_reset(s);
   current = s;
-  s->limit = s->used + max_bytes;
+  s->arena.limit = s->arena.used + max_bytes;
   void *old = s->tree;
   if (old) {
     ts_tree_edit(old, edit);
   } else {
     s->parser = ts_parser_new();
-    ts_parser_set_language(s->parser, grammar);
+    s->guarded = *grammar, s->serialize = grammar->scanner.serialize, s->guarded.scanner.serialize = serialize;
+    ts_parser_set_language(s->parser, &s->guarded);
     ts_parser_set_included_ranges(s->parser, ranges, count);
-    ts_parser_set_cancellation_flag(s->parser, &s->exhausted);
+    ts_parser_set_cancellation_flag(s->parser, &s->arena.exhausted);
   }
   ts_parser_set_timeout_micros(s->parser, max_micros);
   s->tree = ts_parser_parse_string(s->parser, old, text, length);
   ts_tree_delete(old);
   current = NULL;
-  return s->tree; // a TSTree starts with its root
+  return s->arena.exhausted ? NULL : s->tree; // a TSTree starts with its root
 }
 
 void kelpie_reset(Session *s) {
@@ -133,15 +149,15 @@ void kelpie_reset(Session *s) {
   ts_parser_delete(s->parser); // a grammar's scanner has memory of its own
   current = NULL;
   while (s->large.next != &s->large) resize_large(s, s->large.next, 0);
-  for (int kept = 0; s->chunks; kept++) {
-    if (kept < KEPT_CHUNKS) push(&s->spare, pop(&s->chunks));
-    else free(pop(&s->chunks));
+  for (int kept = 0; s->arena.chunks; kept++) {
+    if (kept < KEPT_CHUNKS) push(&s->arena.spare, pop(&s->arena.chunks));
+    else free(pop(&s->arena.chunks));
   }
-  *s = (Session){.spare = s->spare, .large = s->large};
+  *s = (Session){.arena.spare = s->arena.spare, .large = s->large};
 }
 
 void kelpie_close(Session *s) {
   kelpie_reset(s);
-  while (s->spare) free(pop(&s->spare));
+  while (s->arena.spare) free(pop(&s->arena.spare));
   free(s);
 }
