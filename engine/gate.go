@@ -147,7 +147,7 @@ func (v *Verdict) Feedback(dir string) string {
 	}
 	lead := "kelpie: advice on %s."
 	if v.Action == rules.Deny {
-		lead = "kelpie: denied %s, so no part of this call ran. Do not try it in another form."
+		lead = "kelpie: denied %s, so no part of this call ran. Do not work round the rule."
 	} else if v.Action == rules.Ask {
 		lead = "kelpie: %s needs the person's approval."
 	}

@@ -24,8 +24,8 @@ type Gate struct {
 	Load func(dir string) *rules.Set
 	// Script runs a command rule's script on the pending line, once at most.
 	Script func(rule *rules.Rule) (output string, failed bool, notices []finding.Notice)
-	// Imaginary keeps the checked-out branch out of the decision, as a rule's
-	// test needs: only a branch that the line itself switches to counts.
+	// Imaginary is for a rule's test, which has no work tree to go by: only a
+	// branch that the line switches to counts, and a file to restore is there.
 	Imaginary bool
 }
 

@@ -32,6 +32,8 @@ func looseners() [][]string {
 		{"kelpie init --baseline|--linters", "kelpie --dry-run"},
 		{"kelpie test --update-all|-U"},
 		{"kelpie rule remove|edit|exclude|disable"},
+		{"kelpie rule add"},
+		{"kelpie learn --id|--replace", "kelpie --dry-run"},
 		{"kelpie rule profile apply"},
 		{"kelpie rule promote --replace"},
 		{"kelpie pack remove|update"},
@@ -46,12 +48,14 @@ func looseners() [][]string {
 func (j *judgement) guard(set *rules.Set, s *subject) {
 	switch {
 	case s.path == "" && s.command != nil && s.command.Names[0] == "kelpie":
-		j.hits = append(j.hits, j.matching([]*rules.Rule{commandGuard()}, s)...)
+		if hits := j.matching([]*rules.Rule{commandGuard()}, s); hits != nil && !j.commandOnlyAdds(set, s.command) {
+			j.hits = append(j.hits, hits...)
+		}
 	case s.path != "" && s.access != shell.Read && s.access != shell.MakeFolder:
 		if j.guards[set] == nil {
 			remember(&j.guards, set, []*rules.Rule{ruleGuard(set, j.home.Top), hookGuard(j.home.Top)})
 		}
-		if hits := j.matching(j.guards[set], s); hits != nil && !onlyAdds(set, s) {
+		if hits := j.matching(j.guards[set], s); hits != nil && !writeOnlyAdds(set, s) {
 			j.hits = append(j.hits, hits...)
 		}
 	}
@@ -123,20 +127,4 @@ func literal(path, pattern string) rules.Glob {
 		escaped.WriteRune(char)
 	}
 	return rules.Glob{Pattern: escaped.String() + pattern, WithinName: true}
-}
-
-// onlyAdds reports whether a subject makes a new file of rules that neither
-// allow anything nor take the id of another.
-func onlyAdds(set *rules.Set, s *subject) bool {
-	name := strings.ToLower(filepath.Base(s.path))
-	if s.apply == nil || exists(s.path) || name == "config.yml" || slices.Contains(strings.Fields(ruleFiles), name) {
-		return false
-	}
-	text, known := s.apply(nil)
-	added, problems := rules.Parse(text[:min(len(text), set.Settings.Limits.RuleFile)], rules.Origin{Place: rules.Place{File: s.path}})
-	return known && len(added) > 0 && problems == nil && !slices.ContainsFunc(added, func(rule *rules.Rule) bool {
-		return rule.Action == rules.Allow ||
-			slices.ContainsFunc(set.Rules, func(held *rules.Rule) bool { return held.ID == rule.ID }) ||
-			slices.ContainsFunc(set.Utils, func(held *rules.Util) bool { return held.ID == rule.ID })
-	})
 }

@@ -74,7 +74,7 @@ func (j *judgement) lineSubjects() (all []*subject) {
 			j.faults.Notify(finding.Notice{Message: "the command was not fully checked: it has too many file name patterns"})
 		}
 		for _, path := range paths {
-			if !file.Guessed || exists(path) {
+			if !file.Guessed || j.Imaginary && file.Access != shell.Read || exists(path) {
 				s := pathSubject(path, file.Access)
 				s.command, s.incidental, s.apply = file.Command, true, Proposal(file)
 				all = append(all, s)
