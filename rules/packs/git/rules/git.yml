@@ -8,7 +8,7 @@ command:
   program: git
   subcommand: [commit, push, merge, rebase]
   any:
-    - flags: [--no-verify, -c=core.hooks?ath=*]
+    - flags: [--no-verify, '-c=core.hooks[Pp]ath=*']
     - env: [HUSKY=0, LEFTHOOK=0, 'SKIP=?*']
 message: The repository's hooks must run.
 prompt: Fix what the hook reports and try again. If the hook itself is broken, tell the person.

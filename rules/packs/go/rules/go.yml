@@ -25,7 +25,9 @@ rule:
       - follows: {kind: comment}
       # Each platform may have its own body.
       - inside: {has: {kind: comment, regex: '^//go:build'}}
+      # A conversion looks like a call.
       - has: {field: result, pattern: $TARGET}
+      - inside: {has: {kind: type_declaration, has: {has: {field: name, pattern: $TARGET}}}}
 constraints:
   NAME: {regex: '^[a-z]'}
   TARGET: {kind: identifier, not: {regex: '^(len|cap|string|rune|byte|u?int\d*|uintptr|float\d+)$'}}
@@ -51,8 +53,10 @@ files: ['**/*_test.go']
 rule:
   kind: expression_statement
   regex: ^t\.Skip(f|Now)?\(
-  nthChild: 1
-  inside: {kind: block, inside: {kind: function_declaration, has: {field: name, regex: ^Test}}}
+  inside:
+    kind: statement_list
+    inside: {kind: block, inside: {kind: function_declaration, has: {field: name, regex: ^Test}}}
+  not: {follows: {kind: if_statement, stopBy: end}}
 message: This test is switched off everywhere.
 prompt: Make the test pass. If it cannot run on some systems, skip it under that condition only.
 ---

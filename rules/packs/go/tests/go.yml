@@ -12,6 +12,7 @@ valid:
   - func Load(path string) error { return load(path) }
   - func size(text string) int { return len(text) }
   - func name(text string) Name { return Name(text) }
+  - "type plain string\nfunc wrap(text string) Encoder { return plain(text) }"
 invalid:
   - func load(path string) error { return parse(path) }
   - func load(path string, mode int) (*Config, error) { return parse(path, mode) }

@@ -36,7 +36,7 @@ id: python-no-debug-prints
 language: Python
 severity: warning
 rule:
-  pattern: print($TEXT, $$$)
+  any: [{pattern: print($TEXT)}, {pattern: 'print($TEXT, $$$)'}]
 constraints:
   TEXT: {kind: string, regex: '^f?["''](\W*(DEBUG|debug)(\]|:)|DEBUG\b|(here|HERE)\W*\d*["'']$)|^f["'']\{[^{}]+=\}["'']$'}
 message: This print looks left over from debugging.

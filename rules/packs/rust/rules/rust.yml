@@ -1,6 +1,7 @@
 id: rust-no-swallowed-errors
 language: Rust
 severity: warning
+ignores: ['**/tests/**', '**/tests.rs']
 rule:
   any:
     - {kind: match_arm, regex: '^Err\(_\w*\)\s*=>\s*(\{\s*\}|\(\)),?$'}

@@ -35,7 +35,7 @@ prompt: Grant only what is missing, such as `chmod u+x` or `chmod u+w`.
 ---
 id: shell-no-unverified-tls
 command:
-  any: [curl --insecure, wget --no-check-certificate, git -c=http.ssl?erify=false, {env: [GIT_SSL_NO_VERIFY=*, NODE_TLS_REJECT_UNAUTHORIZED=0]}]
+  any: [curl --insecure, wget --no-check-certificate, 'git -c=http.ssl[Vv]erify=false', {env: [GIT_SSL_NO_VERIFY=*, NODE_TLS_REJECT_UNAUTHORIZED=0]}]
   except: {args: ['https://{localhost,127.0.0.1}{,:*,/*}']}
 message: This turns off certificate checks.
 prompt: Find out why the certificate fails. For a private authority, pass its certificate, as with `curl --cacert`.

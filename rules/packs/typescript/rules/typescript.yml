@@ -50,7 +50,7 @@ id: typescript-no-debug-prints
 language: [TypeScript, Tsx, JavaScript]
 severity: warning
 rule:
-  pattern: console.log($TEXT, $$$)
+  any: [{pattern: console.log($TEXT)}, {pattern: 'console.log($TEXT, $$$)'}]
 constraints:
   TEXT: {regex: '^["''`](\W*(DEBUG|debug)(\]|:)|DEBUG\b|(here|HERE)\W*\d*["''`]$)|^\{ ?\w+(, \w+)* ?\}$'}
 message: This log line looks left over from debugging.

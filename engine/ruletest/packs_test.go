@@ -1,0 +1,52 @@
+package ruletest
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"kelpie/engine"
+	"kelpie/rules"
+)
+
+func TestBuiltinPacks(t *testing.T) {
+	for _, variable := range []string{"HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"} {
+		t.Setenv(variable, t.TempDir())
+	}
+	dir := rules.RealPath(t.TempDir())
+	config := "packs: [" + strings.Join(rules.BuiltinPacks(), ", ") + "]"
+	if err := os.Mkdir(filepath.Join(dir, ".kelpie"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(filepath.Join(dir, ".kelpie", "config.yml"), []byte(config), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	page, err := os.ReadFile("../../docs/packs.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	e := engine.New(engine.Options{})
+	project := e.Project(dir)
+	outcomes, notices := RunAll(t.Context(), e, project, Options{})
+	if faults := append(project.Verify(), notices...); len(faults) > 0 || len(outcomes) == 0 {
+		t.Fatalf("%d rules were tested; faults: %v", len(outcomes), faults)
+	}
+	for _, outcome := range outcomes {
+		for _, failure := range outcome.Failures {
+			t.Errorf("%s: %s", failure.Case.Place, failure.Reason)
+		}
+	}
+	var tests []rules.Test
+	for _, folder := range project.Tests {
+		found, _ := project.ReadTests(folder)
+		tests = append(tests, found...)
+	}
+	for _, rule := range project.Rules {
+		bothWays := func(test rules.Test) bool { return test.ID.Value == rule.ID && test.Valid != nil && test.Invalid != nil }
+		if rule.Message == "" || rule.Prompt == "" || !slices.ContainsFunc(tests, bothWays) || !strings.Contains(string(page), "`"+rule.ID+"`") {
+			t.Errorf("%s needs a message, a prompt, tests both ways and a row in the docs", rule.ID)
+		}
+	}
+}
