@@ -17,6 +17,7 @@ import (
 	"kelpie/engine"
 	"kelpie/engine/baseline"
 	"kelpie/engine/finding"
+	"kelpie/engine/script"
 	"kelpie/rules"
 )
 
@@ -117,11 +118,15 @@ func (i *initialization) choose(set *rules.Set, stack *setup.Stack) {
 		i.Private = setup.UsualScope(i.top) == rules.ScopeLocal
 	}
 	for _, linter := range stack.Linters {
-		if setup.Has(set, linter.ID, setup.ScopeOf(i.Private)) {
+		if setup.Has(set, linter.ID, setup.ScopeOf(i.Private)) || i.person != nil && i.person.err != nil {
 			continue
 		}
 		fmt.Fprintf(i.stdout, "Found %s: %s\n", linter.ID, linter.Command)
-		if i.wants("linters", i.linters, "Run it on what agents change?", true) {
+		missing := script.Available(i.top, &rules.Script{Line: linter.Command})
+		if missing != nil {
+			i.say("  but %v", missing)
+		}
+		if i.wants("linters", i.linters, "Trust this command, and run it as a rule?", missing == nil) {
 			i.Linters = append(i.Linters, linter)
 		} else if step := "`kelpie init --linters` runs the linters above on what agents change."; i.person == nil && !slices.Contains(i.steps, step) {
 			i.steps = append(i.steps, step)
