@@ -73,7 +73,7 @@ func (s *Stack) pythonLinters() (linters []Linter) {
 			targets = ""
 		}
 		linters = append(linters, s.pythonTool("mypy", "--no-error-summary --no-pretty --show-column-numbers"+targets,
-			"pass: nothing", "when: stop", "timeout: 5m"))
+			"pass: nothing", "findingCodes: 1", "when: stop", "timeout: 5m"))
 	}
 	return linters
 }
@@ -104,7 +104,8 @@ func (s *Stack) pythonTool(name, arguments string, options ...string) Linter {
 }
 
 func (s *Stack) nodeLinters() (linters []Linter) {
-	runner, install := "npx --no-install ", "npm install"
+	// npx would ask a registry, and its failure to find a program would pass for a finding.
+	runner, install := "node_modules/.bin/", "npm install"
 	switch {
 	case s.has("pnpm-lock.yaml"):
 		install = "corepack enable && pnpm install --frozen-lockfile"
@@ -141,7 +142,7 @@ func (s *Stack) goLinters() []Linter {
 	case s.has(".golangci.*"): // which runs go vet's checks too
 		const install = `go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@latest && echo "$(go env GOPATH)/bin" >>"$GITHUB_PATH"`
 		// Its default caps on repeats would hide a new finding behind old ones.
-		return []Linter{{"golangci-lint", "golangci-lint run --allow-serial-runners --max-issues-per-linter 0 --max-same-issues 0", "go",
+		return []Linter{{"golangci-lint", "golangci-lint run --allow-serial-runners --show-stats=false --max-issues-per-linter 0 --max-same-issues 0", "go",
 			[]string{"pass: folders", "findingCodes: 1", "when: stop", "timeout: 5m"}, install}}
 	}
 	return []Linter{{"go-vet", "go vet", "go", []string{"pass: folders", "timeout: 60s"}, ""}}
@@ -150,7 +151,7 @@ func (s *Stack) goLinters() []Linter {
 func (s *Stack) otherLinters() (linters []Linter) {
 	if s.has("Cargo.toml") {
 		linters = append(linters, Linter{"clippy", "cargo clippy --quiet --message-format short -- -D warnings", "rust",
-			[]string{"pass: nothing", "when: stop", "timeout: 5m"}, ""})
+			[]string{"pass: nothing", "findingCodes: 101", "when: stop", "timeout: 5m"}, ""})
 	}
 	if s.has(".shellcheckrc", "shellcheckrc") || s.languages["Bash"] && s.says("shellcheck", preCommitFile, "Makefile", ".github/workflows/*") {
 		linters = append(linters, Linter{"shellcheck", "shellcheck --format gcc", "bash", []string{"findingCodes: 1"}, ""})
