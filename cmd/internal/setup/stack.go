@@ -140,10 +140,16 @@ func (s *Stack) goLinters() []Linter {
 	case !s.has("go.mod"):
 		return nil
 	case s.has(".golangci.*"): // which runs go vet's checks too
-		const install = `go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@latest && echo "$(go env GOPATH)/bin" >>"$GITHUB_PATH"`
+		module, terse := "golangci-lint", "--print-issued-lines=false"
+		if text := s.read(".golangci.*"); strings.Contains("\n"+text, "\nversion") || strings.Contains(text, `"version"`) { // only its second version has the key
+			module, terse = "golangci-lint/v2", "--show-stats=false --output.text.print-issued-lines=false"
+		}
 		// Its default caps on repeats would hide a new finding behind old ones.
-		return []Linter{{"golangci-lint", "golangci-lint run --allow-serial-runners --show-stats=false --max-issues-per-linter 0 --max-same-issues 0", "go",
-			[]string{"pass: folders", "findingCodes: 1", "when: stop", "timeout: 5m"}, install}}
+		return []Linter{{
+			"golangci-lint", "golangci-lint run --allow-serial-runners --max-issues-per-linter 0 --max-same-issues 0 " + terse, "go",
+			[]string{"pass: folders", "findingCodes: 1", "when: stop", "timeout: 5m"},
+			"go install github.com/golangci/" + module + `/cmd/golangci-lint@latest && echo "$(go env GOPATH)/bin" >>"$GITHUB_PATH"`,
+		}}
 	}
 	return []Linter{{"go-vet", "go vet", "go", []string{"pass: folders", "timeout: 60s"}, ""}}
 }
