@@ -5,7 +5,6 @@ package setup
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,34 +12,15 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"gopkg.in/yaml.v3"
+
+	"kelpie/cmd/e2e/scripttest"
 )
 
 func TestScripts(t *testing.T) {
-	repo, err := filepath.Abs("../../..")
-	if err != nil {
-		t.Fatal(err)
-	}
-	// Only the build and download caches are shared with the real home.
-	names := []string{"GOCACHE", "GOMODCACHE", "GOPROXY", "GOFLAGS", "GONOSUMDB", "GOSUMDB"}
-	values, err := exec.Command("go", append([]string{"env"}, names...)...).Output()
-	if err != nil {
-		t.Fatal(err)
-	}
 	tools := os.Getenv("KELPIE_TOOLS")
 	path := []string{filepath.Dir(os.Getenv("KELPIE")), filepath.Join(tools, "setup/bin"), filepath.Join(tools, "linters/bin"), os.Getenv("PATH")}
-	testscript.Run(t, testscript.Params{
-		Dir:                 "testdata",
-		RequireExplicitExec: true,
-		Setup: func(env *testscript.Env) error {
-			for i, value := range strings.Split(string(values), "\n")[:len(names)] {
-				env.Setenv(names[i], value)
-			}
-			env.Vars = append(env.Vars, "REPO="+repo, "PATH="+strings.Join(path, ":"), "HOME="+t.TempDir(),
-				"GIT_AUTHOR_NAME=dev", "GIT_AUTHOR_EMAIL=dev@example.com", "GIT_COMMITTER_NAME=dev", "GIT_COMMITTER_EMAIL=dev@example.com")
-			return nil
-		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"steps": steps},
-	})
+	// The home is outside the scripts' folder, which they make a repository.
+	scripttest.Run(t, map[string]func(*testscript.TestScript, bool, []string){"steps": steps}, "PATH="+strings.Join(path, ":"), "HOME="+t.TempDir())
 }
 
 // steps NAME... runs the workflow's steps of those names as one script, with

@@ -76,7 +76,7 @@ func (x *Examination) checkTools(ctx context.Context) {
 	for _, rule := range x.rules {
 		for _, run := range rule.Scripts() {
 			if err := script.Available(rule.Origin.Root, run); err != nil {
-				x.blame(rule, fmt.Errorf("%w; if this machine cannot have that, run `kelpie rule exclude %s`", err, rule.ID))
+				x.blame(rule, fmt.Errorf("%w; install what it needs, or run `kelpie rule exclude %s`", err, rule.ID))
 			}
 		}
 	}

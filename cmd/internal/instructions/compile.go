@@ -128,8 +128,8 @@ func splice(path, text, body string) (spliced string, hadBlock bool, err error) 
 
 // findBlock returns the span from the first marker to the second, or an empty one.
 func findBlock(path, text string) (span source.Span, _ error) {
-	refuse := func(line int, what string) (source.Span, error) {
-		return source.Span{}, fmt.Errorf("%s:%d: %s; leave one kelpie:begin line and one kelpie:end line below it, or neither", path, line, what)
+	refuse := func(line int, what string) error {
+		return fmt.Errorf("%s:%d: %s; leave one kelpie:begin line and one kelpie:end line below it, or neither", path, line, what)
 	}
 	offset, number, opened := len(text)-len(strings.TrimPrefix(text, source.BOM)), 0, 0
 	for line := range strings.Lines(text[offset:]) {
@@ -138,18 +138,18 @@ func findBlock(path, text string) (span source.Span, _ error) {
 		switch word, rest := markerWord(marker); {
 		case word == "" || !strings.HasSuffix(rest, "-->"):
 		case word == beginWord && opened > 0:
-			return refuse(number, "a second block begins here")
+			return span, refuse(number, "a second block begins here")
 		case word == beginWord:
 			opened, span.Start = number, offset
 		case opened == 0 || span.End > 0:
-			return refuse(number, "this ends a block that did not begin")
+			return span, refuse(number, "this ends a block that did not begin")
 		default:
 			span.End = offset + len(marker)
 		}
 		offset += len(line)
 	}
 	if opened > 0 && span.End == 0 {
-		return refuse(opened, "this block has no end")
+		return span, refuse(opened, "this block has no end")
 	}
 	return span, nil
 }

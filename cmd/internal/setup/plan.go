@@ -134,8 +134,8 @@ func (p *Plan) create(name, text string) bool {
 // checkPaths keeps a clone's links from steering a write.
 func (p *Plan) checkPaths() error {
 	for _, file := range p.Files {
-		if real := rules.RealPath(file.Path); !rules.Within(p.stack.root, real) {
-			return fmt.Errorf("a link leads %s out of the project, to %s; nothing was written", rules.Relative(p.stack.root, file.Path), real)
+		if target := rules.RealPath(file.Path); !rules.Within(p.stack.root, target) {
+			return fmt.Errorf("a link leads %s out of the project, to %s; nothing was written", rules.Relative(p.stack.root, file.Path), target)
 		}
 	}
 	return nil
