@@ -182,3 +182,17 @@ func (c Conversation) Journal(after time.Time) (records []Record, _ error) {
 	slices.Reverse(records)
 	return records, err
 }
+
+// Postpone keeps advice about a tool call for the hook after that call.
+func (c Conversation) Postpone(call, advice string) error {
+	return save(c.file("advice", call), advice)
+}
+
+// Postponed returns what Postpone kept, once.
+func (c Conversation) Postponed(call string) string {
+	advice, kept := load[string](c.file("advice", call))
+	if !kept || os.Remove(c.file("advice", call)) != nil {
+		return ""
+	}
+	return advice
+}

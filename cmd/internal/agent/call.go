@@ -30,7 +30,7 @@ func kindOf(name string) toolcall.Tool {
 		return toolcall.MCP
 	}
 	switch strings.ToLower(name) {
-	case "bash", "shell", "run_shell_command", "powershell":
+	case "bash", "shell", "run_shell_command", "powershell", "monitor":
 		return toolcall.Shell
 	case "write", "write_file", "create", "edit", "multiedit", "replace", "strreplace", "notebookedit", "apply_patch", "patch":
 		return toolcall.Edit
@@ -57,6 +57,10 @@ func (u *use) call(dir string) (toolcall.Call, error) {
 	path := strings.TrimPrefix(args.text("file_path", "filePath", "notebook_path", "path"), u.pathPrefix)
 	switch call.Tool {
 	case toolcall.Shell:
+		if u.name == "Monitor" && !args["command"].Exists() { // it watches a socket instead
+			call.Tool = toolcall.Other
+			break
+		}
 		if args["command"].Type != gjson.String {
 			return call, errors.New("holds no command")
 		}

@@ -1,13 +1,11 @@
 package hook
 
 import (
-	"os"
-	"path/filepath"
 	"strconv"
 
 	"kelpie/cmd/internal/agent"
 	"kelpie/engine"
-	"kelpie/engine/disk"
+	"kelpie/engine/state"
 	"kelpie/rules"
 )
 
@@ -17,7 +15,7 @@ func postponeAdvice(event *agent.Event, answer engine.Answer) engine.Answer {
 	if event.TakesAdviceEarly() || answer.Action >= rules.Ask || answer.Feedback == "" {
 		return answer
 	}
-	if disk.WritePrivate(advicePath(event), []byte(answer.Feedback)) != nil {
+	if conversation, call := adviceSlot(*event); conversation.Postpone(call, answer.Feedback) != nil {
 		answer.Notice = agent.Paragraphs(answer.Notice, answer.Feedback)
 	}
 	answer.Feedback = ""
@@ -25,18 +23,15 @@ func postponeAdvice(event *agent.Event, answer engine.Answer) engine.Answer {
 }
 
 func withPostponedAdvice(event *agent.Event, answer engine.Answer) engine.Answer {
-	if event.TakesAdviceEarly() {
-		return answer
-	}
-	path := advicePath(event)
-	if advice, err := os.ReadFile(path); err == nil && os.Remove(path) == nil {
-		answer.Feedback = agent.Paragraphs(answer.Feedback, string(advice))
+	if !event.TakesAdviceEarly() {
+		conversation, call := adviceSlot(*event)
+		answer.Feedback = agent.Paragraphs(answer.Feedback, conversation.Postponed(call))
 	}
 	return answer
 }
 
-func advicePath(event *agent.Event) string {
-	after := *event
-	after.Moment = agent.AfterTool
-	return filepath.Join(rules.StateHome(), "advice", strconv.FormatUint(fingerprint(&after), 16))
+// adviceSlot is the same before and after a call.
+func adviceSlot(event agent.Event) (conversation state.Conversation, call string) {
+	event.Moment = agent.AfterTool
+	return state.Of(string(event.Agent), event.Conversation), strconv.FormatUint(fingerprint(&event), 16)
 }

@@ -10,7 +10,7 @@ class Conversations {
   constructor(
     private readonly cwd: string,
     private readonly parentOf: (session: string) => Promise<string | undefined>,
-    private readonly notify: (notice: string) => unknown,
+    private readonly notify: (notice: string, session: string) => unknown,
   ) {}
 
   private async root(session: string): Promise<string> {
@@ -21,7 +21,8 @@ class Conversations {
 
   async tell(session: string, event: object): Promise<Answer> {
     const sessionID = await this.root(session);
-    return consult({ cwd: this.cwd, sessionID, mcp_servers: this.mcpServers, ...event }, this.notify);
+    const payload = { cwd: this.cwd, sessionID, mcp_servers: this.mcpServers, ...event };
+    return consult(payload, (notice) => this.notify(notice, sessionID));
   }
 
   /** Throws the correction if the tool must not run. */
@@ -131,16 +132,31 @@ interface Setup {
   session: {
     hook(name: string, handler: (event: { sessionID: string; system: TextPart[] }) => unknown): Promise<unknown>;
     get(request: { sessionID: string }): Promise<{ parentID?: string }>;
-    synthetic(request: { sessionID: string; text: string }): Promise<unknown>;
+    wait(request: { sessionID: string }): Promise<unknown>;
+    synthetic(request: { sessionID: string; text: string; description?: string; resume?: boolean }): Promise<unknown>;
   };
 }
 
 async function setup({ location, mcp, tool: tools, session }: Setup): Promise<void> {
   if (!tools) return;
+  // The person sees a synthetic message's description. Sent to a session that is
+  // not yet idle, the message would hold the turn open.
+  const pending = new Set<string>();
+  const notify = (description: string, sessionID: string): void => {
+    if (pending.has(description)) return;
+    pending.add(description);
+    session
+      .wait({ sessionID })
+      .then(() => session.synthetic({ sessionID, description, text: "kelpie showed the user a notice.", resume: false }))
+      .catch(() => {
+        console.error(description);
+      })
+      .finally(() => pending.delete(description));
+  };
   const conversations = new Conversations(
     location.directory,
     async (sessionID) => (await session.get({ sessionID })).parentID,
-    console.error,
+    notify,
   );
   await tools.hook("execute.before", ({ sessionID, tool, id, input }) =>
     conversations.gate(sessionID, { type: "execute.before", tool, id, input }),
