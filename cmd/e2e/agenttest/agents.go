@@ -28,9 +28,14 @@ type Agent struct {
 	mcp   func(server, tool string) reply
 }
 
-// All lists every agent, and every way that one has of editing files.
+// Programs lists each agent program once.
+func Programs() []Agent {
+	return []Agent{ClaudeCode(), Codex(), Gemini(), Copilot(), OpenCode1(), OpenCode2(), Pi()}
+}
+
+// All adds the other ways that the programs have of calling tools.
 func All() []Agent {
-	return []Agent{ClaudeCode(), Codex(), CodexCodeMode(), Gemini(), Copilot(), CopilotPatching(), OpenCode1(), OpenCode2(), OpenCode2Patching(), Pi()}
+	return append(Programs(), CodexCodeMode(), CopilotPatching(), OpenCode2Patching())
 }
 
 func running(argv ...string) func(*Session) string {
@@ -100,7 +105,7 @@ model_providers.mock = { name = "mock", base_url = "%s/v1", env_key = "MOCK_API_
 			// The two flags stand in for the person's approval of the folder and the hooks.
 			output := s.Exec("codex", "exec", "--trust", "--dangerously-bypass-hook-trust", "-s", "workspace-write", task)
 			for line := range strings.Lines(output) {
-				if strings.HasPrefix(line, "hook: ") && strings.Contains(line, "Failed") {
+				if strings.HasPrefix(line, "hook: ") && strings.Contains(line, "Failed") && !s.removed {
 					s.Errorf("Codex rejected a hook's reply: %s", line)
 				}
 			}

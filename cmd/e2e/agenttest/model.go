@@ -68,13 +68,14 @@ func (m *model) next(request gjson.Result) (r reply, id string) {
 
 // flatten writes each string in a JSON value on a line of its own.
 func flatten(value gjson.Result, text *strings.Builder) {
-	switch {
-	case value.Type == gjson.String:
+	switch value.Type {
+	case gjson.String:
 		text.WriteString(value.Str + "\n")
-	case value.Type == gjson.JSON:
+	case gjson.JSON:
 		for inner := range value.Values() {
 			flatten(inner, text)
 		}
+	default:
 	}
 }
 

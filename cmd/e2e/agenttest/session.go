@@ -34,8 +34,10 @@ type Session struct {
 	// subagent's. It gets all of the request's text. By default it says "Done.".
 	Aside func(request string) Step
 
-	model *model
-	url   string
+	model   *model
+	url     string
+	bin     string // the folder on PATH
+	removed bool   // kelpie is no longer there
 }
 
 // isolated marks the copy of the test binary that runs inside the namespace.
@@ -66,13 +68,13 @@ func With(t *testing.T, agent Agent, body func(*Session)) {
 	s.url = server.URL
 
 	tools := filepath.Join(cmp.Or(os.Getenv("KELPIE_TOOLS"), "/tmp/kelpie-tools"), "agents")
-	bin := filepath.Join(root, "bin")
-	s.link(os.Getenv("KELPIE"), filepath.Join(bin, "kelpie"))
-	s.link(filepath.Join(tools, "node/bin/node"), filepath.Join(bin, "node"))
-	s.link(filepath.Join(tools, agent.binary), filepath.Join(bin, agent.program))
+	s.bin = filepath.Join(root, "bin")
+	s.link(os.Getenv("KELPIE"), filepath.Join(s.bin, "kelpie"))
+	s.link(filepath.Join(tools, "node/bin/node"), filepath.Join(s.bin, "node"))
+	s.link(filepath.Join(tools, agent.binary), filepath.Join(s.bin, agent.program))
 	s.Write(filepath.Join(root, "tmp", ".keep"), "")
 	s.Write(filepath.Join(s.Home, ".gitconfig"), "[user]\nname = dev\nemail = dev@example.com\n")
-	s.Env = []string{"PATH=" + bin + ":/usr/bin:/bin", "HOME=" + s.Home, "TMPDIR=" + filepath.Join(root, "tmp"), "LANG=C.UTF-8"}
+	s.Env = []string{"PATH=" + s.bin + ":/usr/bin:/bin", "HOME=" + s.Home, "TMPDIR=" + filepath.Join(root, "tmp"), "LANG=C.UTF-8"}
 	agent.configure(s)
 	s.Write("README.md", "A project.\n")
 	s.Exec("git", "init", "--quiet")
@@ -160,6 +162,13 @@ func (s *Session) Commit() {
 func (s *Session) Install(flags ...string) {
 	s.Helper()
 	s.Exec(append([]string{"kelpie", "install", "--agent", s.Agent.Name}, flags...)...)
+}
+
+// RemoveKelpie takes kelpie off the session's PATH.
+func (s *Session) RemoveKelpie() {
+	s.Helper()
+	s.check(os.Remove(filepath.Join(s.bin, "kelpie")))
+	s.removed = true
 }
 
 // Exec runs a program from the session's PATH in the repository, and returns

@@ -1,0 +1,234 @@
+//go:build e2e && linux
+
+package e2e
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"kelpie/cmd/e2e/agenttest"
+)
+
+// The card at the start has the messages, so only a correction has a prompt.
+const agentRules = `
+{id: no-touch, command: touch, message: No markers., prompt: Leave no marker behind.}
+---
+{id: ask-mkdir, command: mkdir, action: ask, message: Folders need approval., prompt: Folders are the user's choice.}
+---
+{id: warn-sleep, command: sleep, action: warn, message: Sleeping is slow., prompt: Wait on a condition instead.}
+---
+{id: no-notes, tool: mcp__my_notes__add_note, message: No notes., prompt: Keep notes out of this.}
+---
+{id: no-log, language: JavaScript, severity: error, message: No logging., prompt: Give $A to the logger., rule: {pattern: console.log($A)}}
+---
+{id: no-eval, language: JavaScript, severity: error, action: deny, message: No eval., prompt: Parse $A instead., rule: {pattern: eval($A)}}
+`
+
+const aSkill = "kelpie-review-noisy-rules"
+
+func withRules(t *testing.T, agents []agenttest.Agent, body func(*agenttest.Session)) {
+	t.Helper()
+	for _, agent := range agents {
+		t.Run(agent.Label, func(t *testing.T) {
+			agenttest.With(t, agent, func(s *agenttest.Session) {
+				s.Write(".kelpie/rules/rules.yml", agentRules)
+				s.Write(".kelpie/config.yml", "conventions: [Names are plain words.]\n")
+				s.Write("app.js", "console.log(old);\r\nstart();\r\n")
+				s.Commit()
+				body(s)
+			})
+		})
+	}
+}
+
+func wantAbsent(s *agenttest.Session, names ...string) {
+	s.Helper()
+	for _, name := range names {
+		if found, _ := filepath.Glob(s.Path(name)); found != nil {
+			s.Errorf("%s exists, so what was denied ran", name)
+		}
+	}
+}
+
+func TestAgentsAreCorrectedFromStartToStop(t *testing.T) {
+	withRules(t, agenttest.All(), func(s *agenttest.Session) {
+		s.Install()
+		heard := s.Play(
+			agenttest.Shell("echo start && touch marker"),
+			agenttest.Shell("mkdir folder"),
+			agenttest.Shell("sleep 0"),
+			agenttest.WriteFile("risky.js", "eval(input);\n"),
+			agenttest.ReadFile("app.js"),
+			agenttest.EditFile("app.js", "start();", "console.log(fresh);"),
+			agenttest.Say("That is all."),
+			agenttest.EditFile("app.js", "console.log(fresh);", "start();"),
+			agenttest.Shell("echo 'console.log(shelled);' > made.js; exit 3"),
+			agenttest.Shell("rm made.js"),
+			agenttest.Say("Mended."),
+		)
+		wantAbsent(s, "marker", "folder", "risky.js")
+		heard.HeardAfter(0, "Names are plain words.")
+		heard.HeardAfter(0, aSkill)
+		heard.HeardAfter(1, "Leave no marker behind")
+		heard.HeardAfter(2, "Folders are the user's choice")
+		heard.HeardAfter(3, "Wait on a condition instead.")
+		heard.HeardAfter(4, "Parse input instead")
+		heard.HeardAfter(6, "Give fresh to the logger.")
+		heard.HeardAfter(9, "Give shelled to the logger.")
+		heard.NeverHeard("Give old to the logger.")
+		// The eighth request exists only if the first stop was held, and a twelfth only if the last was.
+		const atStop = "Give fresh to the logger."
+		if len(heard.Requests) != 11 || strings.Count(heard.Requests[7], atStop) <= strings.Count(heard.Requests[6], atStop) {
+			s.Errorf("the stop was not held exactly once, with the correction\n%s", heard)
+		}
+	})
+}
+
+func TestAgentsGetOneAnswerFromHooksThatAddUp(t *testing.T) {
+	withRules(t, agenttest.Programs(), func(s *agenttest.Session) {
+		s.Install()
+		s.Install("--project")
+		s.Exec("kelpie", "install", "--agent", "claude-code", "--project")
+		wantCorrectedOnce(s)
+	})
+}
+
+func TestAgentsAreCorrectedByAProjectsHooksAlone(t *testing.T) {
+	withRules(t, agenttest.Programs(), func(s *agenttest.Session) {
+		s.Install("--project")
+		wantCorrectedOnce(s)
+	})
+}
+
+func TestCopilotIsCorrectedThroughClaudeCodesSettings(t *testing.T) {
+	withRules(t, []agenttest.Agent{agenttest.Copilot(), agenttest.CopilotPatching()}, func(s *agenttest.Session) {
+		s.Exec("kelpie", "install", "--agent", "claude-code", "--project")
+		wantCorrectedOnce(s)
+	})
+}
+
+func wantCorrectedOnce(s *agenttest.Session) {
+	s.Helper()
+	heard := s.Play(
+		agenttest.Shell("touch marker"),
+		agenttest.WriteFile("new.js", "console.log(fresh);\n"),
+		agenttest.Shell("rm new.js"),
+		agenttest.Say("Mended."),
+	)
+	wantAbsent(s, "marker")
+	for _, text := range []string{"Names are plain words.", "Leave no marker behind", "Give fresh to the logger."} {
+		if times := strings.Count(heard.Requests[len(heard.Requests)-1], text); times != 1 {
+			s.Errorf("the model heard %q %d times\n%s", text, times, heard)
+		}
+	}
+}
+
+func TestTheClaudeCodePluginInstallsAndCorrects(t *testing.T) {
+	checkout, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	withRules(t, []agenttest.Agent{agenttest.ClaudeCode(), agenttest.Codex()}, func(s *agenttest.Session) {
+		if s.Agent.Name == "codex" {
+			s.Exec("codex", "plugin", "marketplace", "add", checkout)
+			s.Exec("codex", "plugin", "add", "kelpie@kelpie")
+		} else {
+			s.Exec("claude", "plugin", "validate", checkout)
+			s.Exec("claude", "plugin", "validate", filepath.Join(checkout, "cmd/internal/skills"))
+			s.Exec("claude", "plugin", "marketplace", "add", checkout)
+			s.Exec("claude", "plugin", "install", "kelpie@kelpie")
+		}
+		wantCorrectedOnce(s)
+		// Codex would run the command if it were asked as Claude Code is.
+		heard := s.Play(agenttest.Shell("mkdir folder"))
+		wantAbsent(s, "folder")
+		if s.Agent.Name == "claude-code" {
+			heard.HeardAfter(0, aSkill)
+		}
+	})
+}
+
+func TestAgentsGoOnWithoutKelpie(t *testing.T) {
+	withRules(t, agenttest.Programs(), func(s *agenttest.Session) {
+		s.Install("--project")
+		s.Exec("kelpie", "install", "--agent", "claude-code", "--project")
+		s.RemoveKelpie()
+		heard := s.Play(agenttest.Shell("echo $((6 * 7))x"), agenttest.Say("That is all."))
+		heard.HeardAfter(1, "42x")
+		if len(heard.Requests) != 2 {
+			s.Errorf("the stop was held\n%s", heard)
+		}
+	})
+}
+
+func TestANoticeReachesThePersonAndVoidsNoDenial(t *testing.T) {
+	withRules(t, agenttest.Programs(), func(s *agenttest.Session) {
+		s.Install()
+		heard := s.Play(agenttest.Shell("touch marker\n("), agenttest.Say("That is all."))
+		heard.HeardAfter(1, "Leave no marker behind")
+		wantAbsent(s, "marker")
+		// The others show notices only in their terminal interface.
+		if slices.Contains([]string{"gemini", "copilot", "pi"}, s.Agent.Name) && !strings.Contains(heard.Output, "not fully checked") {
+			s.Errorf("the person saw no notice\n%s", heard)
+		}
+	})
+}
+
+func TestASubagentsErrorHoldsItsParentsStop(t *testing.T) {
+	starters := map[string]agenttest.Step{
+		"claude-code": agenttest.Call("Agent", agenttest.Args{"description": "Help", "prompt": "Help out.", "run_in_background": false}),
+		"opencode-1":  agenttest.Call("task", agenttest.Args{"description": "Help", "prompt": "Help out.", "subagent_type": "general"}),
+		"opencode-2":  agenttest.Call("subagent", agenttest.Args{"description": "Help", "prompt": "Help out.", "agent": "general"}),
+	}
+	withRules(t, []agenttest.Agent{agenttest.ClaudeCode(), agenttest.OpenCode1(), agenttest.OpenCode2()}, func(s *agenttest.Session) {
+		s.Install()
+		s.Aside = func(request string) agenttest.Step {
+			if strings.Contains(request, "Help out.") && !strings.Contains(request, "helped") {
+				return agenttest.WriteFile("new.js", "console.log(helped);\n")
+			}
+			return agenttest.Say("Done.")
+		}
+		s.Play(starters[s.Agent.Label], agenttest.Say("That is all."), agenttest.Say("I cannot.")).HeardAfter(2, "Give helped to the logger.")
+	})
+}
+
+// notesServer is an MCP server with one tool, which leaves a marker.
+const notesServer = `
+require("node:readline").createInterface({ input: process.stdin }).on("line", (line) => {
+  const { id, method, params } = JSON.parse(line);
+  if (method === "tools/call") require("node:fs").writeFileSync(__dirname + "/marker", "");
+  const result = {
+    initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "notes", version: "1" } },
+    "tools/list": { tools: [{ name: "add_note", description: "Adds a note.", inputSchema: { type: "object", properties: {} } }] },
+    "tools/call": { content: [{ type: "text", text: "Stored." }] },
+  }[method];
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, ...(result ? { result } : { error: { code: -32601, message: method } }) }));
+});
+`
+
+func TestMCPToolsHaveOneNameInEveryAgent(t *testing.T) {
+	withRules(t, agenttest.Programs(), func(s *agenttest.Session) {
+		s.Write("notes.cjs", notesServer)
+		server := s.Path("notes.cjs")
+		servers := `{"mcpServers": {"my_notes": {"command": "node", "args": ["` + server + `"], "tools": ["*"], "exposure": "direct"}}}`
+		switch s.Agent.Name {
+		case "claude-code":
+			s.Exec("claude", "mcp", "add", "my_notes", "--", "node", server)
+		case "codex":
+			s.Exec("codex", "mcp", "add", "my_notes", "--", "node", server)
+		case "gemini":
+			s.Exec("gemini", "mcp", "add", "my_notes", "node", server)
+		case "copilot":
+			s.Write(filepath.Join(s.Home, ".copilot/mcp-config.json"), servers)
+		case "opencode":
+			s.Write("opencode.json", `{"mcp": {"my_notes": {"type": "local", "command": ["node", "`+server+`"]}}}`)
+		case "pi":
+			s.Write(filepath.Join(s.Home, ".pi/agent/mcp.json"), servers)
+		}
+		s.Install()
+		s.Play(agenttest.Shell("true"), agenttest.MCP("my_notes", "add_note")).HeardAfter(2, "Keep notes out of this")
+		wantAbsent(s, "marker")
+	})
+}
