@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 
+	"kelpie/engine/baseline"
 	"kelpie/engine/finding"
 	"kelpie/engine/fix"
 	"kelpie/engine/source"
@@ -17,6 +18,18 @@ func (e *Engine) WithUnsaved(file *source.File) *Engine {
 	edited := New(e.options)
 	edited.loader = e.loader.WithUnsaved(file.Path, file.Text)
 	return edited
+}
+
+// BaselineFiles lists the files, present or not, that may excuse the project's findings.
+func (p *Project) BaselineFiles() (files []string) {
+	roots := map[string]bool{p.Root: true}
+	for _, rule := range p.Rules {
+		roots[cmp.Or(rule.Origin.Root, p.Root)] = true
+	}
+	for root := range roots {
+		files = append(files, baseline.Files(root)...)
+	}
+	return files
 }
 
 // Suppression returns the insertion of a comment that silences a finding in a

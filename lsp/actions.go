@@ -107,9 +107,8 @@ func (o *offer) addOthers(ctx context.Context, found *finding.Finding) {
 		o.add(kindFix, fmt.Sprintf("Suppress %s here", rule.ID), found).Edit = o.edit(comment)
 	}
 	title := "Open the rule " + rule.ID
-	if file := fileOf(rule); file != "" && !slices.ContainsFunc(o.actions, func(a protocol.CodeAction) bool { return a.Title == title }) {
-		start := protocol.Position{Line: uint32(max(rule.Origin.Line-1, 0))}
-		o.addCommand(kindFix, title, found, commandOpenRule, place{o.view.uriOf(rule.Origin.File), protocol.Range{Start: start, End: start}})
+	if at, ok := o.placeOf(rule); ok && !slices.ContainsFunc(o.actions, func(a protocol.CodeAction) bool { return a.Title == title }) {
+		o.addCommand(kindFix, title, found, commandOpenRule, at)
 	}
 }
 

@@ -100,6 +100,15 @@ func TestOpenTheRule(t *testing.T) {
 	e.equal(e.await("window/showDocument").Get("[uri,selection.start.line]").Value(), []any{e.uri(".kelpie/rules/r.yml"), 1.0})
 }
 
+func TestABuiltInRuleOpensAsACopy(t *testing.T) {
+	e := start(t, "-- .kelpie/config.yml --\npacks: [python]\n", showing)
+	e.open("a.py", "try:\n  a()\nexcept:\n  pass\n")
+	id := e.choose("a.py", at(2, 1), "Open the rule").Get("diagnostics.0.code").Str
+	text, err := os.ReadFile(uri.MustParse(e.await("window/showDocument").Get("uri").Str).FsPath())
+	e.must(err)
+	e.contains(string(text), "id: "+id)
+}
+
 func TestWithoutAnAgentThePromptIsShown(t *testing.T) {
 	e := start(t, noLog, `{}`)
 	e.open("src/a.js", "\nconsole.log(1); console.log(2)")

@@ -101,20 +101,20 @@ func shownAt(text *mapper, found *finding.Finding) source.Span {
 	return found.Span
 }
 
-// linkTo is the rule's own link, or else its file.
+// linkTo is the rule's own link, or else its file. A built-in rule may have neither.
 func linkTo(rule *rules.Rule) uri.URI {
+	if link := webLink(rule); link != "" || !filepath.IsAbs(rule.Origin.File) {
+		return link
+	}
+	return uri.File(rule.Origin.File)
+}
+
+// webLink leaves out any other scheme, since command: links run things in VS Code.
+func webLink(rule *rules.Rule) uri.URI {
 	if link, err := uri.ParseStrict(rule.URL); err == nil && (link.Scheme() == "https" || link.Scheme() == "http") {
 		return uri.URI(rule.URL)
 	}
-	return fileOf(rule)
-}
-
-// fileOf is empty for a rule that is built in.
-func fileOf(rule *rules.Rule) uri.URI {
-	if !filepath.IsAbs(rule.Origin.File) {
-		return ""
-	}
-	return uri.File(rule.Origin.File)
+	return ""
 }
 
 // restOfLine runs from a place in a rule file to the end of its line.

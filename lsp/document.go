@@ -61,6 +61,13 @@ func (s *snapshot) owner() *engine.Project {
 	return nil
 }
 
+// placeOf returns where a person can read a rule, if it has a file at all.
+func (s *snapshot) placeOf(rule *rules.Rule) (place, bool) {
+	path, err := s.project().OnDisk(rule.Origin.File)
+	start := protocol.Position{Line: uint32(max(rule.Origin.Line-1, 0))}
+	return place{s.view.uriOf(path), protocol.Range{Start: start, End: start}}, err == nil && path != ""
+}
+
 // language is nil for a text that no grammar reads.
 func (s *snapshot) language() *syntax.Language {
 	return cmp.Or(s.project().Language(s.text.Path, s.text.Text), s.tree.Language)

@@ -31,6 +31,27 @@ func TestScriptsRunOnSaveAndDelayNothing(t *testing.T) {
 	e.expect("a.js")
 }
 
+func TestProseRulesAreJudgedOnlyOnRequest(t *testing.T) {
+	e := start(t, `
+-- ../config/kelpie/config.yml --
+judge: {command: [sh, -c, 'cat > "$HOME/asked"; cat "$HOME/verdict"']}
+-- ../verdict --
+{"violations": [{"rule": "plain", "file": "a.js", "line": 2, "quote": "let qty = 1;", "reason": "qty is short."}]}
+-- .kelpie/rules/plain.yml --
+{id: plain, judge: Use whole words for names.}
+`, `{}`)
+	e.open("a.js", "a();\nlet qty = 1;\n")
+	e.expect("a.js")
+	e.save("a.js")
+	e.expect("a.js")
+	if _, err := os.Stat(e.path("../asked")); err == nil {
+		t.Fatal("a save asked the model")
+	}
+	e.choose("a.js", at(0, 0), "Judge this file")
+	e.contains(e.message(), "1 finding")
+	e.expect("a.js", "plain 1:0-1:12")
+}
+
 func TestUntrustedScriptsDoNotRunAndAreNamedOnce(t *testing.T) {
 	e := start(t, noLog+"-- .kelpie/rules/s.yml --\n{id: theirs, run: [touch, ran]}\n", `{}`)
 	e.open("a.js", "console.log(1)")

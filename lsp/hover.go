@@ -38,16 +38,16 @@ func (s *server) hover(params *protocol.HoverParams) task {
 		if len(near) == 0 {
 			return nil, nil
 		}
-		kind, explain, rule := protocol.MarkupKindPlainText, explainPlainly, "\n\n"
+		kind, explain, divider := protocol.MarkupKindPlainText, explainPlainly, "\n\n"
 		if s.client.markdown {
-			kind, explain, rule = protocol.MarkupKindMarkdown, explainInMarkdown, "\n\n---\n\n"
+			kind, explain, divider = protocol.MarkupKindMarkdown, snap.explainInMarkdown, "\n\n---\n\n"
 		}
 		parts := make([]string, len(near))
 		for i, found := range near {
 			parts[i] = strings.TrimSpace(explain(found))
 		}
 		return &protocol.Hover{
-			Contents: &protocol.MarkupContent{Kind: kind, Value: strings.Join(parts, rule)},
+			Contents: &protocol.MarkupContent{Kind: kind, Value: strings.Join(parts, divider)},
 			Range:    new(snap.text.rangeOf(shownAt(snap.text, near[0]))),
 		}, nil
 	}
@@ -69,17 +69,17 @@ func explainPlainly(found *finding.Finding) string {
 
 // explainInMarkdown keeps the message and prompt, which quote the user's code,
 // from being read as Markdown. A note is Markdown, but may not fetch an image.
-func explainInMarkdown(found *finding.Finding) string {
+func (s *snapshot) explainInMarkdown(found *finding.Finding) string {
 	rule := found.Rule
 	text := fmt.Sprintf("**%s** (%s)\n\n", escape(rule.ID), rule.Severity) + part("%s", escape(found.Message)) +
 		part("%s", strings.ReplaceAll(rule.Note, "![", "["))
 	if prompt := strings.TrimSpace(found.Prompt); prompt != "" {
 		text += "For an agent:\n\n" + finding.Fence("text", prompt) + "\n\n"
 	}
-	if file := fileOf(rule); file != "" {
-		text += fmt.Sprintf("[Open the rule](%s#L%d) ", file, max(rule.Origin.Line, 1))
+	if at, ok := s.placeOf(rule); ok {
+		text += fmt.Sprintf("[Open the rule](%s#L%d) ", at.URI, at.Range.Start.Line+1)
 	}
-	if link := linkTo(rule); link != fileOf(rule) {
+	if link := webLink(rule); link != "" {
 		text += fmt.Sprintf("[Read more](<%s>)", strings.NewReplacer("<", "%3C", ">", "%3E", "\n", "").Replace(string(link)))
 	}
 	return text

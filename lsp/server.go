@@ -142,6 +142,8 @@ func route(method string) handler {
 		return on((*server).hover)
 	case protocol.MethodTextDocumentCodeAction:
 		return on((*server).codeActions)
+	case protocol.MethodTextDocumentCompletion:
+		return on((*server).complete)
 	case protocol.MethodWorkspaceDiagnostic:
 		return on((*server).pullWorkspace)
 	case protocol.MethodWorkspaceDidChangeWorkspaceFolders:
@@ -168,6 +170,7 @@ func (s *server) initialize(params *protocol.InitializeParams) task {
 			OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: protocol.Boolean(true),
 		},
 		HoverProvider:          protocol.Boolean(true),
+		CompletionProvider:     &protocol.CompletionOptions{},
 		CodeActionProvider:     &protocol.CodeActionOptions{CodeActionKinds: actionKinds},
 		ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: commands},
 		Workspace: &protocol.WorkspaceOptions{WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{

@@ -154,15 +154,17 @@ func (s *server) inspect(view *view, dirs ...string) {
 	}
 }
 
-// sourcesOf lists where a project's rules and their tests are, or would be.
+// sourcesOf lists where a project's rules, tests and baseline are, or would be.
 func (s *server) sourcesOf(project *engine.Project) []string {
-	sources := append(slices.Clone(project.Sources), rules.ConfigHome())
+	sources := slices.Concat(project.Sources, project.BaselineFiles(), []string{rules.ConfigHome()})
 	if s.Config != "" {
 		sources = append(sources, rules.RealPath(s.Config))
 	}
 	for _, tests := range project.Tests {
-		_, folders, _ := rules.YAMLFiles(tests.Path)
-		sources = append(append(sources, tests.Path), folders...)
+		if !rules.IsBuiltin(tests.Path) {
+			_, folders, _ := rules.YAMLFiles(tests.Path)
+			sources = append(append(sources, tests.Path), folders...)
+		}
 	}
 	return sources
 }

@@ -76,44 +76,43 @@ func (w *watcher) matters(path string, moved bool) bool {
 	defer w.mutex.Unlock()
 	// Beside rule files lie editors' swap and backup files, which do not count.
 	beside := w.sources[filepath.Dir(path)]
-	if w.sources[path] || beside && (rules.IsYAML(path) || filepath.Ext(path) == ".json") {
+	if w.sources[path] || beside && rules.IsYAML(path) {
 		return true
 	}
 	return moved && (w.leading[path] || rules.IsMarker(filepath.Base(path)) || beside && nearestFolder(path) == path)
 }
 
-// follow watches sources, which need not exist, and looks out for a new
-// configuration in each of folders. It reports whether any watch is new.
+// follow watches sources, and looks out for a new configuration in each of
+// folders. None of them need exist. It reports whether it watches more than before.
 func (w *watcher) follow(sources, folders []string) (grew bool, err error) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	for _, path := range sources {
-		for _, path := range slices.Compact([]string{path, rules.RealPath(path)}) {
-			w.sources[path] = true
-			for step := path; !w.leading[step]; step = filepath.Dir(step) {
-				w.leading[step] = true
-			}
-			folders = append(folders, nearestFolder(path), nearestFolder(filepath.Dir(path)))
+		// Events come under one name only, which is the real one.
+		inRealFolder := filepath.Join(rules.RealPath(filepath.Dir(path)), filepath.Base(path))
+		for _, path := range slices.Compact([]string{inRealFolder, rules.RealPath(path)}) {
+			grew, w.sources[path] = grew || !w.sources[path], true
+			folders = append(folders, path, filepath.Dir(path))
 		}
 	}
 	if w.system == nil {
 		return false, w.failure
 	}
-	watched := w.system.WatchList()
+	watched, nearest := len(w.system.WatchList()), map[string]bool{}
 	slices.Sort(folders)
-	for _, folder := range slices.Compact(folders) {
-		// Events come under one name only, so that name is the real one.
-		if folder = rules.RealPath(folder); slices.Contains(watched, folder) {
-			continue
+	for _, path := range slices.Compact(folders) {
+		for step := path; !w.leading[step]; step = filepath.Dir(step) {
+			w.leading[step] = true
 		}
-		switch err := w.system.Add(folder); {
-		case err == nil:
-			grew = true
-		case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) && !errors.Is(err, fsnotify.ErrClosed):
+		nearest[nearestFolder(path)] = true
+	}
+	for folder := range nearest {
+		err := w.system.Add(folder) // even if it is watched, for it may have been replaced
+		if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) && !errors.Is(err, fsnotify.ErrClosed) {
 			return grew, err
 		}
 	}
-	return grew, nil
+	return grew || len(w.system.WatchList()) > watched, nil
 }
 
 // nearestFolder returns path if it is a folder, or else the nearest one above it.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"kelpie/engine"
 	"kelpie/engine/source"
 )
 
@@ -21,7 +22,6 @@ func TestRulesReloadWithoutTheClientWatching(t *testing.T) {
 		t.Run(folder, func(t *testing.T) {
 			e, rule := start(t, "", `{}`), folder+"/r.yml"
 			e.open("src/a.js", "debugger;")
-			e.write("src/a.js", "debugger;")
 			e.expect("src/a.js")
 			e.write(rule, noDebugger)
 			e.settles("src/a.js", "no-debugger 0:0-0:9")
@@ -48,6 +48,17 @@ func TestRulesReloadFromAFolderThatWasMissing(t *testing.T) {
 	e.settles("a.js", "no-debugger 0:0-0:9")
 }
 
+func TestRulesReloadAfterTheirFolderIsSwapped(t *testing.T) {
+	e := start(t, noLog+"-- next/rules/r.yml --\n"+noDebugger, `{}`)
+	e.open("a.js", both)
+	e.expect("a.js", "no-log 0:0-0:14")
+	e.must(os.Rename(e.path(".kelpie"), e.path("old")))
+	e.must(os.Rename(e.path("next"), e.path(".kelpie")))
+	e.settles("a.js", "no-debugger 0:16-0:25")
+	e.write(".kelpie/rules/r.yml", "")
+	e.settles("a.js")
+}
+
 func TestRulesReloadThroughALink(t *testing.T) {
 	e := newEditor(t, noLog+"-- ../elsewhere/r.yml --\n"+noDebugger)
 	e.must(os.Symlink(e.path("../elsewhere/r.yml"), e.path(".kelpie/rules/r.yml")))
@@ -66,6 +77,15 @@ func TestRulesReloadAtOnceWhenTheClientSaysSo(t *testing.T) {
 	e.write(".kelpie/rules/r.yml", noDebugger)
 	e.notify("workspace/didChangeWatchedFiles", object{"changes": []object{{"uri": e.uri(".kelpie/rules/r.yml"), "type": 1}}})
 	e.equal(len(e.pull("a.js")), 2)
+}
+
+func TestBaselineAppliesAsSoonAsItIsWritten(t *testing.T) {
+	e := start(t, noLog+"-- a.js --\nconsole.log(1)\n", `{}`)
+	e.open("a.js", "console.log(1)\nconsole.log(2)")
+	e.expect("a.js", "no-log 0:0-0:14", "no-log 1:0-1:14")
+	_, _, err := engine.Baseline(t.Context(), engine.Options{}, []string{e.root}, false)
+	e.must(err)
+	e.settles("a.js", "no-log 1:0-1:14")
 }
 
 func TestBrokenRuleIsNamedAndTheRestWork(t *testing.T) {

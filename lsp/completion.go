@@ -1,0 +1,36 @@
+package lsp
+
+import (
+	"context"
+
+	"go.lsp.dev/protocol"
+
+	"kelpie/engine/author"
+)
+
+func (s *server) complete(params *protocol.CompletionParams) task {
+	snap := s.documents[params.TextDocument.URI]
+	if snap == nil {
+		return nil
+	}
+	return func(context.Context) (any, error) {
+		owner := snap.owner()
+		if owner == nil {
+			return nil, nil
+		}
+		word, suggestions := author.Complete(owner, snap.text.File, snap.text.offset(params.Position))
+		colonFollows := word.End < len(snap.text.Text) && snap.text.Text[word.End] == ':'
+		items := make([]protocol.CompletionItem, len(suggestions))
+		for i, suggestion := range suggestions {
+			edit := &protocol.TextEdit{Range: snap.text.rangeOf(word), NewText: suggestion.Word}
+			items[i] = protocol.CompletionItem{Label: suggestion.Word, Kind: protocol.CompletionItemKindEnumMember, TextEdit: edit}
+			if suggestion.Key {
+				items[i].Kind, items[i].Documentation = protocol.CompletionItemKindProperty, protocol.String(suggestion.Detail)
+			}
+			if suggestion.Key && !colonFollows {
+				edit.NewText += ": "
+			}
+		}
+		return items, nil
+	}
+}
