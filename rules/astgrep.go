@@ -20,8 +20,15 @@ var (
 const SnapshotFolder = "__snapshots__"
 
 func (l *layer) readAstGrep(path string) {
-	l.settings(path, astGrepShape, func(r *reader, key string, value *yaml.Node) {
+	text, _ := l.file(path)
+	l.eachSetting(path, text, astGrepShape, func(r *reader, key string, value *yaml.Node) {
 		l.astGrepSetting(r, filepath.Dir(path), ScopeProject, key, value)
+	}, func(key Text, of shape) { // ast-grep ignores it, but a slip would cost rules
+		if _, distance := nearestName(key.Value, of.keys); distance <= len(key.Value)/4 {
+			l.refuse(key, of)
+		} else {
+			l.ignore(key, of)
+		}
 	})
 }
 

@@ -154,10 +154,10 @@ func (b *bullyReader) withoutBrokenRules(path string, text []byte) []byte {
 	if _, broken := documents(path, text); broken == nil {
 		return text
 	}
-	lines := bytes.SplitAfter(text, []byte("\n"))
+	lines := Lines(text)
 	var problems []Problem
 	for start := range lines {
-		if indentOf(lines[start]) != 2 || lines[start][2] == '-' {
+		if indentOf(lines[start]) != 2 || lines[start][2] == '-' || lines[start][1] != ' ' {
 			continue
 		}
 		end := BlockEnd(lines, start)
@@ -173,34 +173,4 @@ func (b *bullyReader) withoutBrokenRules(path string, text []byte) []byte {
 	}
 	b.Problems = append(b.Problems, problems...)
 	return bytes.Join(lines, nil)
-}
-
-// BlockEnd returns the index past the last line that belongs to the YAML key or
-// list item at lines[start].
-func BlockEnd(lines [][]byte, start int) (end int) {
-	depth := indentOf(lines[start])
-	isItem := func(line []byte) bool {
-		rest := line[depth:]
-		return rest[0] == '-' && (len(rest) == 1 || rest[1] <= ' ')
-	}
-	for end = start + 1; end < len(lines); end++ {
-		indent := indentOf(lines[end])
-		if indent > depth || indent == depth && isItem(lines[end]) && !isItem(lines[start]) {
-			continue
-		} else if indent >= 0 {
-			break
-		}
-	}
-	for indentOf(lines[end-1]) < 0 && end > start+1 && !bytes.HasPrefix(lines[end-1], bytes.Repeat([]byte(" "), depth+1)) {
-		end--
-	}
-	return end
-}
-
-// indentOf is -1 for a blank line or a comment.
-func indentOf(line []byte) int {
-	if rest := bytes.TrimSpace(line); len(rest) == 0 || rest[0] == '#' {
-		return -1
-	}
-	return len(line) - len(bytes.TrimLeft(line, " \t"))
 }

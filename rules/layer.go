@@ -99,9 +99,16 @@ func (l *layer) settings(path string, of shape, apply func(r *reader, key string
 	l.eachSetting(path, text, of, apply, l.refuse)
 }
 
-func (l *layer) refuse(place Place, err error) { l.fail(place, "%v", err) }
+// refuse and ignore are the two things to do with an unknown key.
+func (l *layer) refuse(key Text, of shape) {
+	l.fail(key.Place, "%v", Unknown(of.name+" key", key.Value, of.keys))
+}
 
-func (l *layer) eachSetting(path string, text []byte, of shape, apply func(*reader, string, *yaml.Node), unknown func(Place, error)) {
+func (l *layer) ignore(key Text, of shape) {
+	l.remark(key.Place, "ignored: %v", Unknown(of.name+" key", key.Value, of.keys))
+}
+
+func (l *layer) eachSetting(path string, text []byte, of shape, apply func(*reader, string, *yaml.Node), unknown func(Text, shape)) {
 	if len(text) == 0 {
 		return
 	}
@@ -109,7 +116,7 @@ func (l *layer) eachSetting(path string, text []byte, of shape, apply func(*read
 		for key, value := range whole.entries(node) {
 			r := &reader{file: path}
 			if !slices.Contains(of.keys, key.Value) {
-				unknown(r.place(key), Unknown(of.name+" key", key.Value, of.keys))
+				unknown(r.located(key), of)
 			} else if !isNull(value) {
 				apply(r, key.Value, value)
 			}

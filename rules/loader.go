@@ -135,7 +135,7 @@ func (l *Loader) given(dir string) *Set {
 }
 
 // locate finds what a -c argument names: a project's folder, one of its
-// configurations, or a file under any name in ast-grep's format.
+// configurations, a pack, or a file under any name in ast-grep's format.
 func locate(config string) (home string, present []format) {
 	for _, path := range []string{config, filepath.Dir(config)} {
 		for _, known := range formats {
@@ -146,6 +146,9 @@ func locate(config string) (home string, present []format) {
 	}
 	if info, err := os.Stat(config); err == nil && !info.IsDir() {
 		return filepath.Dir(config), []format{{filepath.Base(config), (*layer).readAstGrep}}
+	}
+	if exists(filepath.Join(config, manifestFile)) {
+		return config, []format{{manifestFile, (*layer).readLonePack}}
 	}
 	return config, formatsIn(config)
 }

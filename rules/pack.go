@@ -13,6 +13,8 @@ import (
 // LockFile lies beside a config.yml and pins the packs that it takes from git.
 const LockFile = "packs.lock"
 
+const manifestFile = "pack.yml"
+
 // packMark, in a pack's script, stands for the pack's folder.
 const packMark = "{pack}"
 
@@ -133,18 +135,27 @@ func (l *layer) readPack(pack *Pack) error {
 	if slices.ContainsFunc(l.Packs, func(outer Pack) bool { return outer.Loaded && outer.Folder == pack.Folder }) {
 		return nil
 	}
-	origin := Origin{Scope: ScopePack, Pack: pack.Name, OwnPack: pack.Listed.Scope == ScopeGlobal, Root: l.root}
-	first := len(l.loaded)
-	l.readLayout(pack.Folder, origin)
-	for _, rule := range l.loaded[first:] {
-		for _, script := range rule.Scripts() {
-			script.placePack(pack.Folder)
-		}
-	}
+	l.readPackFolder(pack.Folder, Origin{Scope: ScopePack, Pack: pack.Name, OwnPack: pack.Listed.Scope == ScopeGlobal, Root: l.root})
 	if IsBuiltin(pack.Folder) || pack.Git != "" { // nobody may write there
 		l.Tests[len(l.Tests)-1].Snapshots = ""
 	}
 	return nil
+}
+
+// readLonePack reads the pack that -c names, for its author.
+func (l *layer) readLonePack(manifest string) {
+	l.settings(manifest, manifestShape, func(r *reader, _ string, value *yaml.Node) { r.text(value) })
+	l.readPackFolder(filepath.Dir(manifest), Origin{Scope: ScopePack, Pack: filepath.Base(filepath.Dir(manifest)), Root: l.root})
+}
+
+func (l *layer) readPackFolder(folder string, origin Origin) {
+	first := len(l.loaded)
+	l.readLayout(folder, origin)
+	for _, rule := range l.loaded[first:] {
+		for _, script := range rule.Scripts() {
+			script.placePack(folder)
+		}
+	}
 }
 
 func (s *Script) placePack(folder string) {
@@ -177,7 +188,7 @@ func (l *layer) readLock(path string) map[string]Pin {
 // DescribePack returns what a pack's pack.yml says of it, if it has one.
 func DescribePack(folder string) (description string) {
 	l := (&Set{Settings: Settings{Limits: DefaultLimits}}).extend(folder)
-	l.settings(filepath.Join(folder, "pack.yml"), manifestShape, func(r *reader, _ string, value *yaml.Node) {
+	l.settings(filepath.Join(folder, manifestFile), manifestShape, func(r *reader, _ string, value *yaml.Node) {
 		description = r.text(value)
 	})
 	return description

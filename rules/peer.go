@@ -27,7 +27,7 @@ func (l *layer) loosely(r *reader, node *yaml.Node, of shape) mapping {
 		if index := slices.Index(of.keys, key.Value); index >= 0 {
 			m.values[index] = value
 		} else {
-			l.remark(r.place(key), "ignored: %v", Unknown(of.name+" key", key.Value, of.keys))
+			l.ignore(Text{key.Value, r.place(key)}, of)
 		}
 	}
 	return m
@@ -36,7 +36,7 @@ func (l *layer) loosely(r *reader, node *yaml.Node, of shape) mapping {
 // looseSettings is settings for a format that lets unknown keys pass.
 func (l *layer) looseSettings(path string, of shape, apply func(r *reader, key string, value *yaml.Node)) {
 	text, _ := l.file(path)
-	l.eachSetting(path, text, of, apply, func(place Place, err error) { l.remark(place, "ignored: %v", err) })
+	l.eachSetting(path, text, of, apply, l.ignore)
 }
 
 // translate makes one rule out of a part of a larger file, with a reader of its

@@ -48,7 +48,7 @@ func documents(file string, data []byte) ([]*yaml.Node, *Problem) {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return found, nil
 		} else if err != nil {
-			return found, syntaxProblem(file, err)
+			return found, syntaxProblem(file, data, err)
 		}
 		if root := document.Content[0]; !isNull(root) {
 			found = append(found, root)
@@ -56,12 +56,15 @@ func documents(file string, data []byte) ([]*yaml.Node, *Problem) {
 	}
 }
 
-func syntaxProblem(file string, err error) *Problem {
+func syntaxProblem(file string, data []byte, err error) *Problem {
 	place, reason := Place{File: file, Line: 1}, strings.TrimPrefix(err.Error(), "yaml: ")
 	if _, err := fmt.Sscanf(reason, "line %d:", &place.Line); err == nil {
 		_, reason, _ = strings.Cut(reason, ": ")
 	}
-	mend := "check the indentation and brackets, and put single quotes round a value that holds any of : # * { [ \\"
+	mend := "check the indentation and brackets, and put single quotes round a value that holds any of : # * { [ ? \\"
+	if slip, line := pastingSlip(data, place.Line); slip != "" {
+		mend, place.Line = slip, line
+	}
 	return &Problem{Place: place, Message: fmt.Sprintf("not valid YAML: %s; %s", reason, mend)}
 }
 

@@ -32,7 +32,7 @@ func (a *app) ruleAddCommand() *cobra.Command {
 	flags.StringArrayVar(&draft.Invalid, "invalid", nil, "add a test `CASE` on which it must fire; may be repeated")
 	flags.StringArrayVar(&draft.Valid, "valid", nil, "add a test `CASE` on which it must not; may be repeated")
 	flags.BoolVar(&draft.Replace, "replace", false, "replace the scope's rule of the same id")
-	flags.BoolVar(&draft.Trust, "trust", false, "run the rule's script for its tests, without recorded consent")
+	flags.BoolVar(&draft.Trust, "trust", false, "run the rule's script for its tests and hits, without recorded consent")
 	flags.StringVar(&spec.ID, "id", "", "build the rule from flags, under this `ID`")
 	flags.StringVarP(&spec.Rule.Pattern, "pattern", "p", "", "a structural rule: the `CODE` to find")
 	flags.StringVar(&fix, "rewrite", "", "give the pattern this `TEMPLATE` as its fix")

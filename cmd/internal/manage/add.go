@@ -9,6 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"gopkg.in/yaml.v3"
 
 	"kelpie/engine"
 	"kelpie/engine/finding"
@@ -26,7 +29,7 @@ type Draft struct {
 	Tests          []byte // a test file
 	Valid, Invalid []string
 	Replace        bool // a rule of the scope that has the same id
-	Trust          bool // run its script, for the tests, without recorded consent
+	Trust          bool // run its script, for the tests and the count, without recorded consent
 }
 
 // Added is what became of a draft.
@@ -36,7 +39,8 @@ type Added struct {
 	Outcomes []ruletest.Outcome
 	// Notices say which tests could not be run, which does not hold the rule back.
 	Notices []finding.Notice
-	// Hits counts, by id, each structural rule's findings in the project as it is.
+	// Hits counts, by id, the findings in the project as it is, of each
+	// structural rule and, with Draft.Trust, each script rule that changes nothing.
 	Hits map[string]int
 }
 
@@ -45,6 +49,9 @@ const unsaved = "draft"
 // Add saves a draft in its scope, if it is valid and passes its tests.
 func (w *Workspace) Add(ctx context.Context, draft Draft) (added Added, err error) {
 	set := w.Project().Set
+	if !utf8.Valid(draft.Text) || !utf8.Valid(draft.Tests) {
+		return added, errors.New("the draft is not UTF-8; save it as UTF-8 and try again")
+	}
 	source := cmp.Or(draft.Source, unsaved)
 	drafts, problems := rules.Parse(draft.Text, rules.Origin{Place: rules.Place{File: source}, Scope: draft.Scope, Root: set.Root})
 	e := engine.New(engine.Options{Config: w.config, Trust: draft.Trust, Choose: func(*rules.Set) []*rules.Rule { return drafts }})
@@ -77,7 +84,7 @@ func (w *Workspace) Add(ctx context.Context, draft Draft) (added Added, err erro
 	if slices.ContainsFunc(added.Outcomes, func(outcome ruletest.Outcome) bool { return len(outcome.Failures) > 0 }) {
 		return added, nil
 	}
-	added.Hits = countHits(ctx, e, project)
+	added.Hits = countHits(ctx, e, project, draft.Trust)
 	if err := ctx.Err(); err != nil {
 		return added, err
 	}
@@ -133,12 +140,18 @@ func (d Draft) allTests(drafts []*rules.Rule) ([]byte, error) {
 	if len(drafts) > 1 {
 		return nil, errors.New("the draft holds several rules, so give their cases in a test file")
 	}
+	cases := func(texts []string) (nodes []*yaml.Node) {
+		for _, text := range texts {
+			nodes = append(nodes, textNode(text))
+		}
+		return nodes
+	}
 	file := newYAML("", d.Tests)
 	file.appendDocument(encode(struct {
-		ID      string   `yaml:"id"`
-		Valid   []string `yaml:"valid,omitempty"`
-		Invalid []string `yaml:"invalid,omitempty"`
-	}{drafts[0].ID, d.Valid, d.Invalid}))
+		ID      string       `yaml:"id"`
+		Valid   []*yaml.Node `yaml:"valid,omitempty"`
+		Invalid []*yaml.Node `yaml:"invalid,omitempty"`
+	}{drafts[0].ID, cases(d.Valid), cases(d.Invalid)}))
 	return file.bytes(), nil
 }
 
@@ -158,19 +171,32 @@ func testsOf(set *rules.Set, rule *rules.Rule) (tests []rules.Test) {
 
 // countHits scans only a project, and never some large folder that a global rule
 // happened to be added from.
-func countHits(ctx context.Context, e *engine.Engine, project *engine.Project) map[string]int {
+func countHits(ctx context.Context, e *engine.Engine, project *engine.Project, runScripts bool) map[string]int {
+	if project.Repo == "" && !project.Configured && project.Rules[0].Origin.Scope == rules.ScopeGlobal {
+		return nil
+	}
+	runScripts = runScripts && !slices.ContainsFunc(project.Rules, func(rule *rules.Rule) bool { return rule.Script != nil && rule.Script.Rewrites })
 	hits := map[string]int{}
 	for _, rule := range project.Rules {
-		if rule.Structural != nil && (project.Repo != "" || project.Configured || rule.Origin.Scope != rules.ScopeGlobal) {
+		if rule.Structural != nil || runScripts && rule.Script != nil && !rule.Script.AgentsOnly {
 			hits[rule.ID] = 0
 		}
 	}
-	if len(hits) > 0 {
-		e.Scan(ctx, e.List(ctx, []string{project.Root}), func(findings []finding.Finding) {
-			for i := range findings {
-				hits[findings[i].Rule.ID]++
-			}
-		})
+	if len(hits) == 0 {
+		return nil
+	}
+	count := func(findings []finding.Finding) {
+		for i := range findings {
+			hits[findings[i].Rule.ID]++
+		}
+	}
+	listing := e.List(ctx, []string{project.Root})
+	if e.Scan(ctx, listing, count); runScripts {
+		result := e.ScanExternal(ctx, listing, engine.Occasion{At: engine.InCheck})
+		count(result.Findings)
+		for _, notice := range result.Notices { // no count is better than a false zero
+			delete(hits, notice.RuleID)
+		}
 	}
 	return hits
 }

@@ -118,13 +118,12 @@ func Find(set *rules.Set, id string, scopes ...rules.Scope) (found *rules.Rule, 
 			found = rule
 		}
 	}
-	if found != nil {
+	// A broken rule is the one that is meant, rather than the one that it would shadow.
+	broken := slices.IndexFunc(set.Problems, func(problem rules.Problem) bool { return problem.RuleID == id })
+	if broken >= 0 && (found == nil || len(scopes) == 0) {
+		return nil, set.Problems[broken]
+	} else if found != nil {
 		return found, nil
-	}
-	for _, problem := range set.Problems {
-		if problem.RuleID == id {
-			return nil, problem
-		}
 	}
 	slices.Sort(ids)
 	return nil, rules.Unknown("rule", id, slices.Compact(ids))

@@ -27,7 +27,7 @@ func (w *Workspace) Append(scope rules.Scope, keys []string, values ...string) e
 		err := asList(list)
 		for _, value := range values {
 			if !slices.ContainsFunc(list.Content, func(item *yaml.Node) bool { return item.Value == value }) {
-				list.Content = append(list.Content, nodeOf(value))
+				list.Content = append(list.Content, textNode(value))
 			}
 		}
 		return err

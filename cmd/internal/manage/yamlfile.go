@@ -2,6 +2,7 @@ package manage
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -38,7 +39,7 @@ func openYAML(set *rules.Set, path string) (*yamlFile, error) {
 
 func newYAML(path string, text []byte) *yamlFile {
 	text, marked := bytes.CutPrefix(text, []byte(byteOrderMark))
-	return &yamlFile{path, slices.Collect(bytes.Lines(text)), marked}
+	return &yamlFile{path, rules.Lines(text), marked}
 }
 
 func (f *yamlFile) bytes() []byte {
@@ -54,8 +55,12 @@ func (f *yamlFile) text(start, end int) []byte {
 }
 
 func endLines(text []byte, ending string) (ended []byte) {
-	for line := range bytes.Lines(text) {
-		ended = append(append(ended, bytes.TrimRight(line, "\r\n")...), ending...)
+	lines := rules.Lines(text)
+	for i, line := range lines {
+		bare := bytes.TrimRight(line, "\r\n")
+		if ended = append(ended, bare...); len(bare) < len(line) || i == len(lines)-1 { // Unicode's own separators stay
+			ended = append(ended, ending...)
+		}
 	}
 	return ended
 }
@@ -63,13 +68,13 @@ func endLines(text []byte, ending string) (ended []byte) {
 // replace puts text, with the file's line endings, in the place of some lines.
 func (f *yamlFile) replace(start, end int, text []byte) {
 	ending := "\n"
-	if len(f.lines) > 0 && bytes.HasSuffix(f.lines[0], []byte("\r\n")) {
-		ending = "\r\n"
+	if len(f.lines) > 0 {
+		ending = cmp.Or(string(f.lines[0][len(bytes.TrimRight(f.lines[0], "\r\n")):]), ending)
 	}
-	if start > 0 && !bytes.HasSuffix(f.lines[start-1], []byte("\n")) {
+	if start > 0 && !bytes.ContainsAny(f.lines[start-1], "\r\n") {
 		f.lines[start-1] = endLines(f.lines[start-1], ending)
 	}
-	f.lines = slices.Replace(f.lines, start, end, slices.Collect(bytes.Lines(endLines(text, ending)))...)
+	f.lines = slices.Replace(f.lines, start, end, rules.Lines(endLines(text, ending))...)
 }
 
 // roots parses the file, and leaves out empty documents.
@@ -108,6 +113,9 @@ func (f *yamlFile) document(line int) (start, end int) {
 // removeDocument takes one of the markers beside the document with it.
 func (f *yamlFile) removeDocument(line int) {
 	start, end := f.document(line)
+	if end < len(f.lines) && bytes.HasPrefix(f.lines[end], []byte("...")) {
+		end++
+	}
 	switch {
 	case isMarker(f.lines[start]):
 	case start > 0:
@@ -153,8 +161,9 @@ func (f *yamlFile) edit(key string, change func(value *yaml.Node) error) error {
 	if err != nil {
 		return fmt.Errorf("%s is left as it was: %s: %w", f.path, key, err)
 	}
-	if after := encode(&document); !isNull(value) && !bytes.Equal(before, after) {
-		f.replace(start, end, after)
+	if !isNull(value) && !bytes.Equal(before, encode(&document)) {
+		keepLineComments(&document)
+		f.replace(start, end, encode(&document))
 	}
 	return nil
 }

@@ -20,6 +20,26 @@ func nodeOf(value any) *yaml.Node {
 	return &node
 }
 
+// textNode quotes any text that yaml.v3 would garble in a literal block.
+func textNode(text string) *yaml.Node {
+	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
+	if strings.Contains(text, "\n") && strings.TrimSpace(text) != strings.TrimSuffix(text, "\n") || text == "\n" {
+		node.Style = yaml.DoubleQuotedStyle
+	}
+	return node
+}
+
+// keepLineComments moves a comment from a key to a value that now shares its
+// line, where yaml.v3 would drop it.
+func keepLineComments(node *yaml.Node) {
+	for i, value := range node.Content {
+		if node.Kind == yaml.MappingNode && i%2 == 1 && value.LineComment == "" && (value.Content == nil || value.Style&yaml.FlowStyle != 0) {
+			value.LineComment, node.Content[i-1].LineComment = node.Content[i-1].LineComment, ""
+		}
+		keepLineComments(value)
+	}
+}
+
 func encode(value any) []byte {
 	var text bytes.Buffer
 	encoder := yaml.NewEncoder(&text)
