@@ -3,6 +3,8 @@ package rules
 import (
 	"bytes"
 	"unicode/utf8"
+
+	"gopkg.in/yaml.v3"
 )
 
 // Lines splits YAML text, with the line ends kept, at each place where the
@@ -20,6 +22,41 @@ func Lines(text []byte) (lines [][]byte) {
 		lines, text = append(lines, text[:end:end]), text[end:]
 	}
 	return lines
+}
+
+// MarksDocument reports whether a line starts or ends a YAML document.
+func MarksDocument(line []byte) bool {
+	return (bytes.HasPrefix(line, []byte("---")) || bytes.HasPrefix(line, []byte("..."))) && (len(line) == 3 || line[3] <= ' ')
+}
+
+// soundDocuments is documents that goes on past a syntax error, by parsing each
+// document apart from the others.
+func soundDocuments(file string, data []byte) (nodes []*yaml.Node, problems []Problem) {
+	if nodes, broken := documents(file, data); broken == nil {
+		return nodes, nil
+	}
+	lines := Lines(data)
+	for start, end := 0, 1; start < len(lines); start, end = end, end+1 {
+		for end < len(lines) && (!MarksDocument(lines[end]) || lines[end][0] == '.') {
+			end++
+		}
+		found, broken := documents(file, bytes.Join(lines[start:end], nil))
+		for _, node := range found {
+			moveDown(node, start)
+		}
+		if nodes = append(nodes, found...); broken != nil {
+			broken.Place.Line += start
+			problems = append(problems, *broken)
+		}
+	}
+	return nodes, problems
+}
+
+func moveDown(node *yaml.Node, lines int) {
+	node.Line += lines
+	for _, inner := range node.Content {
+		moveDown(inner, lines)
+	}
 }
 
 // pastingSlip names what a copy from a page or a chat left at or just after a

@@ -27,7 +27,7 @@ func Parse(data []byte, origin Origin) ([]*Rule, []Problem) {
 
 // parseEach decodes every document of a file, and keeps those without a fault.
 func parseEach[T any](file string, data []byte, decode func(*reader, *yaml.Node) (item T, id string)) (items []T, problems []Problem) {
-	nodes, broken := documents(file, data)
+	nodes, broken := soundDocuments(file, data)
 	for _, node := range nodes {
 		r := &reader{file: file}
 		if item, id := decode(r, node); r.problem == nil {
@@ -37,10 +37,7 @@ func parseEach[T any](file string, data []byte, decode func(*reader, *yaml.Node)
 			problems = append(problems, *r.problem)
 		}
 	}
-	if broken != nil {
-		problems = append(problems, *broken)
-	}
-	return items, problems
+	return items, append(problems, broken...)
 }
 
 func (r *reader) rule(node *yaml.Node, origin Origin) *Rule {

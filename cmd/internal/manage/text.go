@@ -72,7 +72,7 @@ func (w *Workspace) rewrite(set *rules.Set, rule *rules.Rule, text []byte) error
 		return err
 	}
 	start, end, _ := file.extent(rule)
-	if start > 0 && isMarker(file.lines[start]) {
+	if start > 0 && rules.MarksDocument(file.lines[start]) {
 		text = append([]byte("---\n"), text...)
 	}
 	file.replace(start, end, text)

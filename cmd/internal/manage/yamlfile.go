@@ -93,18 +93,14 @@ func (f *yamlFile) roots() (roots []*yaml.Node, err error) {
 	}
 }
 
-func isMarker(line []byte) bool {
-	return (bytes.HasPrefix(line, []byte("---")) || bytes.HasPrefix(line, []byte("..."))) && (len(line) == 3 || line[3] <= ' ')
-}
-
 // document returns the extent of the document that holds a line, with its
 // comments. A marker is a part of it only if the document starts on that line.
 func (f *yamlFile) document(line int) (start, end int) {
 	line = min(line, len(f.lines)-1)
-	for start = line; start > 0 && !isMarker(f.lines[start]) && !isMarker(f.lines[start-1]); {
+	for start = line; start > 0 && !rules.MarksDocument(f.lines[start]) && !rules.MarksDocument(f.lines[start-1]); {
 		start--
 	}
-	for end = line + 1; end < len(f.lines) && !isMarker(f.lines[end]); {
+	for end = line + 1; end < len(f.lines) && !rules.MarksDocument(f.lines[end]); {
 		end++
 	}
 	return start, end
@@ -117,7 +113,7 @@ func (f *yamlFile) removeDocument(line int) {
 		end++
 	}
 	switch {
-	case isMarker(f.lines[start]):
+	case rules.MarksDocument(f.lines[start]):
 	case start > 0:
 		start--
 	case end < len(f.lines) && len(bytes.TrimSpace(f.lines[end])) == len("---"):

@@ -1,0 +1,7 @@
+id: no-print
+language: python
+severity: error
+tags: [logging]
+message: Log instead of printing.
+prompt: Pass $$$ARGS to this module's logger instead.
+rule: {pattern: print($$$ARGS)}

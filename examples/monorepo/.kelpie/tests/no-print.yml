@@ -1,0 +1,3 @@
+id: no-print
+invalid: [print(order)]
+valid: [logger.info(order)]

@@ -1,0 +1,7 @@
+id: no-sleep
+language: python
+severity: error
+message: A handler must not block.
+prompt: Await asyncio.sleep($SECONDS) instead.
+files: ["handlers/**"] # from api/, not from the root
+rule: {pattern: time.sleep($SECONDS)}

@@ -1,0 +1,6 @@
+import time
+
+
+async def place(order):
+    print(order)
+    time.sleep(1)
