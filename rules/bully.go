@@ -77,11 +77,11 @@ func (b *bullyReader) tailGlob(pattern string) (Glob, error) {
 
 // resolve returns a file's rules over those of the files that it extends.
 func (b *bullyReader) resolve(path string) []*Rule {
-	real := RealPath(path)
-	if found, known := b.files[real]; known {
+	resolved := RealPath(path)
+	if found, known := b.files[resolved]; known {
 		return found
 	}
-	b.open = append(b.open, real)
+	b.open = append(b.open, resolved)
 	var inherited, own []*Rule
 	text, _ := b.file(path)
 	b.eachSetting(path, b.withoutBrokenRules(path, text), bullyShape, func(r *reader, key string, value *yaml.Node) {
@@ -102,8 +102,8 @@ func (b *bullyReader) resolve(path string) []*Rule {
 			own = append(own, b.rules(r, value)...)
 		}
 	}, b.refuse)
-	b.open, b.files[real] = b.open[:len(b.open)-1], lastOfEach(append(inherited, own...))
-	return b.files[real]
+	b.open, b.files[resolved] = b.open[:len(b.open)-1], lastOfEach(append(inherited, own...))
+	return b.files[resolved]
 }
 
 func (b *bullyReader) extends(path string, entry Text) []*Rule {

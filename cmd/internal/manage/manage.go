@@ -78,8 +78,8 @@ func (w *Workspace) mayChange(path string) error {
 	if rules.Within(rules.ConfigHome(), path) || rules.Within(rules.ByorHome(), path) || !rules.Within(top, path) {
 		return nil
 	}
-	if real := rules.RealPath(path); !rules.Within(top, real) || rules.Within(filepath.Join(top, ".git"), real) {
-		return fmt.Errorf("%s is a link to %s, which is not among the project's files; change it by hand", path, real)
+	if resolved := rules.RealPath(path); !rules.Within(top, resolved) || rules.Within(filepath.Join(top, ".git"), resolved) {
+		return fmt.Errorf("%s is a link to %s, which is not among the project's files; change it by hand", path, resolved)
 	}
 	return nil
 }
