@@ -43,7 +43,7 @@ func (s *scriptRun) narrow(ctx context.Context) {
 		return
 	}
 	created := s.created(ctx, past, recalled && s.round.inHook())
-	s.now.findings = s.orRest(within(created.findings, unaccepted), created.rest)
+	s.now = s.leaving(within(created.findings, unaccepted), created.rest)
 }
 
 // beside picks out findings in files that the round or the rule leaves out,
@@ -126,23 +126,27 @@ func within(findings, others []finding.Finding) []finding.Finding {
 	return kept
 }
 
-// orRest keeps words that a script prints beside old findings from being lost
-// with them. A line with a number in it is taken for a summary, and one after "#" for a heading.
-func (s *scriptRun) orRest(created []finding.Finding, oldRest string) []finding.Finding {
-	if len(created) > 0 {
-		return created
+// leaving narrows the survey to some of its findings. Of the other lines that the
+// script printed, it then keeps the new ones, less summaries and headings, which
+// speak of the old findings too. With no finding to go with, they are only advice:
+// they may as well be a package manager's chatter.
+func (s *scriptRun) leaving(findings []finding.Finding, oldRest string) survey {
+	if len(findings) == len(s.now.findings) {
+		return survey{findings, s.now.rest}
 	}
-	known := map[string]bool{"": true}
+	known := map[string]bool{}
 	for line := range strings.SplitSeq(oldRest, "\n") {
 		known[line] = true
 	}
-	novel := slices.DeleteFunc(strings.Split(s.now.rest, "\n"), func(line string) bool {
+	rest := strings.Join(slices.DeleteFunc(strings.Split(s.now.rest, "\n"), func(line string) bool {
 		return known[line] || strings.HasPrefix(line, "#") || strings.ContainsFunc(line, unicode.IsDigit)
-	})
-	if s.now.rest = ""; len(novel) == 0 {
-		return nil
+	}), "\n")
+	if findings != nil || rest == "" {
+		return survey{findings, rest}
 	}
-	return []finding.Finding{scriptFinding(s.Rule, nil, script.Report{Message: strings.Join(novel, "\n")})}
+	advice := *s.Rule
+	advice.Severity = min(advice.Severity, rules.Info)
+	return survey{findings: []finding.Finding{scriptFinding(&advice, nil, script.Report{Message: rest})}}
 }
 
 // surveyOld runs the script on the old texts. It takes in every file that has a

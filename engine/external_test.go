@@ -94,7 +94,9 @@ func TestOnlyNewScriptFindingsAreTold(t *testing.T) {
 			change := p.write("a.py", test.after)
 			info, _ := os.Stat(change.After.Path)
 			for _, at := range []Moment{AfterEdit, AtStop, InCheck} {
-				p.expect(at, test.want, change)
+				if x := p.expect(at, test.want, change); x.Reaches(rules.Error) != strings.HasPrefix(test.want, "a.py") {
+					t.Error("only a finding with a place should be an error")
+				}
 			}
 			if now, _ := os.Stat(change.After.Path); !os.SameFile(info, now) || !now.ModTime().Equal(info.ModTime()) {
 				t.Error("the user's file was written")

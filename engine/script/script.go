@@ -105,7 +105,7 @@ func (c *command) run(ctx context.Context, in Input) (Output, error) {
 	case err != nil && errors.Is(context.Cause(ctx), ErrTimeout):
 		return output, context.Cause(ctx)
 	case err != nil && ctx.Err() != nil:
-		return output, fmt.Errorf("%s was interrupted: %w", c.name, ctx.Err())
+		return output, errors.New(c.name + " was interrupted")
 	case process.ProcessState == nil:
 		return output, fmt.Errorf("%s could not start: %w", c.name, err)
 	case c.broke(output.Code):
