@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 
@@ -30,7 +31,7 @@ func (c Change) path() string { return cmp.Or(c.After, c.Before).Path }
 // CheckChange runs the structural rules, and returns only the findings that
 // the change created.
 func (e *Engine) CheckChange(change Change) finding.Result {
-	if change.After == nil {
+	if change.After == nil || change.Before != nil && change.Before.Path != change.After.Path && bytes.Equal(change.Before.Text, change.After.Text) {
 		return finding.Result{}
 	}
 	how := pass{project: e.ProjectOf(change.After.Path), byAgent: change.ByAgent}

@@ -167,10 +167,7 @@ func fileOf(path string, text []byte) *source.File {
 
 // Projects returns the projects that the selection touches, each once.
 func (d *Diff) Projects() []*Project {
-	listing := &Listing{}
-	for _, path := range d.selection.Paths {
-		listing.folders = append(listing.folders, path)
-	}
+	listing := &Listing{folders: d.selection.Paths}
 	for _, change := range d.paths {
 		listing.Files = append(listing.Files, walk.Entry{Home: filepath.Dir(change.Path)})
 	}

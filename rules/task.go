@@ -23,7 +23,7 @@ type Task struct {
 	CommandsOnly bool
 }
 
-// NameMark, in a task's globs, stands for a part of a path that must be the
+// NameMark stands, in a task's globs, for a part of a path that must be the
 // same in the file that changed and in the one that is required.
 const NameMark = "$NAME"
 

@@ -19,7 +19,7 @@ func newSession(t *testing.T) session {
 	t.Helper()
 	s := session{id: "first", dir: rules.RealPath(t.TempDir()), env: append(homeVariables(t.TempDir()), "PATH="+os.Getenv("PATH"))}
 	s.put(t, ".kelpie/rules/no-print.yml", "{language: python, severity: error, rule: {pattern: print($A)}}")
-	s.output(t, "git", "init", "--quiet")
+	s.run(t, "git", "init", "--quiet")
 	return s
 }
 
@@ -39,13 +39,12 @@ func (s session) program(t *testing.T, argv ...string) *exec.Cmd {
 	return cmd
 }
 
-func (s session) output(t *testing.T, argv ...string) string {
+func (s session) run(t *testing.T, argv ...string) {
 	t.Helper()
 	out, err := s.program(t, argv...).CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v: %v\n%s", argv, err, out)
 	}
-	return string(out)
 }
 
 func (s session) hear(t *testing.T, event string, extra fields) reply {
@@ -118,7 +117,7 @@ func TestAKilledBaselineIsTheOldOrTheNew(t *testing.T) {
 	path := filepath.Join(s.dir, ".kelpie", "baseline.json")
 	record := func(code string) []byte {
 		s.put(t, "a.py", strings.Repeat(code, 3000))
-		s.output(t, "kelpie", "baseline")
+		s.run(t, "kelpie", "baseline")
 		text, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)

@@ -58,7 +58,11 @@ func (r *Repo) unfiltered(ctx context.Context, args ...string) *exec.Cmd {
 	})
 	var blanks []string
 	for _, setting := range r.filters {
-		blanks = append(blanks, "--config-env="+setting+"=KELPIE_BLANK")
+		if strings.Contains(setting, "=") { // -c would cut the name there; this way needs git 2.31
+			blanks = append(blanks, "--config-env="+setting+"=KELPIE_BLANK")
+		} else {
+			blanks = append(blanks, "-c", setting+"=")
+		}
 	}
 	cmd := r.command(ctx, append(blanks, args...)...)
 	cmd.Env = append(cmd.Env, "KELPIE_BLANK=")

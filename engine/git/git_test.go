@@ -104,9 +104,9 @@ func TestNothingIsRunOrWritten(t *testing.T) {
 	repo := repository(t, `
 		echo one >a.txt; echo two >b.txt; git add -A; git commit -qm first
 		echo more >>b.txt; git commit -qam second
-		printf '*.txt filter=a=b diff=d\n' >.gitattributes
+		printf 'a.txt filter=a=b diff=d\nb.txt filter=plain\n' >.gitattributes
 		printf '#!/bin/sh\ntouch "%s/ran"\n' "$PWD" >.git/hooks/post-index-change; chmod +x .git/hooks/post-index-change
-		for setting in filter.a=b.clean filter.a=b.process core.fsmonitor diff.d.textconv diff.external core.pager gpg.program; do
+		for setting in filter.a=b.clean filter.a=b.process filter.plain.clean core.fsmonitor diff.d.textconv diff.external core.pager gpg.program; do
 			git config "$setting" "$PWD/.git/hooks/post-index-change"
 		done
 		git config filter.a=b.required true; git config log.showSignature true

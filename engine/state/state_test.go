@@ -54,7 +54,7 @@ func TestATornRecordSpoilsNoOther(t *testing.T) {
 	check(t, conversation.Append(Record{ByHand: []string{"first"}}))
 	first, err := os.ReadFile(conversation.file("journal"))
 	check(t, err)
-	for cut := range len(first) {
+	for cut := range first {
 		check(t, os.WriteFile(conversation.file("journal"), append(first[:len(first):len(first)], first[:cut]...), 0o600))
 		check(t, conversation.Append(Record{ByHand: []string{"last"}}))
 		if records, _ := conversation.Journal(time.Time{}); len(records) != 2 || records[0].ByHand[0] != "first" || records[1].ByHand[0] != "last" {
