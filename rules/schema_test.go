@@ -231,3 +231,15 @@ func sortOfBlock(text []byte) string {
 	}
 	return ""
 }
+
+func TestTheManualNamesEverySetting(t *testing.T) {
+	page, err := os.ReadFile("../docs/configuration.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, key := range slices.Concat(configShape.keys, limitsShape.keys) {
+		if !regexp.MustCompile("(?m)^\\|[^|]*`" + key + "[`.]").Match(page) {
+			t.Errorf("docs/configuration.md has no row for %s", key)
+		}
+	}
+}

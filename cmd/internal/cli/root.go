@@ -94,7 +94,19 @@ func (a *app) rootCommand() *cobra.Command {
 		a.lspCommand(),
 	)
 	fitHelp(root)
+	refuseUnknownVerbs(root)
 	return root
+}
+
+// refuseUnknownVerbs makes a slip such as `kelpie pack get` fail, where cobra
+// would print the help and exit 0.
+func refuseUnknownVerbs(parent *cobra.Command) {
+	for _, group := range parent.Commands() {
+		if group.HasSubCommands() && !group.Runnable() {
+			group.Args, group.RunE = cobra.NoArgs, func(command *cobra.Command, _ []string) error { return command.Help() }
+		}
+		refuseUnknownVerbs(group)
+	}
 }
 
 // engine opens the rules, honouring -c.

@@ -24,6 +24,10 @@ type Promotion struct {
 // Promote copies a rule with its tests, their snapshots and the utils that it
 // calls, and returns its new file.
 func (w *Workspace) Promote(set *rules.Set, rule *rules.Rule, how Promotion) (string, error) {
+	if rule.Origin.Scope == rules.ScopeLocal && rule.Origin.Root != set.Root { // its globs and its reach start further up
+		w = Open(rule.Origin.Root, w.config)
+		set = w.Project().Set
+	}
 	if isOf(set, rule.Origin, how.To) && rule.Origin.Format == rules.Native {
 		return "", fmt.Errorf("%q is in the %s scope already", rule.ID, how.To)
 	}
@@ -35,6 +39,9 @@ func (w *Workspace) Promote(set *rules.Set, rule *rules.Rule, how Promotion) (st
 		return "", fmt.Errorf("%q runs a file of its pack, so it cannot leave it; list the pack with `kelpie pack add`", rule.ID)
 	}
 	draft, tests := Draft{Scope: how.To, Text: text, Source: rule.Origin.File, Replace: how.Replace}, testsOf(set, rule)
+	if isOf(set, rule.Origin, how.To) { // only its format changes, so its tests are in place
+		tests = nil
+	}
 	if err := checkIDs(set, draft, []*rules.Rule{rule}); err != nil {
 		return "", err
 	}

@@ -100,6 +100,12 @@ func (w *Workspace) Remove(set *rules.Set, rule *rules.Rule) error {
 	} else if err := w.removeByID(rule.Origin.File, rule.WrittenID()); err != nil {
 		return err
 	}
+	heir := func(other *rules.Rule) bool {
+		return other.WrittenID() == rule.WrittenID() && other.Origin.Scope == rule.Origin.Scope && other.Origin.Root == rule.Origin.Root
+	}
+	if slices.ContainsFunc(All(w.Project().Set), heir) { // the same id in another format keeps the tests
+		return nil
+	}
 	return w.removeTests(set, rule)
 }
 
