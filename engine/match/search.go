@@ -2,6 +2,7 @@ package match
 
 import (
 	"bytes"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -63,12 +64,15 @@ func (s *search) holds(l literal) bool {
 	if s.trigrams != nil && !s.trigrams.mayHold(wanted) {
 		return false
 	}
-	for from := 0; ; from++ {
-		at := bytes.Index(s.text[from:], wanted)
+	// bytes.Index is fastest when the first byte is rare.
+	skip := rarest(wanted)
+	for from := skip; from < len(s.text); from++ {
+		at := bytes.Index(s.text[from:], wanted[skip:])
 		if at < 0 {
 			break
 		}
-		if from += at; l.form == substring || standsAlone(s.text, from, from+len(wanted)) {
+		from += at
+		if start := from - skip; bytes.HasPrefix(s.text[start:], wanted) && (l.form == substring || standsAlone(s.text, start, start+len(wanted))) {
 			return true
 		}
 	}
@@ -76,6 +80,22 @@ func (s *search) holds(l literal) bool {
 		s.trigrams = trigramsOf(s.text)
 	}
 	return false
+}
+
+// rarest returns the offset of the byte that code is likely to hold least often.
+func rarest(text []byte) (offset int) {
+	const commonFirst = " etsrnaiol\ncd_p.u(,)fm\t=hg'\"b:yvx/w*-k"
+	best := -1
+	for i, c := range text {
+		rank := strings.IndexByte(commonFirst, c)
+		if rank < 0 {
+			return i
+		}
+		if rank > best {
+			offset, best = i, rank
+		}
+	}
+	return offset
 }
 
 // standsAlone reports whether the text from start to end could be a whole name.

@@ -1,7 +1,6 @@
 package regex
 
 import (
-	"bytes"
 	"regexp/syntax"
 	"slices"
 	"strings"
@@ -17,38 +16,25 @@ type Literal struct {
 	AnyCase bool
 }
 
-// metBy may say yes wrongly, for it does not look for literals in any case.
-func (r Requirement) metBy(text []byte) bool {
-	for _, choices := range r {
-		if !slices.ContainsFunc(choices, func(l Literal) bool { return l.AnyCase || bytes.Contains(text, []byte(l.Text)) }) {
-			return false
-		}
-	}
-	return true
-}
-
 const (
 	maxChoices = 64
 	// maxClass is below the size of \s and \d, which stand for more than they show here.
 	maxClass = 4
 )
 
-// analyse returns what a match requires, whether it must start the text and,
-// for an expression such as ^(a|b)$, all the texts that match.
-func analyse(tree *syntax.Regexp) (required Requirement, exactly []string, anchored bool) {
-	if parts := tree.Sub; tree.Op == syntax.OpConcat && parts[0].Op == syntax.OpBeginText {
-		anchored = true
-		if last := len(parts) - 1; parts[last].Op == syntax.OpEndText {
-			all, _ := expand(&syntax.Regexp{Op: syntax.OpConcat, Sub: parts[1:last]})
-			for _, one := range all {
-				if exactly = append(exactly, one.Text); one.AnyCase {
-					exactly = nil
-					break
-				}
-			}
+// wholeTexts lists all that an expression such as ^(a|b)$ matches, or returns nil.
+func wholeTexts(tree *syntax.Regexp) (texts []string) {
+	parts, last := tree.Sub, len(tree.Sub)-1
+	if tree.Op != syntax.OpConcat || parts[0].Op != syntax.OpBeginText || parts[last].Op != syntax.OpEndText {
+		return nil
+	}
+	all, _ := expand(&syntax.Regexp{Op: syntax.OpConcat, Sub: parts[1:last]})
+	for _, one := range all {
+		if texts = append(texts, one.Text); one.AnyCase {
+			return nil
 		}
 	}
-	return requirement(tree), exactly, anchored
+	return texts
 }
 
 // expand lists every text that tree matches, if there are few.
@@ -132,8 +118,12 @@ func requirement(tree *syntax.Regexp) (required Requirement) {
 		return required.with(all)
 	}
 	switch tree.Op {
-	case syntax.OpCapture, syntax.OpPlus, syntax.OpRepeat:
-		if tree.Op != syntax.OpRepeat || tree.Min > 0 {
+	case syntax.OpCapture, syntax.OpPlus:
+		return requirement(tree.Sub[0])
+	case syntax.OpRepeat:
+		if once, _ := expand(tree.Sub[0]); len(once) == 1 {
+			return required.with([]Literal{{strings.Repeat(once[0].Text, tree.Min), once[0].AnyCase}})
+		} else if tree.Min > 0 {
 			return requirement(tree.Sub[0])
 		}
 	case syntax.OpAlternate:
