@@ -48,7 +48,7 @@ func (c *Conversation) Stop(ctx context.Context, dir string, again bool) Answer 
 	if c.engine.Project(dir).logs(dir) {
 		c.countOutcomes(work, open)
 	}
-	c.letGo(work)
+	c.letGo(work, dir)
 	var answer Answer
 	if result.Reaches(rules.Error) {
 		answer.Notice = "kelpie: the agent stopped with rules still unmet:" + finding.List(result.Findings, dir)
@@ -74,9 +74,10 @@ func (c *Conversation) finishCalls(ctx context.Context) (notices []finding.Notic
 	return notices
 }
 
-// letGo ends the turn.
-func (c *Conversation) letGo(work *track.Work) {
-	if work.Holds > 0 || len(work.Heard) > 0 {
+// letGo ends the turn. It writes even when there is no news, since an empty
+// journal that cannot be written must not pass for a conversation without edits.
+func (c *Conversation) letGo(work *track.Work, dir string) {
+	if project := c.engine.Project(dir); project.watches() && !project.Disabled(dir) || work.Holds > 0 || len(work.Heard) > 0 {
 		c.tracker.Failed(c.tracker.State.Append(state.Record{Stop: &state.Stop{}}))
 	}
 	work.DropSpentTexts()

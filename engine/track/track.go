@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"os"
 	"strconv"
+	"syscall"
 	"time"
 
 	"kelpie/engine/finding"
@@ -124,6 +125,9 @@ func (t *Tracker) EndTurn() { t.Failed(t.State.EndTurn()) }
 func (t *Tracker) Failed(err error) bool {
 	if err != nil && !t.complained {
 		t.complained = true
+		if reason, ok := errors.AsType[syscall.Errno](err); ok {
+			err = reason // the names of files within the state mean nothing to the person
+		}
 		t.Notices = append(t.Notices, finding.Notice{Place: rules.Place{File: rules.StateHome()}, Message: fmt.Sprintf(
 			"cannot keep track of this conversation, so shell commands and the stop are not fully checked: %v; make room there, or set XDG_STATE_HOME", err)})
 	}
