@@ -15,8 +15,8 @@ func (a *app) compileCommand() *cobra.Command {
 			"Nothing outside the block changes, and nothing local or global goes into it.",
 		Example: "  kelpie compile\n  kelpie compile --check",
 		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			files, result := instructions.Compile(a.config, a.dir)
+		RunE: func(command *cobra.Command, _ []string) error {
+			files, result := instructions.Compile(command.Context(), a.config, a.dir)
 			for _, file := range files {
 				switch {
 				case file.Current:

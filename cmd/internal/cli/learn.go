@@ -79,7 +79,7 @@ func (l *learning) run(ctx context.Context) (err error) {
 	if err != nil || l.dryRun || l.draft.Scope != rules.ScopeProject {
 		return err
 	}
-	return l.recompile()
+	return l.recompile(ctx)
 }
 
 func (l *learning) saveRule(ctx context.Context) (err error) {
@@ -117,8 +117,8 @@ func (a *app) scopeOrUsual(flag *scopeFlag) rules.Scope {
 }
 
 // recompile updates the blocks that exist. Adding one is the person's choice.
-func (l *learning) recompile() error {
-	files, err := instructions.Compile(l.config, l.dir)
+func (l *learning) recompile(ctx context.Context) error {
+	files, err := instructions.Compile(ctx, l.config, l.dir)
 	if err != nil { // the lesson is saved all the same
 		fmt.Fprintln(l.stderr, "kelpie: AGENTS.md and CLAUDE.md were not updated:", finding.Printable(err.Error()))
 	}

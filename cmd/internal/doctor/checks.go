@@ -21,7 +21,7 @@ import (
 	"kelpie/rules"
 )
 
-func (x *Examination) checkRules(config string) {
+func (x *Examination) checkRules(ctx context.Context, config string) {
 	x.area = "rules"
 	if x.project.Disabled(x.dir) {
 		x.say(Fault, "kelpie is switched off in this folder; run `kelpie rule enable`")
@@ -39,7 +39,7 @@ func (x *Examination) checkRules(config string) {
 	}
 	x.passed("%s in force", finding.Plural(len(x.rules), "rule"))
 	// The error is a fault that was named above, or about a file that need have no block.
-	files, _ := instructions.Compile(config, x.dir)
+	files, _ := instructions.Compile(ctx, config, x.dir)
 	for _, file := range files {
 		if file.HasBlock && !file.Current {
 			x.say(Note, "the rules in %s are out of date; run `kelpie compile`", x.show(file.Path))

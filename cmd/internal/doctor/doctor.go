@@ -59,7 +59,7 @@ func Examine(ctx context.Context, e *engine.Engine, listing *engine.Listing, con
 			}
 		}
 	}
-	x.checkRules(config)
+	x.checkRules(ctx, config)
 	x.checkTrust()
 	x.checkTools(ctx)
 	x.checkJudge(x.checkAgents(ctx))

@@ -1,6 +1,7 @@
 package instructions
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"kelpie/engine/disk"
+	"kelpie/engine/git"
 	"kelpie/engine/source"
 	"kelpie/rules"
 )
@@ -34,15 +36,17 @@ type File struct {
 // Save brings the file up to date.
 func (f File) Save() error { return disk.Write(f.Path, []byte(f.text)) }
 
-// ErrNothingShared is Compile's answer where the team has no configuration.
-var ErrNothingShared = errors.New("there are no team rules, roles or conventions here, and personal ones stay out of shared files; see `kelpie init --help`")
+var errNothingShared = errors.New("there are no team rules, roles or conventions here, and personal ones stay out of shared files; see `kelpie init --help`")
 
 // Compile works out the instruction files of the project that holds dir, and
 // writes nothing. Two names for one file give one File.
-func Compile(config, dir string) ([]File, error) {
+func Compile(ctx context.Context, config, dir string) ([]File, error) {
 	set := rules.NewSharedLoader(config).Load(dir)
 	if len(set.Problems) > 0 { // a broken rule would drop out of the block
 		return nil, set.Problems[0]
+	}
+	if err := checkShared(ctx, set); err != nil {
+		return nil, err
 	}
 	names := [2]string{"AGENTS.md", "CLAUDE.md"}
 	paths := [2]string{follow(filepath.Join(set.Root, names[0])), follow(filepath.Join(set.Root, names[1]))}
@@ -74,9 +78,27 @@ func Compile(config, dir string) ([]File, error) {
 		files = append(files, File{path, hadBlock, text == old, text})
 	}
 	if !sharesAnything(set) && !AnyHasBlock(files) {
-		return nil, ErrNothingShared
+		return nil, errNothingShared
 	}
 	return files, nil
+}
+
+// checkShared refuses a configuration that git ignores, as after `byor init
+// --private`: it lies where a team's would, but is one person's.
+func checkShared(ctx context.Context, set *rules.Set) error {
+	var files []string
+	for _, path := range set.Sources {
+		configures := slices.ContainsFunc(strings.Split(rules.Relative(set.Top, path), "/"), rules.IsMarker)
+		isYAML := slices.Contains([]string{".yml", ".yaml"}, strings.ToLower(filepath.Ext(path)))
+		if path = rules.RealPath(path); configures && isYAML && set.Repo != "" && rules.Within(set.Repo, path) {
+			files = append(files, path)
+		}
+	}
+	// git has no answer for a file in a submodule, which is shared.
+	if ignored, _ := git.Open(set.Repo).Ignored(ctx, files); len(ignored) > 0 {
+		return fmt.Errorf("git ignores %s, so what it holds stays out of shared files; commit it, or move it to .kelpie/local", ignored[0])
+	}
+	return nil
 }
 
 func sharesAnything(set *rules.Set) bool {
