@@ -103,7 +103,7 @@ func (e *editor) connect(config string) {
 		defer in.Close()
 		e.listen(stream, arrived)
 	}()
-	e.Cleanup(func() { _ = out.Close(); <-served })
+	e.Cleanup(func() { _, _ = out.Close(), <-served })
 }
 
 func (e *editor) listen(stream jsonrpc2.Stream, arrived chan struct{}) {
@@ -291,12 +291,12 @@ func (e *editor) expect(name string, want ...string) {
 }
 
 // settles waits for diagnostics that are want, since a change on disk may be seen in steps.
-func (e *editor) settles(name string, want ...string) gjson.Result {
+func (e *editor) settles(name string, want ...string) {
 	e.Helper()
 	for {
 		got := e.published(name)
 		if slices.Equal(summary(got), want) {
-			return got
+			return
 		}
 		e.Logf("passing over %q", summary(got))
 	}

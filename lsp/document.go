@@ -117,9 +117,9 @@ func (s *snapshot) check(ctx context.Context) (*finding.Result, error) {
 		saved := func(notice finding.Notice) bool { return notice.Place.File == s.text.Path }
 		result.Notices = append(slices.DeleteFunc(slices.Clone(result.Notices), saved), author.Review(ctx, s.view.Engine, owner, s.text.File)...)
 	}
-	if len(s.scripted)+len(s.judged) > 0 {
-		result.Findings = append(result.Findings, finding.Carry(s.scripted, s.text.File)...)
-		result.Findings = append(result.Findings, finding.Carry(s.judged, s.text.File)...)
+	if earlier := slices.Concat(s.scripted, s.judged); len(earlier) > 0 {
+		withdrawn := func(found finding.Finding) bool { return s.project().Rule(found.Rule.ID) == nil }
+		result.Findings = append(result.Findings, finding.Carry(slices.DeleteFunc(earlier, withdrawn), s.text.File)...)
 		finding.Sort(result.Findings)
 	}
 	s.result = &result
@@ -159,6 +159,11 @@ func (s *server) didOpen(params *openParams) task {
 		doc.tree.Language = languageOf(item.LanguageID)
 	}
 	delete(s.pushed, key)
+	delete(s.pushed, doc.uri)
+	if old := s.documents[key]; old != nil { // it was never closed
+		old.stopScripts()
+		defer func() { go old.free() }() // by when it is stale
+	}
 	opened := s.advance(doc, state{version: item.Version, text: newMapper(source.New(path, []byte(item.Text)), s.client.encoding), view: s.view})
 	return func(ctx context.Context) (any, error) {
 		// The watch comes first, so that no change after the first diagnostics is missed.
@@ -230,8 +235,13 @@ func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) task {
 	}
 	return effect(func() {
 		s.publishClosed()
-		closed.turn <- struct{}{}
-		defer func() { <-closed.turn }()
-		closed.tree.Close()
+		closed.free()
 	})
+}
+
+// free gives back the parser's memory, once any check under way has ended.
+func (d *document) free() {
+	d.turn <- struct{}{}
+	defer func() { <-d.turn }()
+	d.tree.Close()
 }

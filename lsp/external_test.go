@@ -29,6 +29,12 @@ func TestScriptsRunOnSaveAndDelayNothing(t *testing.T) {
 	e.expect("a.js", "todo 4:0-4:7")
 	e.retype("a.js", "a;\n// done\n")
 	e.expect("a.js")
+
+	// The editor's line ends need not be the disk's.
+	e.retype("a.js", "a;\r\n// TODO\r\n")
+	e.expect("a.js", "todo 1:0-1:7")
+	e.must(os.Remove(e.path("../config/kelpie/rules/todo.yml")))
+	e.settles("a.js")
 }
 
 func TestProseRulesAreJudgedOnlyOnRequest(t *testing.T) {
@@ -54,13 +60,13 @@ judge: {command: [sh, -c, 'cat > "$HOME/asked"; cat "$HOME/verdict"']}
 
 func TestUntrustedScriptsDoNotRunAndAreNamedOnce(t *testing.T) {
 	e := start(t, noLog+"-- .kelpie/rules/s.yml --\n{id: theirs, run: [touch, ran]}\n", `{}`)
-	e.open("a.js", "console.log(1)")
-	e.expect("a.js", "no-log 0:0-0:14")
-	e.save("a.js")
+	e.open("b.js", "console.log(1)")
+	e.expect("b.js", "no-log 0:0-0:14")
+	e.save("b.js")
 	e.contains(e.message(), "theirs", "kelpie trust")
-	e.expect("a.js", "no-log 0:0-0:14")
-	e.save("a.js")
-	e.expect("a.js", "no-log 0:0-0:14")
+	e.expect("b.js", "no-log 0:0-0:14")
+	e.save("b.js")
+	e.expect("b.js", "no-log 0:0-0:14")
 	e.equal(len(e.drain("window/showMessage")), 0)
 	if _, err := os.Stat(e.path("ran")); err == nil {
 		t.Error("the script ran")

@@ -64,7 +64,7 @@ func part(format, text string) string {
 func explainPlainly(found *finding.Finding) string {
 	rule := found.Rule
 	return fmt.Sprintf("%s (%s)\n\n", rule.ID, rule.Severity) + part("%s", found.Message) + part("%s", rule.Note) +
-		part("For an agent: %s", found.Prompt) + part("Rule: %s", rule.Origin.Place.String()) + part("%s", rule.URL)
+		part("For an agent: %s", found.Prompt) + part("Rule: %s", rule.Origin.String()) + part("%s", rule.URL)
 }
 
 // explainInMarkdown keeps the message and prompt, which quote the user's code,

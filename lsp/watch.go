@@ -49,7 +49,7 @@ func (w *watcher) run(ctx context.Context, changed func()) {
 			if event.Op != fsnotify.Chmod && w.matters(event.Name, event.Op != fsnotify.Write) {
 				due = time.After(settle)
 			}
-		case <-system.Errors: // events were lost
+		case <-system.Errors: //nolint:errcheck // whatever the cause, events were lost
 			due = time.After(settle)
 		case <-w.poked:
 			due = time.After(settle)

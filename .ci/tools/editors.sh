@@ -25,5 +25,5 @@ if ! command -v "${KELPIE_CHROMIUM:-chromium}" >/dev/null; then
 		fail "the VS Code test needs Chromium; install it (on Debian: sudo apt-get install chromium) or set KELPIE_CHROMIUM to its path"
 	fi
 	apt-get update -qq
-	DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends chromium fonts-dejavu-core
+	DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends chromium fonts-dejavu-core fonts-noto-color-emoji
 fi

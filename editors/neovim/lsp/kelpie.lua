@@ -1,7 +1,12 @@
 -- No filetypes are listed: rules decide which files matter.
 return {
   cmd = { "kelpie", "lsp" },
-  root_markers = { ".git", ".kelpie", "sgconfig.yml" },
+  root_dir = function(buffer, attach)
+    -- Neovim cannot address a buffer without a name, so edits would miss it.
+    if vim.api.nvim_buf_get_name(buffer) ~= "" then
+      attach(vim.fs.root(buffer, { ".git", ".kelpie", "sgconfig.yml" }))
+    end
+  end,
   commands = {
     ["kelpie.fixWithAgent"] = function(command, context)
       require("kelpie").fix_with_agent(command, context)

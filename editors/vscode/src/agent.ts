@@ -1,4 +1,7 @@
 // Sends the server's "fix with an agent" prompt where the user wants it.
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import * as path from "node:path";
 import * as vscode from "vscode";
 
 import { findProgram } from "./program";
@@ -64,9 +67,23 @@ function startInTerminal([name = "", ...words]: string[], { prompt, directory }:
     void vscode.window.showErrorMessage(`kelpie: cannot find "${name}". Name your agent in kelpie.agent.command.`);
     return;
   }
-  const template = words.includes("{prompt}") ? words : [...words, "{prompt}"];
-  // VS Code expands ${…} variables, commands among them, in a terminal's arguments.
-  const inert = prompt.replaceAll("${", "$\u2060{");
-  const shellArgs = template.map((word) => (word === "{prompt}" ? inert : word));
-  vscode.window.createTerminal({ name: "kelpie agent", cwd: directory, shellPath: program, shellArgs, isTransient: true }).show();
+  // VS Code expands ${…} in a terminal's arguments, which would change the
+  // user's code and could reveal their environment. Such a prompt goes in a file.
+  const folder = prompt.includes("${") ? mkdtempSync(path.join(tmpdir(), "kelpie-")) : undefined;
+  let argument = prompt;
+  if (folder !== undefined) {
+    writeFileSync(path.join(folder, "prompt.md"), prompt);
+    argument = `Do what this file asks: ${path.join(folder, "prompt.md")}`;
+  }
+  const shellArgs = (words.includes("{prompt}") ? words : [...words, "{prompt}"]).map((word) => (word === "{prompt}" ? argument : word));
+  const terminal = vscode.window.createTerminal({ name: "kelpie agent", cwd: directory, shellPath: program, shellArgs, isTransient: true });
+  terminal.show();
+  const closing = vscode.window.onDidCloseTerminal((closed) => {
+    if (closed === terminal) {
+      closing.dispose();
+      if (folder !== undefined) {
+        rmSync(folder, { recursive: true, force: true });
+      }
+    }
+  });
 }

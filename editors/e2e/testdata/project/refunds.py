@@ -1,0 +1,1 @@
+print("refunded ${env:HOME} $(touch ran)")
