@@ -145,11 +145,14 @@ func (v *Verdict) Feedback(dir string) string {
 			}
 		}
 	}
-	lead := "kelpie: advice on %s."
-	if v.Action == rules.Deny {
+	var lead string
+	switch v.Action {
+	case rules.Deny:
 		lead = "kelpie: denied %s, so no part of this call ran. Do not work round the rule."
-	} else if v.Action == rules.Ask {
+	case rules.Ask:
 		lead = "kelpie: %s needs the person's approval."
+	default:
+		lead = "kelpie: advice on %s."
 	}
 	return finding.Feedback(fmt.Sprintf(lead, strings.Join(subjects, " and ")), v.Findings, dir)
 }

@@ -55,8 +55,9 @@ type judgement struct {
 	home    *rules.Set // for the folder where the call is made
 	rules   map[*rules.Set][]*rules.Rule
 	scripts map[*rules.Rule]scriptResult
-	bases   map[string]string // where the fixed parts of absolute globs lead
+	reals   map[string]string // where each path leads
 	guards  map[*rules.Set][]*rules.Rule
+	listed  int // files that wildcards have named
 	hits    []Hit
 }
 
@@ -69,8 +70,9 @@ type scriptResult struct {
 func (g *Gate) Judge(call toolcall.Call) Decision {
 	j := &judgement{
 		Gate: g, call: call, home: g.Load(call.Dir),
-		rules: map[*rules.Set][]*rules.Rule{}, scripts: map[*rules.Rule]scriptResult{}, bases: map[string]string{},
+		rules: map[*rules.Set][]*rules.Rule{}, scripts: map[*rules.Rule]scriptResult{},
 	}
+	j.reals = map[string]string{call.Dir: call.Dir, j.home.Top: j.home.Top}
 	j.matcher = matcher{utils: j.home.Utils, imaginary: g.Imaginary}
 	if call.Tool == toolcall.Shell {
 		j.line = shell.Parse(call.Command, call.Dir, j.home.Settings.Limits)
@@ -95,7 +97,7 @@ func (j *judgement) judge(s *subject) {
 	if s.path != "" {
 		set, place = j.Load(filepath.Dir(s.path)), s.path
 	} else if s.command != nil && s.command.Dir != "" && s.command.Dir != place {
-		place = realPath(s.command.Dir)
+		place = j.real(s.command.Dir)
 		set = j.Load(place)
 	}
 	if set.Repo == "" && !set.Configured {

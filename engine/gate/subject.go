@@ -2,8 +2,9 @@ package gate
 
 import (
 	"cmp"
-	"os"
+	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"kelpie/engine/finding"
@@ -31,17 +32,17 @@ func (j *judgement) subjects() (all []*subject) {
 		all = j.lineSubjects()
 	}
 	for _, path := range j.call.Reads {
-		all = append(all, pathSubject(path, shell.Read))
+		all = append(all, j.pathSubject(path, shell.Read))
 	}
 	for _, write := range j.call.Writes {
 		if write.From != "" {
-			all = append(all, pathSubject(write.From, shell.Delete))
+			all = append(all, j.pathSubject(write.From, shell.Delete))
 		}
 		access := shell.Write
 		if write.Deleted {
 			access = shell.Delete
 		}
-		s := pathSubject(write.Path, access)
+		s := j.pathSubject(write.Path, access)
 		s.apply = write.Apply
 		all = append(all, s)
 	}
@@ -62,20 +63,10 @@ func (j *judgement) lineSubjects() (all []*subject) {
 		}
 		all = append(all, &subject{command: nothing})
 	}
-	patterns := 0
 	for _, file := range j.line.Files {
-		paths := []string{file.Path}
-		if file.Glob && patterns < maxPatterns {
-			patterns++
-			if found := expandGlob(file.Path); found != nil {
-				paths = found
-			}
-		} else if file.Glob {
-			j.faults.Notify(finding.Notice{Message: "the command was not fully checked: it has too many file name patterns"})
-		}
-		for _, path := range paths {
+		for _, path := range j.pathsOf(file) {
 			if !file.Guessed || j.Imaginary && file.Access != shell.Read || exists(path) {
-				s := pathSubject(path, file.Access)
+				s := j.pathSubject(path, file.Access)
 				s.command, s.incidental, s.apply = file.Command, true, Proposal(file)
 				all = append(all, s)
 			}
@@ -84,8 +75,30 @@ func (j *judgement) lineSubjects() (all []*subject) {
 	return all
 }
 
-// maxPatterns bounds the folders that one line can have listed.
-const maxPatterns = 200
+// maxListed bounds the patterns of one line and the files that they name.
+const maxListed = 20_000
+
+// pathsOf expands the shell's wildcards. That means listing folders, which a
+// read is not worth unless a tool rule could mind it.
+func (j *judgement) pathsOf(file shell.File) []string {
+	isTool := func(rule *rules.Rule) bool { return rule.Tool != nil }
+	if !file.Glob || file.Access == shell.Read && !slices.ContainsFunc(j.rulesFor(j.Load(j.real(filepath.Dir(file.Path)))), isTool) {
+		return []string{file.Path}
+	}
+	var paths []string
+	room := maxListed - j.listed
+	if room > 0 {
+		paths = expandGlob(file.Path)
+	}
+	if j.listed += 1 + len(paths); len(paths) >= room {
+		paths = paths[:max(room, 0)]
+		j.faults.Notify(finding.Notice{Message: fmt.Sprintf("the command was not fully checked: its wildcards name over %d files", maxListed)})
+	}
+	if len(paths) == 0 {
+		return []string{file.Path}
+	}
+	return paths
+}
 
 // expandGlob lists what a pattern names. As in a shell, a wildcard does not
 // match the dot that starts a hidden name.
@@ -119,39 +132,14 @@ func Proposal(file shell.File) func(present []byte) ([]byte, bool) {
 	}
 }
 
-func pathSubject(path string, access shell.Access) *subject {
+func (j *judgement) pathSubject(path string, access shell.Access) *subject {
 	s := &subject{spelled: filepath.Clean(path), access: access}
 	if parent, name := filepath.Split(path); access == shell.Delete && name != "" {
-		s.path = filepath.Join(realPath(parent), name) // a link goes, not what it leads to
+		s.path = filepath.Join(j.real(parent), name) // a link goes, not what it leads to
 	} else {
-		s.path = realPath(path)
+		s.path = j.real(path)
 	}
 	return s
-}
-
-const (
-	maxPath  = 4096 // no system opens a longer one
-	maxLinks = 40
-)
-
-// realPath also follows a link to a file that is not there yet, as a write would.
-func realPath(path string) string {
-	if len(path) > maxPath {
-		path = filepath.Clean(path)
-		return filepath.Clean(path[:min(len(path), maxPath)])
-	}
-	for range maxLinks {
-		path = rules.RealPath(path)
-		target, err := os.Readlink(path)
-		if err != nil {
-			break
-		}
-		if !filepath.IsAbs(target) {
-			target = filepath.Dir(path) + string(filepath.Separator) + target
-		}
-		path = target
-	}
-	return path
 }
 
 // verbs are the names under which tool rules know an access.

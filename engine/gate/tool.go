@@ -93,8 +93,5 @@ func (j *judgement) anchor(pattern, root string) (base, rest string) {
 	} else if !isAbsolute(pattern) {
 		fixed = filepath.Join(root, fixed)
 	}
-	if j.bases[fixed] == "" {
-		j.bases[fixed] = realPath(filepath.FromSlash(fixed))
-	}
-	return j.bases[fixed], rest
+	return j.real(filepath.FromSlash(fixed)), rest
 }

@@ -44,7 +44,9 @@ func TestBuiltinPacks(t *testing.T) {
 		tests = append(tests, found...)
 	}
 	for _, rule := range project.Rules {
-		bothWays := func(test rules.Test) bool { return test.ID.Value == rule.ID && test.Valid != nil && test.Invalid != nil }
+		bothWays := func(test rules.Test) bool {
+			return test.ID.Value == rule.ID && test.Valid != nil && test.Invalid != nil
+		}
 		if rule.Message == "" || rule.Prompt == "" || !slices.ContainsFunc(tests, bothWays) || !strings.Contains(string(page), "`"+rule.ID+"`") {
 			t.Errorf("%s needs a message, a prompt, tests both ways and a row in the docs", rule.ID)
 		}

@@ -121,6 +121,7 @@ func (r *reading) roleAt(position int) role {
 func (r *reading) takeRest(role role) {
 	r.castOperandsBefore(len(r.command.Operands) - 1)
 	words := append([]Word{r.command.Operands[len(r.command.Operands)-1].Word}, r.rest...)
+	r.command.Operands = slices.Grow(r.command.Operands, len(r.rest))
 	for _, word := range r.rest {
 		r.command.Operands = append(r.command.Operands, Operand{Word: word})
 	}
@@ -249,15 +250,13 @@ func (r *reading) takeExec() {
 		if word.Text == ";" || word.Text == "+" && len(words) > 0 && strings.HasSuffix(words[len(words)-1].Text, "{}") {
 			break
 		}
-		if word.Text == "{}" && len(r.command.Operands) > 0 && len(r.command.Operands[0].Text) < maxPath {
+		if word.Text == "{}" && len(r.command.Operands) > 0 && len(r.command.Operands[0].Text) < maxFolder {
 			word.Text, word.Unknown = strings.TrimSuffix(r.command.Operands[0].Text, "/")+"/{}", true
 		}
 		words = append(words, word)
 	}
 	r.arguments = append(r.arguments, argument{roleCommand, words})
 }
-
-const maxPath = 256
 
 // withoutCancelled drops each option that a later one negates.
 func withoutCancelled(options []Option) (kept []Option) {

@@ -16,7 +16,9 @@ func (w *walker) builtin(command *Command) bool {
 	switch command.Names[0] {
 	case "cd", "pushd", "popd":
 		w.changeFolder(command.Names[0], operands)
-	case "read", "unset", "mapfile":
+	case "read":
+		w.readLine(operands)
+	case "unset", "mapfile":
 		for _, name := range operands {
 			w.variables.set(name.Text, nil)
 		}
@@ -53,6 +55,23 @@ func (w *walker) builtin(command *Command) bool {
 	return true
 }
 
+// readLine gives each variable a field of the next line, and the last the rest.
+func (w *walker) readLine(names []Word) {
+	line, _, known := strings.Cut(w.stdin.rest(), "\n")
+	if known {
+		w.stdin.taken += len(line) + 1
+	}
+	for i, name := range names {
+		field := strings.TrimSpace(line)
+		if i < len(names)-1 {
+			field, line, _ = strings.Cut(field, " ")
+		}
+		if w.variables.set(name.Text, nil); known {
+			w.variables.set(name.Text, []Word{{Text: field, Unknown: w.stdin.partial}})
+		}
+	}
+}
+
 func (w *walker) changeFolder(program string, operands []Word) {
 	const stack = "DIRSTACK"
 	pushed := w.variables.values[stack]
@@ -80,7 +99,7 @@ func (w *walker) print(text Word) {
 }
 
 func (w *walker) copyOut(input *stream) {
-	w.print(Word{Text: input.text.String(), Unknown: input.partial})
+	w.print(Word{Text: input.rest(), Unknown: input.partial})
 }
 
 func (w *walker) echo(arguments []Word) {

@@ -138,7 +138,7 @@ func (e *expansion) parts(parts []syntax.WordPart, within quoting) {
 			e.parameter(node, within)
 		case *syntax.CmdSubst:
 			output := e.capture(func() { e.statements(node.Stmts) })
-			text := strings.TrimRight(output.text.String(), "\n")
+			text := strings.TrimRight(output.rest(), "\n")
 			if output.partial {
 				text += unknownText
 			}
@@ -205,14 +205,15 @@ func (e *expansion) value(items []Word, placeholder string, within quoting) {
 	}
 }
 
-// parameter knows $X, ${X[i]}, ${X[@]} and ${X:-default}.
+// parameter knows $X, ${X[i]}, ${X[@]}, ${X:-default} and ${X:+alternative}.
 func (e *expansion) parameter(node *syntax.ParamExp, within quoting) {
 	defaults := node.Exp != nil && slices.Contains([]syntax.ParExpOperator{
 		syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull,
 	}, node.Exp.Op)
+	alternates := node.Exp != nil && (node.Exp.Op == syntax.AlternateUnset || node.Exp.Op == syntax.AlternateUnsetOrNull)
 	index, _ := node.Index.(*syntax.Word)
 	if node.Param == nil || node.Excl || node.Length || node.Slice != nil || node.Repl != nil ||
-		node.Exp != nil && !defaults || node.Index != nil && (index == nil || index.Lit() == "") {
+		node.Exp != nil && !defaults && !alternates || node.Index != nil && (index == nil || index.Lit() == "") {
 		e.substitutions(node)
 		e.value(nil, unknownText, within)
 		return
@@ -231,7 +232,8 @@ func (e *expansion) parameter(node *syntax.ParamExp, within quoting) {
 	case all != "@":
 		items = item(items, 0)
 	}
-	if defaults && node.Exp.Word != nil && (len(items) == 0 || items[0].Text == "") {
+	empty := len(items) > 0 && items[0].Text == ""
+	if defaults && node.Exp.Word != nil && (empty || len(items) == 0) || alternates && !empty {
 		items = []Word{e.expandWhole(node.Exp.Word, within)}
 	}
 	e.value(items, "$"+name, within)

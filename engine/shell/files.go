@@ -120,7 +120,7 @@ func (w *walker) open(name Word) *stream {
 
 // fill records what goes into a file, for a later command that runs it.
 func (w *walker) fill(file *File, content *stream) {
-	text, path := content.text.String(), filepath.Clean(file.Path)
+	text, path := content.rest(), filepath.Clean(file.Path)
 	if !content.partial {
 		file.Text = new(text)
 	}
@@ -162,10 +162,16 @@ func (w *walker) resolve(name string) string {
 // enter changes folder. One that is unknown is taken for the present one,
 // which is most often in the same project.
 func (w *walker) enter(name Word) {
-	if w.dir != "" && !name.Unknown && w.spend(len(w.dir)) {
-		w.previousDir, w.dir = w.dir, filepath.Clean(w.resolve(name.Text))
+	if w.dir == "" || name.Unknown || !w.spend(len(w.dir)) {
+		return
+	}
+	if dir := filepath.Clean(w.resolve(name.Text)); len(dir) <= maxFolder {
+		w.previousDir, w.dir = w.dir, dir
 	}
 }
+
+// maxFolder keeps a run of cd from making each path longer than the last.
+const maxFolder = 1024
 
 // copyInto records the files that cp, mv or ln would make of sources.
 func (w *walker) copyInto(target Word, sources []Word, command *Command) {

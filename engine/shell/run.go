@@ -15,14 +15,14 @@ import (
 func (w *walker) run(words []Word, inputs []*Command) *Command {
 	cost := len(inputs) + len(w.stdin.writers)
 	for _, word := range words {
-		cost += len(word.Text) + 1
+		cost += len(word.Text) + wordCost
 	}
 	if len(words) == 0 || !w.spend(cost) {
 		return nil
 	}
 	row, names := findProgram(programName(words[0]))
 	command := &Command{
-		Names: names, Words: words, Env: w.env, Stdin: w.stdin.text.String(), Inputs: slices.Concat(inputs, w.stdin.writers),
+		Names: names, Words: words, Env: w.env, Stdin: w.stdin.rest(), Inputs: slices.Concat(inputs, w.stdin.writers),
 		Wrapper: w.wrapper, Script: w.script, Span: w.span, Pipeline: cmp.Or(w.pipeline, w.span),
 	}
 	w.line.Commands = append(w.line.Commands, command)
@@ -46,6 +46,12 @@ func programName(word Word) string {
 		name = word.Written // its backslashes are not escapes
 	}
 	name = name[strings.LastIndexAny(name, `/\`)+1:]
+	if variable, found := strings.CutPrefix(name, "$"); found && word.Unknown {
+		// By custom $PYTHON holds python, and $SUDO holds sudo or nothing.
+		if row, _ := findProgram(strings.ToLower(variable)); row != nil {
+			return strings.ToLower(variable)
+		}
+	}
 	if version := strings.IndexAny(name, "@="); version > 0 {
 		name = name[:version]
 	}
@@ -152,6 +158,7 @@ func (w *walker) runArgument(r *reading, argument argument, inputs []*Command) b
 	case roleHook:
 		w.subshell(func() { w.runText(command, words[0]) })
 	case roleScript:
+		w.variables.set("0", item(words, 1))
 		w.variables.set(positional, words[min(2, len(words)):])
 		w.runText(command, words[0])
 	case roleSource:
@@ -169,6 +176,9 @@ func (w *walker) runArgument(r *reading, argument argument, inputs []*Command) b
 // withoutSettings takes in the NAME=value words that env and sudo accept.
 func (w *walker) withoutSettings(words []Word) []Word {
 	for ; len(words) > 0; words = words[1:] {
+		if words[0].Text == unknownText && len(words) > 1 { // as in env $(cat .env) make
+			continue
+		}
 		name, value, found := strings.Cut(words[0].Text, "=")
 		if !found || !syntax.ValidName(name) || strings.HasPrefix(value, "=") {
 			break
@@ -194,7 +204,7 @@ func (w *walker) runStream(command *Command, script *stream) {
 		w.stdin = &stream{}
 	}
 	w.stdout.partial = w.stdout.partial || script.partial
-	w.runText(command, Word{Text: script.text.String(), Unknown: script.partial})
+	w.runText(command, Word{Text: script.rest(), Unknown: script.partial})
 }
 
 // isWrittenScript reports whether the line made a shell script of this name.
@@ -211,7 +221,7 @@ func (w *walker) isWrittenScript(name Word) bool {
 // for each line, in place of a marker.
 func (w *walker) feed(r *reading, words []Word) {
 	input := w.stdin
-	text := input.text.String()
+	text := input.rest()
 	w.stdin = &stream{}
 	if !w.spend(len(text)) {
 		return

@@ -102,6 +102,7 @@ func TestWhatIsLeftUnreadIsSaid(t *testing.T) {
 		"chain":         strings.Repeat("a && ", 50_000) + "halt",
 		"pipeline":      strings.Repeat("a | ", 50_000) + "halt",
 		"loops":         strings.Repeat("for a in 1 2 3 4 5 6 7 8 9; do ", 20) + "ls" + strings.Repeat("; done", 20) + "; halt",
+		"sum":           "echo $((" + strings.Repeat("1+", 100_000) + "$(halt)))| halt",
 		"range":         "echo {1..1000000000}; halt",
 		"BOM":           "\ufeffhalt",
 	} {

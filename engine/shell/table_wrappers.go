@@ -20,7 +20,7 @@ const (
 // what the program inside it does.
 var wrapperPrograms = []program{
 	{
-		names: "sh bash zsh dash ksh ash mksh fish", operands: "source", traits: readsScript | versioned, effect: ReadsOnly,
+		names: "sh,shell bash zsh dash ksh ash mksh fish", operands: "source", traits: readsScript | versioned, effect: ReadsOnly,
 		options: "-c:script -s:code -n:data --version:data -o= -O= +o= +O= +e +u +x +H --rcfile,--init-file= " +
 			"-e -u -x -l,--login -i -v --norc --noprofile --posix",
 	},

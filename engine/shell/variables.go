@@ -43,7 +43,7 @@ func (v *variables) undo(mark int) {
 // lookup returns a variable's value, or nil if only running would tell. Of
 // kelpie's own environment it trusts just the places that the agent shares.
 func (w *walker) lookup(name string) []Word {
-	if number, err := strconv.Atoi(name); err == nil {
+	if number, err := strconv.Atoi(name); err == nil && number > 0 {
 		return item(w.variables.values[positional], number-1)
 	}
 	if value := w.variables.values[name]; value != nil {

@@ -14,9 +14,10 @@ import (
 // Variables, loops and functions let a short line stand for endless work, so
 // a walk has a budget, counted roughly in bytes handled.
 const (
-	baseBudget    = 1 << 20
-	budgetPerByte = 48
-	statementCost = 32
+	baseBudget    = 4 << 20
+	budgetPerByte = 32
+	statementCost = 24
+	wordCost      = 24
 )
 
 // A walker follows a script as a shell would, and records what it meets.
@@ -49,7 +50,10 @@ type stream struct {
 	text    strings.Builder
 	partial bool       // more goes through it than text
 	writers []*Command // nearest programs only
+	taken   int        // bytes of text that read has had
 }
+
+func (s *stream) rest() string { return s.text.String()[s.taken:] }
 
 type function struct {
 	body    *syntax.Stmt
@@ -146,13 +150,20 @@ func (w *walker) compound(command syntax.Command) {
 			w.statements(node.Then)
 		}
 	case *syntax.WhileClause:
-		w.statements(node.Cond)
-		w.statements(node.Do)
+		for again := true; again; { // once for each line that it reads of known input
+			taken := w.stdin.taken
+			w.statements(node.Cond)
+			w.statements(node.Do)
+			again = w.stdin.taken > taken && w.stdin.rest() != "" && w.budget > w.reserve
+		}
 	case *syntax.ForClause:
 		w.loop(node)
 	case *syntax.CaseClause:
 		w.substitutions(node.Word)
 		for _, item := range node.Items {
+			for _, pattern := range item.Patterns {
+				w.substitutions(pattern)
+			}
 			w.statements(item.Stmts)
 		}
 	case *syntax.TimeClause:
@@ -170,13 +181,20 @@ func (w *walker) compound(command syntax.Command) {
 
 // substitutions runs the commands inside a node whose value does not matter.
 func (w *walker) substitutions(root syntax.Node) {
-	syntax.Walk(root, func(node syntax.Node) bool {
-		statement, found := node.(*syntax.Stmt)
-		if found {
+	// One level at a time, since a long sum is a tree as deep as it is long.
+	for pending := []syntax.Node{root}; len(pending) > 0 && w.spend(1); pending = pending[1:] {
+		parent := pending[0]
+		if statement, found := parent.(*syntax.Stmt); found {
 			w.capture(func() { w.statement(statement) })
+			continue
 		}
-		return !found && w.spend(1)
-	})
+		syntax.Walk(parent, func(node syntax.Node) bool {
+			if node != nil && node != parent {
+				pending = append(pending, node)
+			}
+			return node == parent
+		})
+	}
 }
 
 func isPipe(node *syntax.BinaryCmd) bool { return node.Op == syntax.Pipe || node.Op == syntax.PipeAll }
@@ -270,9 +288,12 @@ func (w *walker) call(node *syntax.CallExpr, words []Word, inputs []*Command) *C
 		return nil
 	}
 	if len(node.Assigns) > 0 {
+		passing := slices.Clone(w.variables.log[mark:])
 		defer func() {
 			w.env = env
-			w.variables.undo(mark)
+			for _, change := range slices.Backward(passing) {
+				w.variables.set(change.name, change.old)
+			}
 		}()
 	}
 	if f := w.functions[words[0].Text]; f != nil {
