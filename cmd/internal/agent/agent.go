@@ -6,13 +6,16 @@
 package agent
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
 	"time"
+	"unsafe"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"kelpie/engine"
@@ -103,12 +106,14 @@ func (o object) text(keys ...string) string {
 }
 
 // Decode reads a payload. event names it where the payload does not. With an
-// error, the Event is still good for replying with a notice.
-func Decode(name Name, event, payload string) (Event, error) {
+// error, the Event is still good for replying with a notice. The Event shares the
+// payload's memory, so the caller must not change it afterwards.
+func Decode(name Name, event string, payload []byte) (Event, error) {
 	e := Event{Agent: name}
-	payload = strings.TrimPrefix(payload, source.BOM)
-	root := gjson.Parse(payload)
-	if !root.IsObject() || !gjson.Valid(payload) {
+	payload = bytes.TrimPrefix(payload, []byte(source.BOM))
+	root := gjson.Parse(unsafe.String(unsafe.SliceData(payload), len(payload)))
+	// Unlike gjson's own check, this one bounds the depth.
+	if !root.IsObject() || !jsontext.Value(payload).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
 		return e, errors.New("the payload is not a JSON object")
 	}
 	fields := object(root.Map())

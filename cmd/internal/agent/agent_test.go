@@ -72,7 +72,7 @@ func describe(e Event, err error) string {
 func TestPayloadsBecomeEvents(t *testing.T) {
 	for _, s := range samples(t) {
 		for _, payload := range []string{s.payload, source.BOM + s.payload + "\r\n"} {
-			if got := describe(Decode(s.agent, s.event, payload)); got != s.want {
+			if got := describe(Decode(s.agent, s.event, []byte(payload))); got != s.want {
 				t.Errorf("%s %s:\n got %s\nwant %s", s.agent, s.name, got, s.want)
 			}
 		}
@@ -121,7 +121,7 @@ func TestRepliesAreInEachAgentsOwnWords(t *testing.T) {
 	}
 	events := map[string]Event{}
 	for _, s := range samples(t) {
-		events[string(s.agent)+s.name], _ = Decode(s.agent, s.event, s.payload)
+		events[string(s.agent)+s.name], _ = Decode(s.agent, s.event, []byte(s.payload))
 	}
 	for _, test := range tests {
 		event := events[string(test.agent)+test.sample]
@@ -137,7 +137,7 @@ func TestRepliesAreInEachAgentsOwnWords(t *testing.T) {
 
 func TestAPassIsSilenceAndNeverApproval(t *testing.T) {
 	for _, s := range samples(t) {
-		event, _ := Decode(s.agent, s.event, s.payload)
+		event, _ := Decode(s.agent, s.event, []byte(s.payload))
 		for _, action := range []rules.Action{rules.NoAction, rules.Allow, rules.Warn} {
 			if stdout, stderr := event.Reply(engine.Answer{Action: action}); stdout+stderr != "" {
 				t.Errorf("%s %s: %v gave %q", s.agent, s.name, action, stdout+stderr)
@@ -148,7 +148,7 @@ func TestAPassIsSilenceAndNeverApproval(t *testing.T) {
 
 func TestAProbeIsReadBackAsADenial(t *testing.T) {
 	for _, name := range Names {
-		event, err := Decode(name, "preToolUse", CommandPayload(name, t.TempDir(), `say "hi"`))
+		event, err := Decode(name, "preToolUse", []byte(CommandPayload(name, t.TempDir(), `say "hi"`)))
 		stdout, _ := event.Reply(engine.Answer{Action: rules.Deny, Feedback: "R", Notice: "N"})
 		if err != nil || event.Call.Command != `say "hi"` || Denial(name, stdout) != "R" {
 			t.Errorf("%s: %v, %q, %s", name, err, event.Call.Command, stdout)
@@ -164,7 +164,7 @@ func FuzzDecode(f *testing.F) {
 		f.Add(string(s.agent), s.event, s.payload, "one\ntwo\x00\xff<\u2028")
 	}
 	f.Fuzz(func(t *testing.T, name, eventName, payload, text string) {
-		event, _ := Decode(Name(name), eventName, payload)
+		event, _ := Decode(Name(name), eventName, []byte(payload))
 		for _, write := range event.Call.Writes {
 			if !filepath.IsAbs(write.Path) {
 				t.Errorf("%q is not absolute", write.Path)
@@ -184,7 +184,7 @@ func FuzzDecode(f *testing.F) {
 
 func BenchmarkDecodeAnEditOfALargeFile(b *testing.B) {
 	original, _ := json.Marshal(strings.Repeat("    value = compute(\"argument\", 42)\n", 2600))
-	payload := `{"cwd":"/","hook_event_name":"PostToolUse","tool_name":"Edit","tool_input":{"file_path":"/a.py"},"tool_response":{"originalFile":` + string(original) + `}}`
+	payload := []byte(`{"cwd":"/","hook_event_name":"PostToolUse","tool_name":"Edit","tool_input":{"file_path":"/a.py"},"tool_response":{"originalFile":` + string(original) + `}}`)
 	b.SetBytes(int64(len(payload)))
 	for b.Loop() {
 		if _, err := Decode(ClaudeCode, "", payload); err != nil {

@@ -83,8 +83,9 @@ func receive(args []string, stdin io.Reader) (event agent.Event, from string, er
 	return event, *name + " " + *settings, err
 }
 
-func readPayload(stdin io.Reader) (string, error) {
-	var payload bytes.Buffer
+func readPayload(stdin io.Reader) ([]byte, error) {
+	// Memory that is never written costs nothing, and growing would copy.
+	payload := bytes.NewBuffer(make([]byte, 0, 256<<10))
 	readPast := func(limit int) (bool, error) {
 		_, err := payload.ReadFrom(io.LimitReader(stdin, int64(limit+1-payload.Len())))
 		return payload.Len() > limit, err
@@ -97,10 +98,10 @@ func readPayload(stdin io.Reader) (string, error) {
 		if over, err = readPast(limit); over {
 			// An agent that cannot finish writing may drop the reply.
 			_, _ = io.CopyN(io.Discard, stdin, 1<<30)
-			return "", rules.TooLarge(limit, "limits.payload")
+			return nil, rules.TooLarge(limit, "limits.payload")
 		}
 	}
-	return payload.String(), err
+	return payload.Bytes(), err
 }
 
 func judge(ctx context.Context, event *agent.Event, version string, began time.Time) engine.Answer {

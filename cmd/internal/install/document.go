@@ -31,7 +31,7 @@ const space = " \t\r\n"
 // is an empty object.
 func parseDocument(file *source.File, comments bool) (*document, error) {
 	d := &document{file: file, text: bytes.TrimPrefix(file.Text, []byte(source.BOM)), lineEnd: file.LineEnd(), indent: "  "}
-	if err := file.Checkable(maxSettings); err != nil {
+	if err := file.Checkable(anySize); err != nil {
 		return nil, rules.Problem{Place: rules.Place{File: file.Path}, Message: err.Error()}
 	}
 	if len(bytes.Trim(d.text, space)) == 0 {

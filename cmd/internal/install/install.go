@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -27,8 +28,8 @@ import (
 	"kelpie/rules"
 )
 
-// maxSettings bounds a file that install reads.
-const maxSettings = 16 << 20
+// anySize lets settings be as large as their agent does.
+const anySize = math.MaxInt32
 
 // Options say what to change.
 type Options struct {
@@ -130,7 +131,7 @@ func (in *installer) agent(t *target) error {
 
 // read returns nil for a file that does not exist.
 func read(path string) ([]byte, error) {
-	text, err := rules.ReadFile(path, maxSettings, "nothing")
+	text, err := rules.ReadFile(path, anySize, "")
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
