@@ -99,6 +99,24 @@ func RealPath(path string) string {
 	return filepath.Join(RealPath(parent), name)
 }
 
+// WrittenPath is the file that a write to path would reach. Unlike RealPath, it
+// also follows a link to a file that is not there yet.
+func WrittenPath(path string) string {
+	const maxLinks = 40
+	for range maxLinks {
+		path = RealPath(path)
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(target) {
+			target = filepath.Dir(path) + string(filepath.Separator) + target
+		}
+		path = target
+	}
+	return path
+}
+
 // trimSeparator drops a final separator without cleaning, which would undo a
 // ".." before the link in front of it is followed.
 func trimSeparator(path string) string {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -92,6 +93,21 @@ func TestFiftyHooksAtOnceLoseNoResult(t *testing.T) {
 	}
 }
 
+func TestALongLineIsDeniedOnABusyMachine(t *testing.T) {
+	s := newSession(t)
+	s.put(t, ".kelpie/rules/no-hard-reset.yml", "{command: git reset --hard, message: Stash instead.}")
+	call := shellCall(strings.Repeat("echo step > build/step.txt\n", 40) + "git reset --hard")
+	var group sync.WaitGroup
+	for range 50 {
+		group.Go(func() {
+			if said := s.hear(t, "PreToolUse", call); said.decision != "deny" || !strings.Contains(said.feedback, "no-hard-reset") {
+				t.Errorf("%+v", said)
+			}
+		})
+	}
+	group.Wait()
+}
+
 // killAtManyPoints times one run to its end, then kills others at points spread over that time.
 func killAtManyPoints(t *testing.T, prepare func(round int) *exec.Cmd, inspect func()) {
 	t.Helper()
@@ -131,6 +147,21 @@ func TestAKilledBaselineIsTheOldOrTheNew(t *testing.T) {
 	}, func() {
 		if text, err := os.ReadFile(path); !bytes.Equal(text, old) && !bytes.Equal(text, next) {
 			t.Fatalf("the baseline has %d bytes of %d: %v", len(text), len(next), err)
+		}
+	})
+}
+
+func TestAKilledInstallLeavesSettingsWhole(t *testing.T) {
+	s := newSession(t)
+	const name = ".claude/settings.json"
+	old := `{"theme": "` + strings.Repeat("x", 1<<16) + `"}`
+	killAtManyPoints(t, func(int) *exec.Cmd {
+		s.put(t, name, old)
+		return s.program(t, "kelpie", "install", "--project", "--agent", "claude-code")
+	}, func() {
+		text, err := os.ReadFile(filepath.Join(s.dir, name))
+		if installed := json.Valid(text) && bytes.Count(text, []byte("kelpie hook")) == 5; err != nil || !installed && string(text) != old {
+			t.Errorf("%v, %d bytes", err, len(text))
 		}
 	})
 }

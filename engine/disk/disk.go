@@ -15,7 +15,7 @@ import (
 // Write replaces or makes one of the user's files, durably. It keeps the
 // file's mode, keeps symbolic and hard links to it, and makes missing folders.
 func Write(path string, data []byte) error {
-	return replace(rules.RealPath(path), data, 0o644, true)
+	return replace(rules.WrittenPath(path), data, 0o644, true)
 }
 
 // WritePrivate replaces or makes a file of state or cache, which only the user

@@ -28,27 +28,13 @@ func (j *judgement) real(path string) string {
 	return found
 }
 
-const (
-	maxPath  = 4096 // no system opens a longer one
-	maxLinks = 40
-)
+const maxPath = 4096 // no system opens a longer one
 
-// realPath also follows a link to a file that is not there yet, as a write would.
+// realPath is rules.WrittenPath, in time that a path's length cannot stretch.
 func realPath(path string) string {
 	if len(path) > maxPath {
 		path = filepath.Clean(path)
 		return filepath.Clean(path[:min(len(path), maxPath)])
 	}
-	for range maxLinks {
-		path = rules.RealPath(path)
-		target, err := os.Readlink(path)
-		if err != nil {
-			break
-		}
-		if !filepath.IsAbs(target) {
-			target = filepath.Dir(path) + string(filepath.Separator) + target
-		}
-		path = target
-	}
-	return path
+	return rules.WrittenPath(path)
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -49,7 +48,7 @@ func Compile(ctx context.Context, config, dir string) ([]File, error) {
 		return nil, err
 	}
 	names := [2]string{"AGENTS.md", "CLAUDE.md"}
-	paths := [2]string{follow(filepath.Join(set.Root, names[0])), follow(filepath.Join(set.Root, names[1]))}
+	paths := [2]string{rules.WrittenPath(filepath.Join(set.Root, names[0])), rules.WrittenPath(filepath.Join(set.Root, names[1]))}
 	var texts [2][]byte
 	for i, path := range paths {
 		var err error
@@ -108,19 +107,6 @@ func sharesAnything(set *rules.Set) bool {
 // AnyHasBlock reports whether compile has been run on any of the files.
 func AnyHasBlock(files []File) bool {
 	return slices.ContainsFunc(files, func(file File) bool { return file.HasBlock })
-}
-
-// follow is rules.RealPath, and also follows a link to a file that is yet to be made.
-func follow(path string) string {
-	path = rules.RealPath(path)
-	target, err := os.Readlink(path)
-	if err != nil {
-		return path
-	}
-	if !filepath.IsAbs(target) {
-		target = filepath.Join(filepath.Dir(path), target)
-	}
-	return rules.RealPath(target)
 }
 
 // splice puts body between the markers of text or, if it has none, at its end.
