@@ -111,6 +111,7 @@ func TestRepliesAreInEachAgentsOwnWords(t *testing.T) {
 		{Gemini, "stop", deny, `{"decision":"deny","reason":"R"}`},
 		{Gemini, "stop", notice, `{"systemMessage":"N"}`},
 		{Cursor, "pre-shell", ask, `{"permission":"deny","agent_message":"R\n\nA","user_message":"R\n\nA"}`},
+		{Cursor, "before-shell", ask, `{"permission":"ask","agent_message":"R","user_message":"R"}`},
 		{Cursor, "pre-shell", notice, "!N"},
 		{Cursor, "post-write", advice, `{"additional_context":"R"}`},
 		{Cursor, "stop-again", deny, `{"followup_message":"R"}`},

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"kelpie/engine"
 )
 
@@ -23,6 +25,9 @@ func (e *Event) decodeCursor(fields object) use {
 		e.Moment = Start
 	case "preToolUse": // where "ask" is not enforced
 		e.Moment = BeforeTool
+	case "beforeShellExecution":
+		e.Moment, e.canAsk = BeforeTool, true
+		used = use{name: "Shell", input: gjson.Parse(`{"command":` + fields["command"].Raw + `}`)}
 	case "postToolUse":
 		e.Moment = AfterTool
 	case "postToolUseFailure":
@@ -43,7 +48,7 @@ func (e *Event) replyCursor(answer engine.Answer) (stdout, stderr string) {
 	case e.holds(answer):
 		r = r.with("followup_message", answer.Feedback)
 	case e.decides(answer):
-		r = r.with("permission", "deny").with("agent_message", answer.Feedback)
+		r = r.with("permission", answer.Action.String()).with("agent_message", answer.Feedback)
 		return r.with("user_message", Paragraphs(answer.Feedback, answer.Notice)).line(), ""
 	case e.Moment != BeforeTool:
 		r = r.with("additional_context", answer.Feedback)
