@@ -25,6 +25,7 @@ rule:
       - follows: {kind: comment}
       # Each platform may have its own body.
       - inside: {has: {kind: comment, regex: '^//go:build'}}
+      - has: {kind: expression_list, has: {nthChild: 2}, stopBy: end}
       # A conversion looks like a call.
       - has: {field: result, pattern: $TARGET}
       - inside: {has: {kind: type_declaration, has: {has: {field: name, pattern: $TARGET}}}}

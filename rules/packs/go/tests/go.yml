@@ -10,6 +10,7 @@ id: go-no-pass-through
 valid:
   - func load(path string) error { return parse(path, true) }
   - func Load(path string) error { return load(path) }
+  - func load(path string) (Config, error) { return parse(path), nil }
   - func size(text string) int { return len(text) }
   - func name(text string) Name { return Name(text) }
   - "type plain string\nfunc wrap(text string) Encoder { return plain(text) }"
