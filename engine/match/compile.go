@@ -34,7 +34,6 @@ type compiler struct {
 
 // A scope is the names that a rule, rewriter or global util can use.
 type scope struct {
-	file       string
 	written    []rules.Named // the local utils
 	compiled   []*utility
 	parameters []string
@@ -42,8 +41,8 @@ type scope struct {
 	inherits   bool // some of the variables are those of a rewriter's rule
 }
 
-func newScope(file string, utils []rules.Named, parameters []string) *scope {
-	return &scope{file: file, written: utils, compiled: make([]*utility, len(utils)), parameters: parameters}
+func newScope(utils []rules.Named, parameters []string) *scope {
+	return &scope{written: utils, compiled: make([]*utility, len(utils)), parameters: parameters}
 }
 
 func newCompiler(language *syntax.Language, utils []*rules.Util, literals *literals) *compiler {
@@ -77,7 +76,7 @@ func (c *compiler) takeProblem() *rules.Problem {
 
 func (c *compiler) rule(written *rules.Rule) *rule {
 	body := written.Structural
-	c.scope = newScope(written.Origin.File, body.Utils, nil)
+	c.scope = newScope(body.Utils, nil)
 	for _, declared := range body.Rewriters {
 		c.rewriters = append(c.rewriters, &rewriter{id: declared.ID.Value})
 	}

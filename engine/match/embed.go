@@ -52,7 +52,7 @@ func CompileEmbedding(language *syntax.Language, all []rules.Injection, utils []
 }
 
 func (e *Embedding) add(c *compiler, written *rules.Injection) *rules.Problem {
-	c.scope = newScope(written.Host.Place.File, written.Query.Utils, nil)
+	c.scope = newScope(written.Query.Utils, nil)
 	compiled := injection{query: c.query(&written.Query)}
 	if !slices.Contains(c.scope.variables, "CONTENT") {
 		c.fail(written.Host.Place, "the injection's rule has no $CONTENT; use it for the embedded code")

@@ -20,7 +20,10 @@ type kindMatcher struct {
 
 func (m *kindMatcher) match(r *run, n syntax.Node) bool { return r.tree.Kind(n) == m.kind }
 func (m *kindMatcher) kinds() kindSet                   { return onlyKind(m.kind) }
-func (m *kindMatcher) need(l *literals) *need           { return nil }
+
+func (m *kindMatcher) need(l *literals) *need {
+	return l.of(keyword(m.language.Name, m.language.KindName(m.kind)), substring)
+}
 
 type regexMatcher struct {
 	anywhere

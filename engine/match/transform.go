@@ -81,7 +81,7 @@ func (c *compiler) transform(written *rules.Transform) transform {
 func (c *compiler) defineRewriters(written []rules.Rewriter) {
 	outer := c.scope
 	for i := range written {
-		c.scope = newScope(outer.file, slices.Concat(written[i].Utils, outer.written), nil)
+		c.scope = newScope(slices.Concat(written[i].Utils, outer.written), nil)
 		c.scope.variables, c.scope.inherits = slices.Clone(outer.variables), true
 		c.rewriters[i].query = c.query(&written[i].Query)
 		if fixes := c.fixes(written[i].Fixes); len(fixes) > 0 {

@@ -179,24 +179,18 @@ func (c *compiler) local(name string) *utility {
 	return c.scope.compiled[index]
 }
 
-// global returns a util of the language, compiled on first use, or nil. Where
-// several configurations define the id, the one nearest to the caller's file wins.
+// global returns a util of the language, compiled on first use, or nil.
 func (c *compiler) global(name string) *utility {
-	var written *rules.Util
-	for _, candidate := range c.utils {
-		if candidate.ID == name && c.speaks(candidate) && (written == nil ||
-			commonPrefix(candidate.Place.File, c.scope.file) > commonPrefix(written.Place.File, c.scope.file)) {
-			written = candidate
-		}
-	}
-	if written == nil {
+	index := slices.IndexFunc(c.utils, func(u *rules.Util) bool { return u.ID == name && c.speaks(u) })
+	if index < 0 {
 		return nil
 	}
+	written := c.utils[index]
 	if c.globals[written] == nil {
 		u := &utility{id: name, global: true, parameters: written.Parameters}
 		c.globals[written] = u
 		outer, argumentCalls := c.scope, c.argumentCalls
-		c.scope = newScope(written.Place.File, written.Utils, written.Parameters)
+		c.scope = newScope(written.Utils, written.Parameters)
 		c.define(u, func() matcher { return new(c.query(&written.Query)) })
 		c.scope, c.argumentCalls = outer, argumentCalls
 	}
@@ -231,13 +225,6 @@ func (c *compiler) utilityNames() []string {
 		}
 	}
 	return names
-}
-
-func commonPrefix(a, b string) (length int) {
-	for length < min(len(a), len(b)) && a[length] == b[length] {
-		length++
-	}
-	return length
 }
 
 type cycleState int

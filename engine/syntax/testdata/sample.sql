@@ -1,0 +1,2 @@
+-- c
+select a, $x$ b $x$ from t where c = 1;

@@ -1,0 +1,7 @@
+// Ambiguous in tree-sitter's grammar: type arguments against comparisons.
+export const f = <T,>(a: T, b?: Array<T>): Promise<T> =>
+  new Promise<T>(async (done) => {
+    if (a < b && c > (d as any)) done(await g<T>({ a }))!;
+  });
+
+interface I { m(x: number): void; [k: string]: unknown }

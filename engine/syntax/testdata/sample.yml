@@ -1,0 +1,5 @@
+# Columns matter to this scanner.
+a:
+  - b: [1, "é"]
+    c: |
+      text
