@@ -57,14 +57,14 @@ func Baseline(ctx context.Context, options Options, paths []string, prune bool) 
 	options.IgnoreBaseline = true
 	e := New(options)
 	listing := e.List(ctx, paths)
-	scan := baselineScan{engine: e, paths: paths, prune: prune, updates: map[string]*baseline.Update{}, sparse: sparseFiles(ctx)}
+	scan := baselineScan{engine: e, paths: paths, prune: prune, updates: map[string][]*baseline.Update{}, sparse: sparseFiles(ctx)}
 	for _, project := range e.Projects(listing) {
 		if !project.Configured && (project.Repo == "" || len(project.Rules) == 0) {
 			return nil, nil, errors.New("there are no rules here to make a baseline for; run `kelpie init`")
 		}
-		scan.update(project.Root)
+		scan.open(project.Root)
 		for _, rule := range project.Rules {
-			scan.update(cmp.Or(rule.Origin.Root, project.Root))
+			scan.open(cmp.Or(rule.Origin.Root, project.Root))
 		}
 	}
 	scan.notices = e.Scan(ctx, listing, scan.add)
@@ -75,12 +75,14 @@ func Baseline(ctx context.Context, options Options, paths []string, prune bool) 
 	}
 	var summaries []baseline.Summary
 	for _, root := range slices.Sorted(maps.Keys(scan.updates)) {
-		summary, err := scan.updates[root].Save()
-		if err != nil {
-			return summaries, scan.notices, err
-		}
-		if summary.Total+summary.Removed > 0 {
-			summaries = append(summaries, summary)
+		for _, update := range scan.updates[root] {
+			summary, err := update.Save()
+			if err != nil {
+				return summaries, scan.notices, err
+			}
+			if summary.Total+summary.Removed > 0 {
+				summaries = append(summaries, summary)
+			}
 		}
 	}
 	return summaries, scan.notices, nil
@@ -90,7 +92,7 @@ type baselineScan struct {
 	engine  *Engine
 	paths   []string
 	prune   bool
-	updates map[string]*baseline.Update // by root
+	updates map[string][]*baseline.Update // by root: the team's, then the person's
 	notices []finding.Notice
 	sparse  func(repo string) map[string]bool
 }
@@ -106,19 +108,31 @@ func sparseFiles(ctx context.Context) func(repo string) map[string]bool {
 	}
 }
 
-func (s *baselineScan) update(root string) *baseline.Update {
+func (s *baselineScan) open(root string) (team, personal *baseline.Update) {
 	if s.updates[root] == nil {
-		s.updates[root] = &baseline.Update{Root: root, Prune: s.prune, Checked: func(entry baseline.Entry) bool {
+		checked := func(entry baseline.Entry) bool {
 			return s.checked(filepath.Join(root, filepath.FromSlash(entry.File)), entry.Rule)
-		}}
+		}
+		s.updates[root] = []*baseline.Update{{Root: root, Prune: s.prune, Checked: checked}, {Root: root, Prune: s.prune, Checked: checked, Personal: true}}
 	}
-	return s.updates[root]
+	return s.updates[root][0], s.updates[root][1]
+}
+
+// updateFor keeps a person's own rules out of the baseline of a team that has rules.
+func (s *baselineScan) updateFor(found *finding.Finding) *baseline.Update {
+	root, origin := s.engine.baselineRoot(found), found.Rule.Origin
+	team, personal := s.open(root)
+	own := origin.File != "" && (origin.Scope == rules.ScopeGlobal || origin.Scope == rules.ScopeLocal || origin.OwnPack)
+	if own && slices.ContainsFunc(s.engine.Project(root).Rules, func(rule *rules.Rule) bool { return rule.Origin.Scope == rules.ScopeProject }) {
+		return personal
+	}
+	return team
 }
 
 func (s *baselineScan) add(findings []finding.Finding) {
 	for i := range findings {
 		if findings[i].File != nil {
-			s.update(s.engine.baselineRoot(&findings[i])).Add(&findings[i])
+			s.updateFor(&findings[i]).Add(&findings[i])
 		} else {
 			s.notices = append(s.notices, ruleNotice(findings[i].Rule, "not recorded: ", errors.New("its output names no file, so old findings cannot be told from new")))
 		}

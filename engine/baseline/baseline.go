@@ -23,6 +23,14 @@ func Path(root string) string { return filepath.Join(root, ".kelpie", "baseline.
 // Faults says what keeps the baseline of root from being in force.
 func Faults(root string) []finding.Notice { return open(root).faults }
 
+// personalPath holds the entries for one person's rules, out of the team's sight.
+func personalPath(root string) string {
+	return filepath.Join(root, ".kelpie", "local", "baseline.json")
+}
+
+// Files lists every file that a root's accepted findings may be read from.
+func Files(root string) []string { return []string{Path(root), personalPath(root), bullyPath(root)} }
+
 // A Store reads each baseline when it is first asked about. Its zero value is
 // ready, and it is safe for concurrent use.
 type Store struct {
@@ -67,15 +75,22 @@ const maxSearches = 8
 
 func open(root string) *list {
 	l := &list{}
-	text, err := read(Path(root))
-	if err == nil && text != nil && !hasLayout(text) {
-		var entries []Entry
-		entries, err = decode(text)
-		text = encode(entries)
+	for _, path := range []string{Path(root), personalPath(root)} {
+		text, err := read(path)
+		if err == nil && text != nil && !hasLayout(text) {
+			var entries []Entry
+			entries, err = decode(text)
+			text = encode(entries)
+		}
+		if err != nil {
+			l.faults = append(l.faults, fault(path, err))
+		} else if l.text == nil {
+			l.text = text
+		} else {
+			l.text = append(l.text, text...)
+		}
 	}
-	if l.text = text; err != nil {
-		l.faults = append(l.faults, fault(Path(root), err))
-	}
+	var err error
 	if l.bully, err = readBully(root); err != nil {
 		l.faults = append(l.faults, fault(bullyPath(root), err))
 	}

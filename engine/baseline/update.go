@@ -2,6 +2,8 @@ package baseline
 
 import (
 	"bytes"
+	"os"
+	"path/filepath"
 
 	"kelpie/engine/disk"
 	"kelpie/engine/finding"
@@ -11,6 +13,8 @@ import (
 // An Update brings the baseline of one folder into line with a scan.
 type Update struct {
 	Root string
+	// Personal picks the baseline that git ignores.
+	Personal bool
 	// Checked reports whether the scan would have found an entry's finding, had it
 	// been there. Any other entry stays.
 	Checked func(Entry) bool
@@ -37,6 +41,9 @@ type Summary struct {
 // Save writes the baseline if that changes it. It leaves a faulty one alone.
 func (u *Update) Save() (Summary, error) {
 	summary := Summary{Path: Path(u.Root)}
+	if u.Personal {
+		summary.Path = personalPath(u.Root)
+	}
 	text, err := read(summary.Path)
 	var old []Entry
 	if text != nil {
@@ -66,6 +73,13 @@ func (u *Update) Save() (Summary, error) {
 	next := encode(entries)
 	if text == nil && len(entries) == 0 || bytes.Equal(next, bytes.ReplaceAll(text, []byte("\r"), nil)) {
 		return summary, nil
+	}
+	if ignore := filepath.Join(filepath.Dir(summary.Path), ".gitignore"); u.Personal {
+		if _, missing := os.Lstat(ignore); missing != nil {
+			if err := disk.Write(ignore, []byte("*\n")); err != nil {
+				return summary, err
+			}
+		}
 	}
 	return summary, disk.Write(summary.Path, next)
 }
