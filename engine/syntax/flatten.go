@@ -27,8 +27,8 @@ type frame struct {
 }
 
 // flatten copies a C tree into nodes. Hidden subtrees make no node; their
-// children go to the nearest visible ancestor.
-func (g *grammar) flatten(root *subtree, text []byte, nodes []node) []node {
+// children go to the nearest visible ancestor. earlier may be nil.
+func (g *grammar) flatten(root *subtree, text []byte, nodes []node, earlier *reuse) []node {
 	var offset uint32
 	stack := make([]frame, 0, 64)
 	top := frame{next: root, remaining: 1, parent: None, hidden: true}
@@ -36,7 +36,10 @@ func (g *grammar) flatten(root *subtree, text []byte, nodes []node) []node {
 		for top.remaining == 0 {
 			if !top.hidden {
 				if nodes[top.parent].after = Node(len(nodes)); nodes[top.parent].flags&needsMend != 0 {
-					nodes = g.kinds[nodes[top.parent].kind].mend(nodes, top.parent, text)
+					count := len(nodes)
+					if nodes = g.kinds[nodes[top.parent].kind].mend(nodes, top.parent, text); earlier != nil && len(nodes) != count {
+						earlier.forgetBelow(top.parent)
+					}
 				}
 			}
 			if len(stack) == 0 {
@@ -87,6 +90,13 @@ func (g *grammar) flatten(root *subtree, text []byte, nodes []node) []node {
 				nodes = g.kinds[kind].mend(nodes, parent, text)
 			}
 			continue
+		}
+		if earlier != nil && kind != 0 && branch.descendants >= worthReusing && nodes[parent].flags&needsMend == 0 {
+			var copied bool
+			if nodes, copied = earlier.extend(nodes, branch, offset); copied {
+				offset += padding + size
+				continue
+			}
 		}
 		// A finished hidden frame has nothing left to do, so a long list does not deepen the stack.
 		if top.remaining > 0 || !top.hidden {

@@ -67,6 +67,7 @@ type Parser struct {
 	// previous is the text of the session's tree, if that can be built upon.
 	previous []byte
 	versions int
+	earlier  *reuse // nil until the runtime has a tree to keep
 }
 
 // NewParser returns a parser with no text yet.
@@ -82,6 +83,7 @@ const shortcutVersions = 2
 // Parse returns the tree of the next version. Earlier trees stay valid.
 func (p *Parser) Parse(text []byte) (*Tree, error) {
 	if p.versions++; p.versions <= shortcutVersions {
+		p.earlier = nil
 		if tree := p.shortcut(text); tree != nil {
 			return tree, nil
 		}
@@ -92,6 +94,7 @@ func (p *Parser) Parse(text []byte) (*Tree, error) {
 			return tree, nil
 		}
 	}
+	p.earlier = &reuse{byBranch: map[*C.Branch]int{}}
 	return p.run(text, nil, nil)
 }
 
@@ -108,7 +111,7 @@ func (p *Parser) Close() {
 	} else {
 		C.kelpie_close(p.session)
 	}
-	p.session, p.previous = nil, nil
+	p.session, p.previous, p.earlier = nil, nil, nil
 }
 
 const maxIdle = 32
@@ -144,7 +147,9 @@ func (p *Parser) run(text []byte, edit *C.Edit, only []C.Range) (*Tree, error) {
 		return nil, errRunaway
 	}
 	if !tree.broken {
-		p.previous = text
+		if p.previous = text; p.earlier != nil {
+			p.earlier.keep(tree.nodes)
+		}
 	}
 	return tree, nil
 }
@@ -167,7 +172,7 @@ func (p *Parser) tree(text []byte, parsed *C.Subtree) *Tree {
 	if root.branch().child_count > 0 {
 		count += int(root.branch().descendants)
 	}
-	return &Tree{p.language, text, p.language.grammar().flatten(root, text, nodeBuffer(count)), root.branch().error_cost > 0}
+	return &Tree{p.language, text, p.language.grammar().flatten(root, text, nodeBuffer(count), p.earlier), root.branch().error_cost > 0}
 }
 
 func nodeBuffer(count int) []node {
