@@ -82,7 +82,11 @@ func (g *grammar) flatten(root *subtree, text []byte, nodes []node, earlier *reu
 				flags |= isMissing
 			}
 			parent = Node(len(nodes))
-			nodes = append(nodes, node{offset + padding, offset + padding + size, top.parent, parent + 1, kind, field, outerField, flags})
+			// Here and for top below, a literal would be built apart and copied, which stalls the processor.
+			nodes = append(nodes, node{})
+			n := &nodes[parent]
+			n.start, n.end, n.parent, n.after = offset+padding, offset+padding+size, top.parent, parent+1
+			n.kind, n.field, n.outerField, n.flags = kind, field, outerField, flags
 			field, outerField = 0, 0
 		}
 		if branch == nil || branch.child_count == 0 {
@@ -102,8 +106,9 @@ func (g *grammar) flatten(root *subtree, text []byte, nodes []node, earlier *reu
 		if top.remaining > 0 || !top.hidden {
 			stack = append(stack, top)
 		}
-		first := (*subtree)(unsafe.Add(unsafe.Pointer(branch), -int(branch.child_count)*int(unsafe.Sizeof(*child))))
-		top = frame{first, uint32(branch.child_count), uint16(branch.production), 0, field, outerField, kind == 0, parent}
+		top.next = (*subtree)(unsafe.Add(unsafe.Pointer(branch), -int(branch.child_count)*int(unsafe.Sizeof(*child))))
+		top.remaining, top.production, top.position = uint32(branch.child_count), uint16(branch.production), 0
+		top.field, top.outerField, top.hidden, top.parent = field, outerField, kind == 0, parent
 	}
 }
 

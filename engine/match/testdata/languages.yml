@@ -114,3 +114,116 @@
   code: 'for (i = 0; i < n; i++) {}'
   want:
     - 'for (i = 0; i < n; i++) {} | A=i | B=n'
+
+- name: JSON
+  language: json
+  rule: {rule: {pattern: {context: '{"version": "$V"}', selector: pair}}}
+  code: '{"a": {"version": "1.0", "n": "\n"}, /* c */ "b": [1.5e3, true, null]}'
+  want:
+    - '"version": "1.0" | V=1.0'
+
+- name: Kotlin has null literals and conditions
+  language: kt
+  rule: {rule: {kind: if_expression, has: {field: condition, has: {kind: null_literal}}}}
+  code: 'fun f(a: Int?) { if (a == null) g() }'
+  want:
+    - 'if (a == null) g()'
+
+- name: Lua
+  language: lua
+  rule: {rule: {pattern: 'ngx.log($L, $A .. $B)'}}
+  code: "local function f(x)\n  ngx.log(ngx.ERR, \"a\" .. x) --[==[ ]] ]==]\nend"
+  want:
+    - 'ngx.log(ngx.ERR, "a" .. x) | A="a" | B=x | L=ngx.ERR'
+
+- name: Lua has long strings
+  language: lua
+  rule: {rule: {kind: string_content}}
+  code: 's = [=[a]]b]=] .. "c\n"'
+  want:
+    - 'a]]b'
+    - 'c\n'
+
+- name: Markdown
+  language: md
+  rule: {rule: {kind: atx_heading > inline}}
+  code: "# Title\n\ntext\n"
+  want:
+    - 'Title'
+
+- name: PHP
+  language: php
+  rule: {rule: {pattern: 'var_dump($A)'}}
+  code: '<?php var_dump($x);'
+  want:
+    - 'var_dump($x) | A=$x'
+
+- name: Python
+  language: py
+  rule: {rule: {pattern: 'print($$$A)'}}
+  code: "def f():\n    print(a, end=\"\")"
+  want:
+    - 'print(a, end="") | A=[a , end=""]'
+
+- name: Python reads a lone except
+  language: py
+  rule: {rule: {kind: except_clause, pattern: "except:\n  $$$"}}
+  code: "try: a\nexcept E: b\nexcept: c"
+  want:
+    - 'except: c'
+
+- name: Python reads a lone try
+  language: py
+  rule: {rule: {pattern: "try:\n  $$$B"}}
+  code: "try:\n  a\nexcept E:\n  b"
+  want:
+    - "try:\n  a\nexcept E:\n  b | B=[a except E:\n  b]"
+
+- name: Ruby
+  language: rb
+  rule: {rule: {pattern: '$A.each { |$V| $$$B }'}}
+  code: 'xs.each { |x| p x }'
+  want:
+    - 'xs.each { |x| p x } | A=xs | B=[p x] | V=x'
+
+- name: Rust
+  language: rs
+  rule: {rule: {pattern: '$A.unwrap()'}}
+  code: 'fn f<T>() { let a = g().unwrap(); }'
+  want:
+    - 'g().unwrap() | A=g()'
+
+- name: Scala
+  language: scala
+  rule: {rule: {pattern: 'println($A)'}}
+  code: 'object O { println(1) }'
+  want:
+    - 'println(1) | A=1'
+
+- name: Swift
+  language: swift
+  rule: {rule: {pattern: 'print($A)'}}
+  code: 'print(nil)'
+  want:
+    - 'print(nil) | A=nil'
+
+- name: TSX
+  language: tsx
+  rule: {rule: {pattern: '<div>{$A}</div>'}}
+  code: 'const a = <div>{b}</div>'
+  want:
+    - '<div>{b}</div> | A=b'
+
+- name: TypeScript
+  language: ts
+  rule: {rule: {pattern: '$A as any'}}
+  code: 'f(a as any)'
+  want:
+    - 'a as any | A=a'
+
+- name: YAML
+  language: yaml
+  rule: {rule: {pattern: 'image: $I'}}
+  code: "a:\n  image: x:latest"
+  want:
+    - 'image: x:latest | I=x:latest'
