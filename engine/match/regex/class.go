@@ -93,9 +93,10 @@ func (t *translator) complement(body string) string {
 		return nothing
 	}
 	ranges := tree.Rune
-	if tree.Op == syntax.OpAnyChar {
+	switch tree.Op {
+	case syntax.OpAnyChar:
 		ranges = []rune{0, unicode.MaxRune}
-	} else if tree.Op == syntax.OpAnyCharNotNL {
+	case syntax.OpAnyCharNotNL:
 		ranges = []rune{0, '\n' - 1, '\n' + 1, unicode.MaxRune}
 	}
 	var out []byte

@@ -95,7 +95,7 @@ func (t *translator) sequence() string {
 	var out strings.Builder
 	for t.more() && t.rest[0] != ')' {
 		atom := t.atom()
-		for repeats := 0; atom != "|" && t.more() && strings.Contains("*+?{", t.rest[:1]); repeats++ {
+		for repeats := 0; atom != "|" && t.more() && strings.IndexByte("*+?{", t.rest[0]) >= 0; repeats++ {
 			if repeats > maxDepth {
 				t.fail(errors.New("it repeats a repetition too often; simplify it"))
 			} else if repeats > 0 { // Go refuses a** and a++
