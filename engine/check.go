@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"slices"
 
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
@@ -31,7 +32,7 @@ func (c Change) path() string { return cmp.Or(c.After, c.Before).Path }
 // CheckChange runs the structural rules, and returns only the findings that
 // the change created.
 func (e *Engine) CheckChange(change Change) finding.Result {
-	if change.After == nil || change.Before != nil && change.Before.Path != change.After.Path && bytes.Equal(change.Before.Text, change.After.Text) {
+	if change.After == nil || e.onlyMoves(change) {
 		return finding.Result{}
 	}
 	how := pass{project: e.ProjectOf(change.After.Path), byAgent: change.ByAgent}
@@ -42,18 +43,28 @@ func (e *Engine) CheckChange(change Change) finding.Result {
 	result := how.result(change.After)
 	var before []finding.Finding
 	if len(result.Findings) > 0 && change.Before != nil {
-		fired := map[*rules.Rule]bool{}
+		fired := map[string]bool{}
 		for i := range result.Findings {
-			fired[result.Findings[i].Rule] = true
+			fired[result.Findings[i].Rule.ID] = true
 		}
-		if !fired[suppress.UnusedRule] { // only all the rules can tell what was unused
-			how.wanted = func(rule *rules.Rule) bool { return fired[rule] }
+		if !fired[suppress.UnusedRule.ID] { // only all the rules can tell what was unused
+			how.wanted = func(rule *rules.Rule) bool { return fired[rule.ID] }
 		}
-		// The old text is judged as if it had the new name: a move creates nothing.
-		how.bare = true
-		before = how.result(source.New(change.After.Path, change.Before.Text)).Findings
+		how.project, how.bare = e.ProjectOf(change.Before.Path), true
+		before = how.result(change.Before).Findings
 	}
 	return e.fresh(before, result)
+}
+
+// onlyMoves reports whether a file kept its text and stayed under the same
+// rules. A move to where a rule applies creates that rule's findings.
+func (e *Engine) onlyMoves(change Change) bool {
+	if change.Before == nil || change.Before.Path == change.After.Path || !bytes.Equal(change.Before.Text, change.After.Text) {
+		return false
+	}
+	from, to, project := change.Before.Path, change.After.Path, e.ProjectOf(change.After.Path)
+	return project == e.ProjectOf(from) && !project.Skips(from) && project.Language(from, nil) == project.Language(to, nil) &&
+		!slices.ContainsFunc(project.Rules, func(rule *rules.Rule) bool { return rule.Covers(to) && !rule.Covers(from) })
 }
 
 // checkChanges is CheckChange for many files, in parallel.

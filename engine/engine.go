@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"kelpie/engine/baseline"
+	"kelpie/engine/cache"
 	"kelpie/rules"
 )
 
@@ -19,7 +20,7 @@ import (
 type Options struct {
 	Config string // use this configuration everywhere, and search for none
 	Trust  bool   // run scripts without recorded consent
-	Cache  bool   // let Scan reuse findings
+	Cache  bool   // reuse parsed rule files, and findings in Scan
 	Shard  Shard  // the part of a scan to do
 	// IgnoreBaseline reports the findings that a baseline accepts too.
 	IgnoreBaseline bool
@@ -41,7 +42,11 @@ type Engine struct {
 
 // New returns an engine that has read nothing yet.
 func New(options Options) *Engine {
-	return &Engine{options: options, loader: rules.NewLoader(options.Config), projects: map[*rules.Set]*Project{}}
+	loader := rules.NewLoader(options.Config)
+	if options.Cache {
+		loader = loader.WithMemory(cache.OpenYAML)
+	}
+	return &Engine{options: options, loader: loader, projects: map[*rules.Set]*Project{}}
 }
 
 // Project returns the rules for the files of a folder.

@@ -69,13 +69,13 @@ func (e *Engine) Projects(listing *Listing) (projects []*Project) {
 // emit once for each file, in order and never twice at a time, and returns what
 // could not be checked, broken rules of any language included.
 func (e *Engine) Scan(ctx context.Context, listing *Listing, emit func([]finding.Finding)) []finding.Notice {
-	var store *cache.Cache
+	var store *cache.Scan
 	if e.options.Cache && e.options.Choose == nil && len(listing.folders) > 0 {
-		store = cache.Open(listing.folders)
+		store = cache.OpenScan(listing.folders)
 	}
 	var faults finding.Result
 	for _, project := range e.Projects(listing) {
-		store.Passes(project.Root, scanned{project}.Fingerprint(), func() bool {
+		store.Passes(scanned{project}.Fingerprint(), func() bool {
 			notices := project.Verify()
 			faults.Notify(notices...)
 			return len(notices) == 0
@@ -103,7 +103,7 @@ func appendNew(notices, more []finding.Notice, told map[finding.Notice]bool) []f
 	return notices
 }
 
-func (e *Engine) scanFile(store *cache.Cache, entry walk.Entry) (result finding.Result) {
+func (e *Engine) scanFile(store *cache.Scan, entry walk.Entry) (result finding.Result) {
 	project := scanned{e.Project(entry.Home)}
 	if filepath.Ext(entry.Path) != "" && !project.looksAt(entry.Path, project.Language(entry.Path, nil)) || !e.options.Shard.has(project.Project, entry.Path) {
 		return result

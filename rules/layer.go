@@ -21,6 +21,8 @@ type layer struct {
 	read map[string]bool // a folder that two configurations list is read once
 	ids  map[ownedID]*Rule
 
+	memory Memory
+
 	outerProblems, outerRemarks int // how many it began with
 }
 
@@ -33,7 +35,7 @@ type ownedID struct {
 
 // userSet starts a set with the user's own settings and rules.
 func (l *Loader) userSet(top, repo string) *layer {
-	base := Set{Top: top, Repo: repo, shared: l.shared, unsaved: l.unsaved}
+	base := Set{Top: top, Repo: repo, shared: l.shared, unsaved: l.unsaved, openMemory: l.openMemory}
 	base.Settings = Settings{Limits: DefaultLimits, Guard: true, User: UserSettings{Stats: true}}
 	user := base.extend(top)
 	user.Configured = false
@@ -58,6 +60,9 @@ func (l *layer) done() *Set {
 	l.discreet(l.Remarks[l.outerRemarks:])
 	l.Problems, l.Remarks = slices.Compact(l.Problems), slices.Compact(l.Remarks)
 	l.settle()
+	if l.memory != nil {
+		l.memory.Close()
+	}
 	return l.Set
 }
 
@@ -112,7 +117,7 @@ func (l *layer) eachSetting(path string, text []byte, of shape, apply func(*read
 	if len(text) == 0 {
 		return
 	}
-	_, problems := parseEach(path, text, func(whole *reader, node *yaml.Node) (none struct{}, id string) {
+	_, problems := parseEach(l.recall(path), path, text, func(whole *reader, node *yaml.Node) (none struct{}, id string) {
 		for key, value := range whole.entries(node) {
 			r := &reader{file: path}
 			if !slices.Contains(of.keys, key.Value) {
@@ -195,7 +200,7 @@ func (l *layer) readRules(folder string, origin Origin) { l.eachRule(folder, ori
 func (l *layer) eachRule(folder string, origin Origin, use func(*Rule)) {
 	l.eachFile(folder, func(path string, text []byte) {
 		origin.File = path
-		found, problems := Parse(text, origin)
+		found, problems := parseRules(l.recall(path), text, origin)
 		l.Problems = append(l.Problems, problems...)
 		for _, rule := range found {
 			use(rule)
@@ -220,7 +225,7 @@ func (l *layer) add(rule *Rule) {
 // readUtils adds global utils. One replaces an outer util of the same id.
 func (l *layer) readUtils(folder string) {
 	l.eachFile(folder, func(path string, text []byte) {
-		found, problems := parseEach(path, text, func(r *reader, node *yaml.Node) (*Util, string) {
+		found, problems := parseEach(l.recall(path), path, text, func(r *reader, node *yaml.Node) (*Util, string) {
 			util := r.util(node)
 			return util, util.ID
 		})

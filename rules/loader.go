@@ -33,9 +33,10 @@ func IsMarker(name string) bool {
 // A Loader finds the rules for a folder. It reads each file once, so a change
 // on disk needs a new Loader. It is safe for concurrent use.
 type Loader struct {
-	config  string
-	shared  bool
-	unsaved map[string][]byte
+	config     string
+	shared     bool
+	unsaved    map[string][]byte
+	openMemory func(name string) Memory
 
 	mutex sync.Mutex
 	sets  map[string]*Set // by folder; nil where no repository or configuration is at or above it

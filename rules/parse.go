@@ -18,25 +18,37 @@ var (
 
 // Parse reads the rules in one file's text. origin names the file and gives
 // each rule its scope and root. A broken document costs only its own rule.
-func Parse(data []byte, origin Origin) ([]*Rule, []Problem) {
-	return parseEach(origin.File, data, func(r *reader, node *yaml.Node) (*Rule, string) {
+func Parse(data []byte, origin Origin) ([]*Rule, []Problem) { return parseRules(nil, data, origin) }
+
+func parseRules(memory Memory, data []byte, origin Origin) ([]*Rule, []Problem) {
+	return parseEach(memory, origin.File, data, func(r *reader, node *yaml.Node) (*Rule, string) {
 		rule := r.rule(node, origin)
 		return rule, rule.ID
 	})
 }
 
 // parseEach decodes every document of a file, and keeps those without a fault.
-func parseEach[T any](file string, data []byte, decode func(*reader, *yaml.Node) (item T, id string)) (items []T, problems []Problem) {
-	nodes, broken := soundDocuments(file, data)
-	for _, node := range nodes {
-		r := &reader{file: file}
-		if item, id := decode(r, node); r.problem == nil {
-			items = append(items, item)
-		} else {
-			r.problem.RuleID = id
-			problems = append(problems, *r.problem)
+// memory may be nil.
+func parseEach[T any](memory Memory, file string, data []byte, decode func(*reader, *yaml.Node) (item T, id string)) (items []T, problems []Problem) {
+	use := func(nodes []*yaml.Node) {
+		for _, node := range nodes {
+			r := &reader{file: file}
+			if item, id := decode(r, node); r.problem == nil {
+				items = append(items, item)
+			} else {
+				r.problem.RuleID = id
+				problems = append(problems, *r.problem)
+			}
 		}
 	}
+	if memory != nil && memory.Recall(data, use) {
+		return items, problems
+	}
+	nodes, broken := soundDocuments(file, data)
+	if memory != nil && broken == nil {
+		memory.Remember(data, nodes)
+	}
+	use(nodes)
 	return items, append(problems, broken...)
 }
 

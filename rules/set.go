@@ -32,6 +32,7 @@ type Set struct {
 	// Digest changes when any of them does.
 	Digest uint64
 
+	openMemory func(name string) Memory
 	loaded     []*Rule
 	exclusions []exclusion
 	taken      []string // folders that no ruleDirs may read again

@@ -55,7 +55,7 @@ func (s *Set) ReadTests(folder TestFolder) (tests []Test, problems []Problem) {
 
 // ParseTests reads the tests in one file's text.
 func ParseTests(file string, data []byte, snapshots string) ([]Test, []Problem) {
-	return parseEach(file, data, func(r *reader, node *yaml.Node) (Test, string) {
+	return parseEach(nil, file, data, func(r *reader, node *yaml.Node) (Test, string) {
 		fields := r.fields(node, testShape)
 		test := Test{r.located(fields.need("id")), each(r, fields.get("valid"), r.testCase), each(r, fields.get("invalid"), r.testCase), snapshots}
 		return test, test.ID.Value

@@ -49,33 +49,38 @@ func encodeList[T any](e *encoder, items []T, encode func(T)) {
 	}
 }
 
-func encodeFindings(findings []finding.Finding) string {
+// findings writes nothing at all for none.
+func (e *encoder) findings(findings []finding.Finding) {
 	if len(findings) == 0 {
-		return ""
+		return
 	}
-	var e encoder
-	encodeList(&e, findings, func(f finding.Finding) {
+	encodeList(e, findings, func(f finding.Finding) {
 		e.string(f.Rule.ID)
 		e.span(f.Span)
 		e.string(f.Language)
 		e.unless(f.Rule.Message, f.Message)
 		e.unless(f.Rule.Instruction(), f.Prompt)
-		encodeList(&e, f.Fixes, func(fix finding.Fix) { e.string(fix.Title); e.span(fix.Span); e.string(fix.Text) })
-		encodeList(&e, f.Labels, func(label finding.Label) { e.span(label.Span); e.flag(label.Primary); e.string(label.Message) })
-		encodeList(&e, f.Variables, func(v finding.Variable) {
+		encodeList(e, f.Fixes, func(fix finding.Fix) { e.string(fix.Title); e.span(fix.Span); e.string(fix.Text) })
+		encodeList(e, f.Labels, func(label finding.Label) { e.span(label.Span); e.flag(label.Primary); e.string(label.Message) })
+		encodeList(e, f.Variables, func(v finding.Variable) {
 			e.string(v.Name)
-			encodeList(&e, v.Spans, e.span)
+			encodeList(e, v.Spans, e.span)
 			e.flag(v.Many)
 			e.flag(v.Derived)
 			e.string(v.Text)
 		})
 	})
-	return string(e)
 }
 
 type decoder struct{ text string }
 
+// hash returns zero at the end of the text.
 func (d *decoder) hash() uint64 {
+	if len(d.text) > 0 && d.text[0] < 0x80 {
+		n := d.text[0]
+		d.text = d.text[1:]
+		return uint64(n)
+	}
 	n, size := binary.Uvarint([]byte(d.text[:min(len(d.text), binary.MaxVarintLen64)]))
 	d.text = d.text[size:]
 	return n

@@ -31,7 +31,7 @@ func (a *app) testCommand() *cobra.Command {
 				return fmt.Errorf("--filter: %w", err)
 			}
 			options.Wanted = func(rule *rules.Rule) bool { return wanted.MatchString(rule.ID) }
-			e := a.engine(engine.Options{Trust: trust})
+			e := a.engine(engine.Options{Trust: trust, Cache: true})
 			project := e.Project(a.dir)
 			if !project.Configured && len(project.Rules) == 0 {
 				return errNoRules

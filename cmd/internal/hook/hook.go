@@ -105,7 +105,7 @@ func readPayload(stdin io.Reader) ([]byte, error) {
 }
 
 func judge(ctx context.Context, event *agent.Event, version string, began time.Time) engine.Answer {
-	conversation := engine.New(engine.Options{}).Conversation(string(event.Agent), event.Conversation).InTurn(event.Turn)
+	conversation := engine.New(engine.Options{Cache: true}).Conversation(string(event.Agent), event.Conversation).InTurn(event.Turn)
 	switch event.Moment {
 	case agent.Start:
 		defer conversation.Log(event.Dir, stats.Start, version, began)

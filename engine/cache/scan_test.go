@@ -50,7 +50,7 @@ func setUp(t *testing.T) (c *checker, write func(string), scan func() []finding.
 		}
 	}
 	return c, write, func() []finding.Finding {
-		store := Open(nil)
+		store := OpenScan(nil)
 		defer store.Save()
 		return store.Check(c, path).Findings
 	}
@@ -78,7 +78,7 @@ func TestACorruptCacheIsIgnored(t *testing.T) {
 	_, write, scan := setUp(t)
 	write("bad")
 	scan()
-	path := Open(nil).path
+	path := OpenScan(nil).path
 	whole, _ := os.ReadFile(path)
 	for cut := range whole {
 		flipped := append([]byte{}, whole...)
