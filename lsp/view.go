@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -21,14 +22,18 @@ type view struct {
 	*engine.Engine
 	folders []folder
 
-	// What has been learnt under these rules is guarded by the server's mutex.
-	inspected map[string]bool // folders whose rules are watched
-	projects  map[*engine.Project]bool
-	problems  map[string][]finding.Notice // by rule file
-	broken    map[string]report           // the same, as diagnostics
-	scanned   map[string]report           // by source file; nil before the first scan
-	changes   int                         // how often files on disk have changed
-	scannedAt int                         // what changes was when the last scan began
+	// inspecting is held for the whole of an inspection, so that whoever finds a
+	// folder inspected finds its problems too. It is taken before the server's locks.
+	inspecting sync.Mutex
+	inspected  map[string]bool // folders whose rules are watched
+	projects   map[*engine.Project]bool
+	problems   map[string][]finding.Notice // by rule file
+
+	// The server's mutex guards the rest.
+	broken    map[string]report // the problems, as diagnostics
+	scanned   map[string]report // by source file; nil before the first scan
+	changes   int               // how often files on disk have changed
+	scannedAt int               // what changes was when the last scan began
 }
 
 // A folder is a workspace folder, by the client's path and by its real one.
@@ -131,19 +136,19 @@ func (s *server) reload(folders []folder) task {
 
 // inspect starts to watch the rules of some folders, and reports the broken ones.
 func (s *server) inspect(view *view, dirs ...string) {
+	view.inspecting.Lock()
+	defer view.inspecting.Unlock()
 	var problems finding.Result
 	for _, dir := range dirs {
 		project := view.Project(dir)
-		s.mutex.Lock()
-		knownDir, knownProject := view.inspected[dir], view.projects[project]
-		view.inspected[dir], view.projects[project] = true, true
-		s.mutex.Unlock()
 		var sources []string
-		if !knownProject {
+		if !view.projects[project] {
+			view.projects[project] = true
 			sources = s.sourcesOf(project)
 			problems.Notify(project.Verify()...)
 		}
-		if !knownDir {
+		if !view.inspected[dir] {
+			view.inspected[dir] = true
 			s.watch(project, dir, sources, view.ancestors(project, dir))
 		}
 	}
@@ -194,8 +199,6 @@ func (s *server) watch(project *engine.Project, dir string, sources, folders []s
 }
 
 func (s *server) recordProblems(view *view, problems []finding.Notice) {
-	s.sending.Lock() // so that two folders' problems in one file add up
-	defer s.sending.Unlock()
 	byFile := map[string]*finding.Result{}
 	for _, problem := range problems {
 		path := problem.Place.File

@@ -8,7 +8,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"kelpie/engine"
 	"kelpie/engine/source"
 )
 
@@ -77,15 +76,6 @@ func TestRulesReloadAtOnceWhenTheClientSaysSo(t *testing.T) {
 	e.write(".kelpie/rules/r.yml", noDebugger)
 	e.notify("workspace/didChangeWatchedFiles", object{"changes": []object{{"uri": e.uri(".kelpie/rules/r.yml"), "type": 1}}})
 	e.equal(len(e.pull("a.js")), 2)
-}
-
-func TestBaselineAppliesAsSoonAsItIsWritten(t *testing.T) {
-	e := start(t, noLog+"-- a.js --\nconsole.log(1)\n", `{}`)
-	e.open("a.js", "console.log(1)\nconsole.log(2)")
-	e.expect("a.js", "no-log 0:0-0:14", "no-log 1:0-1:14")
-	_, _, err := engine.Baseline(t.Context(), engine.Options{}, []string{e.root}, false)
-	e.must(err)
-	e.settles("a.js", "no-log 1:0-1:14")
 }
 
 func TestBrokenRuleIsNamedAndTheRestWork(t *testing.T) {

@@ -13,8 +13,6 @@ import (
 	"strings"
 	"unicode"
 
-	"gopkg.in/yaml.v3"
-
 	"kelpie/engine"
 	"kelpie/engine/disk"
 	"kelpie/engine/finding"
@@ -69,13 +67,13 @@ func Ban(ctx context.Context, e *engine.Engine, language *syntax.Language, file 
 	path := filepath.Join(ruleFolder, rule.ID+".yml")
 	// Some code is no pattern, or parses otherwise on its own; a kind always holds.
 	for _, rule.Rule = range []map[string]string{{"pattern": pattern}, {"kind": language.KindName(tree.Kind(node)), "regex": expression}} {
-		text := append([]byte(hint), toYAML(rule)...)
+		text := append([]byte(hint), rules.ToYAML(rule)...)
 		parsed, _ := rules.Parse(text, rules.Origin{Place: rules.Place{File: path}, Root: project.Root})
 		if len(parsed) != 1 {
 			continue
 		}
 		if example, ok := exampleFor(ctx, e.Trial(project, parsed[0]), tree, node); ok {
-			test := toYAML(draftTest{ID: rule.ID, Invalid: []string{example}})
+			test := rules.ToYAML(draftTest{ID: rule.ID, Invalid: []string{example}})
 			return path, errors.Join(disk.Write(filepath.Join(testFolder, rule.ID+"-test.yml"), test), disk.Write(path, text))
 		}
 	}
@@ -165,12 +163,4 @@ func freeID(project *engine.Project, code, ruleFolder, testFolder string) string
 			return id
 		}
 	}
-}
-
-func toYAML(value any) []byte {
-	var text bytes.Buffer
-	encoder := yaml.NewEncoder(&text)
-	encoder.SetIndent(2)
-	_ = encoder.Encode(value) // these types always encode
-	return text.Bytes()
 }

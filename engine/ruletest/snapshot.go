@@ -75,7 +75,7 @@ func (t *trial) compare(path string, cases []rules.Case, actual snapshots) {
 	}
 	for _, example := range cases {
 		old, known := stored.Snapshots[example.Value]
-		want, got := toYAML(old), toYAML(actual[example.Value])
+		want, got := rules.ToYAML(old), rules.ToYAML(actual[example.Value])
 		switch {
 		case known && bytes.Equal(want, got):
 		case t.options.UpdateSnapshots:
@@ -88,18 +88,10 @@ func (t *trial) compare(path string, cases []rules.Case, actual snapshots) {
 		}
 	}
 	if t.Updated > 0 && len(t.Failures) == 0 {
-		if err := disk.Write(path, toYAML(snapshotDocument{t.Rule.ID, actual})); err != nil {
+		if err := disk.Write(path, rules.ToYAML(snapshotDocument{t.Rule.ID, actual})); err != nil {
 			t.faults.Notify(finding.Notice{Message: err.Error()})
 		}
 	} else {
 		t.Updated = 0
 	}
-}
-
-func toYAML(value any) []byte {
-	var text bytes.Buffer
-	encoder := yaml.NewEncoder(&text)
-	encoder.SetIndent(2)
-	_ = encoder.Encode(value) // these types always encode
-	return text.Bytes()
 }
