@@ -57,6 +57,10 @@ func BenchmarkChange(b *testing.B) {
 			e.equal(len(summary(e.published("a.py"))), lines/20)
 			middle := uint32(lines / 40 * 20)
 			edits := []object{{"range": at(middle, 0), "text": "print(1)\n"}, {"range": between(middle, 0, middle+1, 0), "text": ""}}
+			for _, edit := range edits { // the second builds the tree that later edits reuse
+				e.change("a.py", edit)
+				e.await(publishMethod)
+			}
 			for i := 0; b.Loop(); i++ {
 				e.change("a.py", edits[i%2])
 				e.await(publishMethod)
