@@ -10,6 +10,7 @@ import "C"
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 	"unicode/utf8"
@@ -42,12 +43,10 @@ var buffers sync.Pool
 func Parse(language *Language, text []byte, spans ...source.Span) (*Tree, error) {
 	parser := Parser{language: language}
 	defer parser.Close()
-	if len(spans) == 0 {
-		if tree := parser.shortcut(text); tree != nil {
-			return tree, nil
-		}
+	if len(spans) > 0 {
+		return parser.run(text, nil, ranges(text, spans))
 	}
-	return parser.run(text, nil, ranges(text, spans))
+	return parser.fresh(text)
 }
 
 // Recycle lets a later parse use the tree's memory. It is optional, and the
@@ -84,9 +83,7 @@ const shortcutVersions = 2
 func (p *Parser) Parse(text []byte) (*Tree, error) {
 	if p.versions++; p.versions <= shortcutVersions {
 		p.earlier = nil
-		if tree := p.shortcut(text); tree != nil {
-			return tree, nil
-		}
+		return p.fresh(text)
 	}
 	if p.previous != nil {
 		// Error recovery depends on what was reused, so only a sound tree is sure to be the same.
@@ -127,6 +124,21 @@ func openSession() (session *C.Session) {
 	return session
 }
 
+// fresh parses with the shortcut and, if that gives up in good time, with the runtime.
+func (p *Parser) fresh(text []byte) (*Tree, error) {
+	start := time.Now()
+	if tree := p.shortcut(text); tree != nil && tree.whole() {
+		return tree, nil
+	}
+	if time.Since(start) > maxTime(text) {
+		return nil, errRunaway
+	}
+	return p.run(text, nil, nil)
+}
+
+// whole is false if the grammar ended the text early, as YAML's does at some errors and very long keys.
+func (t *Tree) whole() bool { return len(bytes.TrimSpace(t.Text[t.nodes[Root].end:])) == 0 }
+
 // shortcut returns the tree, or nil if the text needs the runtime.
 func (p *Parser) shortcut(text []byte) *Tree {
 	if !utf8.Valid(text) {
@@ -134,17 +146,22 @@ func (p *Parser) shortcut(text []byte) *Tree {
 	}
 	g := p.prepare()
 	return p.tree(text, C.kelpie_shortcut(p.session, g.tables, (*C.uint16_t)(unsafe.SliceData(g.shown)), C.bool(p.language.steady),
-		(*C.char)(unsafe.Pointer(unsafe.SliceData(text))), C.uint32_t(len(text)), maxMemory(text)))
+		(*C.char)(unsafe.Pointer(unsafe.SliceData(text))), C.uint32_t(len(text)),
+		C.uint64_t(maxTime(text).Microseconds()), maxMemory(text)))
 }
 
 // run parses with the runtime, and keeps its tree for the next edit.
 func (p *Parser) run(text []byte, edit *C.Edit, only []C.Range) (*Tree, error) {
-	g, patience := p.prepare(), baseTime+time.Duration(len(text))*timePerByte
+	g := p.prepare()
 	tree := p.tree(text, C.kelpie_parse(p.session, g.tables,
 		(*C.char)(unsafe.Pointer(unsafe.SliceData(text))), C.uint32_t(len(text)),
-		edit, unsafe.SliceData(only), C.uint32_t(len(only)), C.uint64_t(patience.Microseconds()), maxMemory(text)))
+		edit, unsafe.SliceData(only), C.uint32_t(len(only)), C.uint64_t(maxTime(text).Microseconds()), maxMemory(text)))
 	if tree == nil {
 		return nil, errRunaway
+	}
+	if only == nil && !tree.whole() {
+		line := 1 + bytes.Count(text[:tree.nodes[Root].end], []byte("\n"))
+		return nil, fmt.Errorf("the parser stops at line %d; look for a syntax error there, or list the file in .ignore", line)
 	}
 	if !tree.broken {
 		if p.previous = text; p.earlier != nil {
@@ -160,6 +177,8 @@ func (p *Parser) prepare() *grammar {
 	}
 	return p.language.grammar()
 }
+
+func maxTime(text []byte) time.Duration { return baseTime + time.Duration(len(text))*timePerByte }
 
 func maxMemory(text []byte) C.uint64_t { return baseMemory + memoryPerByte*C.uint64_t(len(text)) }
 

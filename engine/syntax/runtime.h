@@ -116,7 +116,8 @@ Session *kelpie_open(void);
 Arena *kelpie_arena(Session *, uint64_t max_bytes);
 // kelpie_shortcut returns the root, or NULL if the text is for kelpie_parse.
 // Symbols that are zero in shown make no node. For steady, see Language.
-Subtree *kelpie_shortcut(Session *, Tables *, uint16_t *shown, bool steady, char *text, uint32_t length, uint64_t max_bytes);
+Subtree *kelpie_shortcut(Session *, Tables *, uint16_t *shown, bool steady, char *text, uint32_t length,
+                         uint64_t max_micros, uint64_t max_bytes);
 // kelpie_parse returns the root, or NULL if a limit was reached. With an edit,
 // it reuses the tree of its previous call.
 Subtree *kelpie_parse(Session *, Tables *, char *text, uint32_t length, Edit *, Range *, uint32_t ranges,

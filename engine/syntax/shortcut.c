@@ -7,11 +7,13 @@
 // reading of ambiguous text wins depends on the order in which heads move and
 // merge, so that order is the runtime's.
 
+#include <time.h>
+
 #include "lexer.h"
 #include "stack.h"
 
 enum { SHIFT, REDUCE, ACCEPT };
-enum { KEPT_HEADS = 6, MAX_HEADS = 11, STEPS_PER_BYTE = 100, CACHE = 1 << 12 };
+enum { KEPT_HEADS = 6, MAX_HEADS = 11, STEPS_PER_BYTE = 100, CLOCK_EVERY = 256, CACHE = 1 << 12 };
 
 typedef struct {
   Entry *top; // NULL once it has ended
@@ -210,7 +212,8 @@ static void condense(Parser *p) {
   if (p->count > KEPT_HEADS) p->count = KEPT_HEADS;
 }
 
-Subtree *kelpie_shortcut(Session *session, Tables *grammar, uint16_t *shown, bool steady, char *text, uint32_t length, uint64_t max_bytes) {
+Subtree *kelpie_shortcut(Session *session, Tables *grammar, uint16_t *shown, bool steady, char *text, uint32_t length,
+                         uint64_t max_micros, uint64_t max_bytes) {
   static const Saved initial;
   Arena *arena = kelpie_arena(session, max_bytes);
   Parser *p = memset(cut(arena, sizeof(Parser)), 0, sizeof(Parser));
@@ -220,7 +223,9 @@ Subtree *kelpie_shortcut(Session *session, Tables *grammar, uint16_t *shown, boo
   p->heads[p->count++] = (Head){push(&p->b, NULL, (Subtree){0}, 0, 0, 0, 1, false), &initial};
 
   // The first head takes the lead by a token, and the others catch up.
-  for (uint32_t reached = 0; p->count && !arena->exhausted;) {
+  time_t deadline = time(NULL) + max_micros / 1000000 + 1;
+  for (uint32_t reached = 0, round = 1; p->count && !arena->exhausted; round++) {
+    if (round % CLOCK_EVERY == 0 && time(NULL) > deadline) break; // a scanner may read far ahead for each token
     for (Head *h = p->heads; h < p->heads + p->count; h++) {
       do {
         if (!step(p, h)) h->top = NULL;

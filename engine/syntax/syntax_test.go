@@ -27,7 +27,9 @@ func must[T any](value T, err error) T {
 
 func outline(tree *Tree) string {
 	var out strings.Builder
-	_ = tree.Print(&out, true)
+	if tree != nil {
+		_ = tree.Print(&out, true)
+	}
 	return out.String()
 }
 
@@ -172,9 +174,13 @@ func TestAnIncrementalParseEqualsAFreshOne(t *testing.T) {
 				if next > 0 {
 					version = edited(t, sound)
 				}
-				got, want := must(parser.Parse(version)), must(Parse(language, version))
-				if !slices.Equal(got.nodes, want.nodes) {
-					t.Fatalf("%q\n%s", version, cmp.Diff(outline(want), outline(got)))
+				want, refusal := Parse(language, version)
+				got, err := parser.Parse(version)
+				if err != nil && refusal != nil {
+					continue
+				}
+				if err != nil || refusal != nil || !slices.Equal(got.nodes, want.nodes) {
+					t.Fatalf("%q: %v, %v\n%s", version, err, refusal, cmp.Diff(outline(want), outline(got)))
 				}
 				if !want.broken {
 					sound = version
@@ -192,7 +198,7 @@ func TestDeepNestingGivesATreeOrAnError(t *testing.T) {
 		refused        bool
 	}{
 		{"json", brackets, false}, {"py", brackets, false}, {"js", brackets[:depth+1], false},
-		{"md", strings.Repeat("> ", depth), true},
+		{"md", strings.Repeat("> ", depth), true}, {"yaml", "a:\n" + strings.Repeat(" ", 200) + "b: 1\n" + strings.Repeat(" ", 200) + "c: 2\n", true},
 	} {
 		tree, err := Parse(must(Named(c.language)), []byte(c.text))
 		if (err != nil) != c.refused || err == nil && tree.Len() < depth {
