@@ -36,10 +36,6 @@ type Language struct {
 	// loose is set if the spelling of a keyword or operator can vary.
 	loose bool
 
-	// steady is set if the scanner's saved state is all of its state, and much
-	// quicker to save than to load.
-	steady bool
-
 	// One of these gives the grammar.
 	bundled func() *sitter.Language
 	module  func() unsafe.Pointer

@@ -76,7 +76,7 @@ var languages = [...]Language{
 	{Name: "Protobuf", aliases: "proto", extensions: "proto", Sigil: 'z', Comment: Comment{Open: "//"}, bundled: protobuf.GetLanguage},
 	{
 		Name: "Python", aliases: "py", extensions: "py py3 pyi bzl bazel", interpreters: "python pypy uv",
-		Sigil: 'µ', Comment: Comment{Open: "#"}, module: python.Language, steady: true,
+		Sigil: 'µ', Comment: Comment{Open: "#"}, module: python.Language,
 	},
 	{
 		Name: "Ruby", aliases: "rb", extensions: "rb rbw gemspec", interpreters: "ruby",

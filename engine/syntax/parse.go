@@ -2,8 +2,6 @@ package syntax
 
 // #cgo noescape kelpie_parse
 // #cgo nocallback kelpie_parse
-// #cgo noescape kelpie_shortcut
-// #cgo nocallback kelpie_shortcut
 // #include "runtime.h"
 import "C"
 
@@ -13,7 +11,6 @@ import (
 	"fmt"
 	"sync"
 	"time"
-	"unicode/utf8"
 	"unsafe"
 
 	"kelpie/engine/source"
@@ -43,10 +40,7 @@ var buffers sync.Pool
 func Parse(language *Language, text []byte, spans ...source.Span) (*Tree, error) {
 	parser := Parser{language: language}
 	defer parser.Close()
-	if len(spans) > 0 {
-		return parser.run(text, nil, ranges(text, spans))
-	}
-	return parser.fresh(text)
+	return parser.run(text, nil, ranges(text, spans))
 }
 
 // Recycle lets a later parse use the tree's memory. It is optional, and the
@@ -65,7 +59,6 @@ type Parser struct {
 	session  *C.Session
 	// previous is the text of the session's tree, if that can be built upon.
 	previous []byte
-	versions int
 	earlier  *reuse // nil until the runtime has a tree to keep
 }
 
@@ -75,16 +68,8 @@ func NewParser(language *Language) *Parser { return &Parser{language: language} 
 // Language returns the language that the parser was made for.
 func (p *Parser) Language() *Language { return p.language }
 
-// A first parse with the runtime costs several with the shortcut, so it is put
-// off until there are more versions than the two sides of one edit.
-const shortcutVersions = 2
-
 // Parse returns the tree of the next version. Earlier trees stay valid.
 func (p *Parser) Parse(text []byte) (*Tree, error) {
-	if p.versions++; p.versions <= shortcutVersions {
-		p.earlier = nil
-		return p.fresh(text)
-	}
 	if p.previous != nil {
 		// Error recovery depends on what was reused, so only a sound tree is sure to be the same.
 		if tree, err := p.run(text, difference(p.previous, text), nil); err == nil && !tree.broken {
@@ -124,38 +109,18 @@ func openSession() (session *C.Session) {
 	return session
 }
 
-// fresh parses with the shortcut and, if that gives up in good time, with the runtime.
-func (p *Parser) fresh(text []byte) (*Tree, error) {
-	start := time.Now()
-	if tree := p.shortcut(text); tree != nil && tree.whole() {
-		return tree, nil
-	}
-	if time.Since(start) > maxTime(text) {
-		return nil, errRunaway
-	}
-	return p.run(text, nil, nil)
-}
-
 // whole is false if the grammar ended the text early, as YAML's does at some errors and very long keys.
 func (t *Tree) whole() bool { return len(bytes.TrimSpace(t.Text[t.nodes[Root].end:])) == 0 }
 
-// shortcut returns the tree, or nil if the text needs the runtime.
-func (p *Parser) shortcut(text []byte) *Tree {
-	if !utf8.Valid(text) {
-		return nil
-	}
-	g := p.prepare()
-	return p.tree(text, C.kelpie_shortcut(p.session, g.tables, (*C.uint16_t)(unsafe.SliceData(g.shown)), C.bool(p.language.steady),
-		(*C.char)(unsafe.Pointer(unsafe.SliceData(text))), C.uint32_t(len(text)),
-		C.uint64_t(maxTime(text).Microseconds()), maxMemory(text)))
-}
-
-// run parses with the runtime, and keeps its tree for the next edit.
+// run parses, and keeps the C tree for the next edit.
 func (p *Parser) run(text []byte, edit *C.Edit, only []C.Range) (*Tree, error) {
-	g := p.prepare()
-	tree := p.tree(text, C.kelpie_parse(p.session, g.tables,
+	if p.previous = nil; p.session == nil {
+		p.session = openSession()
+	}
+	maxTime, maxMemory := baseTime+time.Duration(len(text))*timePerByte, baseMemory+memoryPerByte*C.uint64_t(len(text))
+	tree := p.tree(text, C.kelpie_parse(p.session, p.language.grammar().tables,
 		(*C.char)(unsafe.Pointer(unsafe.SliceData(text))), C.uint32_t(len(text)),
-		edit, unsafe.SliceData(only), C.uint32_t(len(only)), C.uint64_t(maxTime(text).Microseconds()), maxMemory(text)))
+		edit, unsafe.SliceData(only), C.uint32_t(len(only)), C.uint64_t(maxTime.Microseconds()), maxMemory))
 	if tree == nil {
 		return nil, errRunaway
 	}
@@ -170,17 +135,6 @@ func (p *Parser) run(text []byte, edit *C.Edit, only []C.Range) (*Tree, error) {
 	}
 	return tree, nil
 }
-
-func (p *Parser) prepare() *grammar {
-	if p.previous = nil; p.session == nil {
-		p.session = openSession()
-	}
-	return p.language.grammar()
-}
-
-func maxTime(text []byte) time.Duration { return baseTime + time.Duration(len(text))*timePerByte }
-
-func maxMemory(text []byte) C.uint64_t { return baseMemory + memoryPerByte*C.uint64_t(len(text)) }
 
 // tree copies a parse out of the session. It returns nil if there is none.
 func (p *Parser) tree(text []byte, parsed *C.Subtree) *Tree {

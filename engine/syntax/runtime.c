@@ -17,14 +17,16 @@ void ts_tree_delete(void *tree);
 // Small blocks are cut from chunks and recycled by size, so a tree is freed by
 // forgetting it. The word before a block holds its size in words, or 0 if it
 // is large and belongs to malloc.
-enum { SMALL = 64, CHUNK = MAX_CUT + WORD, KEPT_CHUNKS = 16 };
+enum { WORD = 8, SMALL = 64, CHUNK = 1 << 20, KEPT_CHUNKS = 16 };
 
 typedef struct Link { struct Link *next, *previous; } Link;
 
 struct Session {
   void *parser, *tree;
-  Link *free[SMALL + 1], large;
-  Arena arena;
+  Link *free[SMALL + 1], *chunks, *spare, large;
+  char *next, *end;
+  uint64_t used, limit;
+  size_t exhausted; // stops the parse
   Tables guarded;
   unsigned (*serialize)(void *, char *);
 };
@@ -38,12 +40,6 @@ static void *must(void *memory) {
 
 static void *push(Link **list, Link *link) { link->next = *list; return *list = link; }
 static void *pop(Link **list) { Link *link = *list; *list = link->next; return link; }
-
-void kelpie_grow(Arena *a) {
-  char *chunk = push(&a->chunks, a->spare ? pop(&a->spare) : must(malloc(CHUNK)));
-  a->next = chunk + WORD, a->end = chunk + CHUNK;
-  a->exhausted |= (a->used += CHUNK) > a->limit;
-}
 
 static void *resize_large(Session *s, Link *link, size_t size) {
   if (link) (link->previous->next = link->next)->previous = link->previous;
@@ -62,7 +58,13 @@ static void *allocate(size_t size) {
   size_t words = size ? (size + WORD - 1) / WORD : 1;
   if (words > SMALL) return resize_large(s, NULL, size);
   if (s->free[words]) return pop(&s->free[words]);
-  uint64_t *header = cut(&s->arena, (words + 1) * WORD);
+  if ((size_t)(s->end - s->next) < (words + 1) * WORD) {
+    char *chunk = push(&s->chunks, s->spare ? pop(&s->spare) : must(malloc(CHUNK)));
+    s->next = chunk + WORD, s->end = chunk + CHUNK;
+    s->exhausted |= (s->used += CHUNK) > s->limit;
+  }
+  uint64_t *header = (uint64_t *)s->next;
+  s->next += (words + 1) * WORD;
   *header = words;
   return header + 1;
 }
@@ -88,10 +90,14 @@ static void *reallocate(void *block, size_t size) {
   return grown;
 }
 
+// Some scanners write past the end of the runtime's buffer for their state when
+// text is nested deeply. They get a larger one, and the parse is stopped.
+enum { MAX_STATE = 1024 };
+
 static unsigned serialize(void *scanner, char *out) {
-  char state[STATE_BUFFER];
+  char state[8 * MAX_STATE];
   unsigned length = current->serialize(scanner, state);
-  if (length > MAX_STATE) current->arena.exhausted = true, length = 0;
+  if (length > MAX_STATE) current->exhausted = true, length = 0;
   memcpy(out, state, length);
   return length;
 }
@@ -116,17 +122,11 @@ Session *kelpie_open(void) {
   return s;
 }
 
-Arena *kelpie_arena(Session *s, uint64_t max_bytes) {
-  kelpie_reset(s);
-  s->arena.limit = max_bytes;
-  return &s->arena;
-}
-
 Subtree *kelpie_parse(Session *s, Tables *grammar, char *text, uint32_t length, Edit *edit, Range *ranges, uint32_t count,
                       uint64_t max_micros, uint64_t max_bytes) {
   if (!edit) kelpie_reset(s);
   current = s;
-  s->arena.limit = s->arena.used + max_bytes;
+  s->limit = s->used + max_bytes;
   void *old = s->tree;
   if (old) {
     ts_tree_edit(old, edit);
@@ -135,13 +135,13 @@ Subtree *kelpie_parse(Session *s, Tables *grammar, char *text, uint32_t length, 
     s->guarded = *grammar, s->serialize = grammar->scanner.serialize, s->guarded.scanner.serialize = serialize;
     ts_parser_set_language(s->parser, &s->guarded);
     ts_parser_set_included_ranges(s->parser, ranges, count);
-    ts_parser_set_cancellation_flag(s->parser, &s->arena.exhausted);
+    ts_parser_set_cancellation_flag(s->parser, &s->exhausted);
   }
   ts_parser_set_timeout_micros(s->parser, max_micros);
   s->tree = ts_parser_parse_string(s->parser, old, text, length);
   ts_tree_delete(old);
   current = NULL;
-  return s->arena.exhausted ? NULL : s->tree; // a TSTree starts with its root
+  return s->exhausted ? NULL : s->tree; // a TSTree starts with its root
 }
 
 void kelpie_reset(Session *s) {
@@ -149,15 +149,15 @@ void kelpie_reset(Session *s) {
   ts_parser_delete(s->parser); // a grammar's scanner has memory of its own
   current = NULL;
   while (s->large.next != &s->large) resize_large(s, s->large.next, 0);
-  for (int kept = 0; s->arena.chunks; kept++) {
-    if (kept < KEPT_CHUNKS) push(&s->arena.spare, pop(&s->arena.chunks));
-    else free(pop(&s->arena.chunks));
+  for (int kept = 0; s->chunks; kept++) {
+    if (kept < KEPT_CHUNKS) push(&s->spare, pop(&s->chunks));
+    else free(pop(&s->chunks));
   }
-  *s = (Session){.arena.spare = s->arena.spare, .large = s->large};
+  *s = (Session){.spare = s->spare, .large = s->large};
 }
 
 void kelpie_close(Session *s) {
   kelpie_reset(s);
-  while (s->arena.spare) free(pop(&s->arena.spare));
+  while (s->spare) free(pop(&s->spare));
   free(s);
 }

@@ -2,8 +2,6 @@
 // whose headers cgo cannot reach from here, so the layouts are restated, and
 // TestTreeEqualsTheRuntimesOwnWalk holds them to the real ones.
 
-#pragma once
-
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -18,25 +16,6 @@ typedef struct { bool visible, named, supertype; } SymbolInfo;
 
 typedef struct { uint16_t state, external; } LexMode;
 
-// The first Action of a list is about the list.
-typedef union {
-  struct { uint8_t count; bool reusable; } list;
-  uint8_t type;
-  struct { uint8_t type; uint16_t state; bool extra, repetition; } shift;
-  struct { uint8_t type, children; uint16_t symbol; int16_t precedence; uint16_t production; } reduce;
-} Action;
-
-// A Cursor is a TSLexer.
-typedef struct Cursor {
-  int32_t lookahead;
-  uint16_t symbol;
-  void (*advance)(struct Cursor *, bool skip);
-  void (*mark_end)(struct Cursor *);
-  uint32_t (*column)(struct Cursor *);
-  bool (*at_start)(struct Cursor *);
-  bool (*at_end)(struct Cursor *);
-} Cursor;
-
 // Tables is a TSLanguage of ABI 14.
 typedef struct {
   uint32_t version, symbol_count, alias_count, token_count, external_token_count;
@@ -44,24 +23,16 @@ typedef struct {
   uint16_t max_aliases;
   uint16_t *parse_table, *small_parse_table;
   uint32_t *small_parse_table_map;
-  Action *actions;
+  void *actions;
   char **symbol_names, **field_names;
   FieldSlice *field_slices;
   FieldEntry *field_entries;
   SymbolInfo *symbol_info;
   uint16_t *public_symbols, *alias_map, *alias_sequences;
   LexMode *lex_modes;
-  bool (*lex)(Cursor *, uint16_t state), (*keyword_lex)(Cursor *, uint16_t state);
+  void *lex, *keyword_lex;
   uint16_t word;
-  struct {
-    bool *valid;
-    uint16_t *symbols;
-    void *(*create)(void);
-    void (*destroy)(void *);
-    bool (*scan)(void *, Cursor *, const bool *valid);
-    unsigned (*serialize)(void *, char *);
-    void (*deserialize)(void *, const char *, unsigned);
-  } scanner;
+  struct { void *valid, *symbols, *create, *destroy, *scan; unsigned (*serialize)(void *, char *); void *deserialize; } scanner;
   uint16_t *primary_states;
 } Tables;
 
@@ -84,40 +55,12 @@ typedef union { Packed packed; Branch *branch; } Subtree;
 
 enum { PACKED = 1 << 0, PACKED_EXTRA = 1 << 3, PACKED_MISSING = 1 << 5, BRANCH_EXTRA = 1 << 2, BRANCH_MISSING = 1 << 9 };
 
-// An Arena hands out memory that is freed all at once.
-typedef struct {
-  char *next, *end;
-  uint64_t used, limit;
-  size_t exhausted; // set once used is past limit
-  struct Link *chunks, *spare;
-} Arena;
-
-// Some scanners write past the end of the runtime's buffer for their state when
-// text is nested deeply. They get a larger one, and the parse is stopped.
-enum { MAX_STATE = 1024, STATE_BUFFER = 8 * MAX_STATE };
-
-enum { WORD = 8, MAX_CUT = 1 << 20 };
-
-void kelpie_grow(Arena *);
-
-static inline void *cut(Arena *arena, size_t size) {
-  size = (size + WORD - 1) / WORD * WORD;
-  if ((size_t)(arena->end - arena->next) < size) kelpie_grow(arena);
-  return (arena->next += size) - size;
-}
-
 // A Session is a parser, its latest tree and the memory that both live in.
 typedef struct Session Session;
 
 void kelpie_start(void);
 Tables *kelpie_load(Tables *grammar);
 Session *kelpie_open(void);
-// kelpie_arena resets a session and lends out its arena.
-Arena *kelpie_arena(Session *, uint64_t max_bytes);
-// kelpie_shortcut returns the root, or NULL if the text is for kelpie_parse.
-// Symbols that are zero in shown make no node. For steady, see Language.
-Subtree *kelpie_shortcut(Session *, Tables *, uint16_t *shown, bool steady, char *text, uint32_t length,
-                         uint64_t max_micros, uint64_t max_bytes);
 // kelpie_parse returns the root, or NULL if a limit was reached. With an edit,
 // it reuses the tree of its previous call.
 Subtree *kelpie_parse(Session *, Tables *, char *text, uint32_t length, Edit *, Range *, uint32_t ranges,

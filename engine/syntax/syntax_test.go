@@ -132,38 +132,6 @@ func TestTreeEqualsTheRuntimesOwnWalk(t *testing.T) {
 	})
 }
 
-// sameAsRuntime fails unless the shortcut gives the runtime's tree or, for broken text, none.
-func sameAsRuntime(t rapid.TB, language *Language, text []byte) {
-	parser := NewParser(language)
-	defer parser.Close()
-	got := parser.shortcut(text)
-	if want, err := parser.run(text, nil, nil); got != nil && (err != nil || want.broken || !slices.Equal(got.nodes, want.nodes)) {
-		t.Fatalf("%q: %v\n%s", text, err, cmp.Diff(outline(want), outline(got)))
-	}
-}
-
-func TestTheShortcutGivesTheRuntimesTree(t *testing.T) {
-	eachSample(t, func(t *testing.T, language *Language, text []byte) {
-		if parser := NewParser(language); parser.shortcut(text) == nil && !must(parser.Parse(text)).broken {
-			t.Error("the shortcut gave up on sound text")
-		}
-		for _, text := range []string{string(text), "", " \n", source.BOM + strings.ReplaceAll(string(text), "\n", "\r\n")} {
-			sameAsRuntime(t, language, []byte(text))
-		}
-		rapid.Check(t, func(t *rapid.T) { sameAsRuntime(t, language, edited(t, text)) })
-	})
-}
-
-func FuzzShortcut(f *testing.F) {
-	samples := must(filepath.Glob("testdata/sample.*"))
-	for i, path := range samples {
-		f.Add(uint8(i), must(os.ReadFile(path)))
-	}
-	f.Fuzz(func(t *testing.T, sample uint8, text []byte) {
-		sameAsRuntime(t, ForFile(samples[int(sample)%len(samples)], nil), text)
-	})
-}
-
 func TestAnIncrementalParseEqualsAFreshOne(t *testing.T) {
 	eachSample(t, func(t *testing.T, language *Language, text []byte) {
 		rapid.Check(t, func(t *rapid.T) {
