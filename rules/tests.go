@@ -31,6 +31,11 @@ var (
 // lay beside them and has been shadowed.
 func (s *Set) ReadTests(folder TestFolder) (tests []Test, problems []Problem) {
 	files, _, problems := YAMLFiles(folder.Path)
+	var memory Memory
+	if s.openMemory != nil && len(files) > 0 {
+		memory = s.openMemory(folder.Path)
+		defer memory.Close()
+	}
 	for _, path := range files {
 		if Within(cmp.Or(folder.Snapshots, filepath.Join(folder.Path, SnapshotFolder)), path) {
 			continue
@@ -39,7 +44,7 @@ func (s *Set) ReadTests(folder TestFolder) (tests []Test, problems []Problem) {
 		if err != nil {
 			problems = append(problems, Problem{Place: Place{File: path}, Message: fmt.Sprintf("not loaded: %v", err)})
 		}
-		found, faults := ParseTests(path, text, folder.Snapshots)
+		found, faults := parseTests(memory, path, text, folder.Snapshots)
 		tests, problems = append(tests, found...), append(problems, faults...)
 	}
 	s.discreet(problems)
@@ -55,7 +60,11 @@ func (s *Set) ReadTests(folder TestFolder) (tests []Test, problems []Problem) {
 
 // ParseTests reads the tests in one file's text.
 func ParseTests(file string, data []byte, snapshots string) ([]Test, []Problem) {
-	return parseEach(nil, file, data, func(r *reader, node *yaml.Node) (Test, string) {
+	return parseTests(nil, file, data, snapshots)
+}
+
+func parseTests(memory Memory, file string, data []byte, snapshots string) ([]Test, []Problem) {
+	return parseEach(memory, file, data, func(r *reader, node *yaml.Node) (Test, string) {
 		fields := r.fields(node, testShape)
 		test := Test{r.located(fields.need("id")), each(r, fields.get("valid"), r.testCase), each(r, fields.get("invalid"), r.testCase), snapshots}
 		return test, test.ID.Value

@@ -5,7 +5,10 @@ package ruletest
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"kelpie/engine"
 	"kelpie/engine/finding"
@@ -64,10 +67,20 @@ func Run(ctx context.Context, e *engine.Engine, project *engine.Project, tests [
 			byRule[rule] = append(byRule[rule], test)
 		}
 	}
-	for _, rule := range order {
-		run := trial{ctx: ctx, engine: e, project: project, options: options, faults: &faults, Outcome: Outcome{Rule: rule}}
-		if run.tests(byRule[rule]) {
-			outcomes = append(outcomes, run.Outcome)
+	trials := make([]trial, len(order))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, rule := range order {
+		trials[i] = trial{ctx: ctx, engine: e, project: project, options: options, Outcome: Outcome{Rule: rule}}
+		group.Go(func() error {
+			trials[i].tests(byRule[rule])
+			return nil
+		})
+	}
+	_ = group.Wait() // a trial keeps its own faults
+	for i := range trials {
+		if faults.Add(trials[i].faults); trials[i].finished {
+			outcomes = append(outcomes, trials[i].Outcome)
 		}
 	}
 	return outcomes, faults.Notices
@@ -96,15 +109,15 @@ func unknownRule(project *engine.Project, id string) error {
 // A trial is the run of one rule's tests.
 type trial struct {
 	Outcome
-	ctx     context.Context
-	engine  *engine.Engine
-	project *engine.Project
-	options Options
-	faults  *finding.Result
+	ctx      context.Context
+	engine   *engine.Engine
+	project  *engine.Project
+	options  Options
+	faults   finding.Result
+	finished bool // every case could be tried
 }
 
-// tests reports whether every case could be tried.
-func (t *trial) tests(tests []rules.Test) bool {
+func (t *trial) tests(tests []rules.Test) {
 	try := t.engine.Trial(t.project, t.Rule)
 	actual := snapshots{}
 	var shot []rules.Case
@@ -112,7 +125,7 @@ func (t *trial) tests(tests []rules.Test) bool {
 		for i, example := range slices.Concat(test.Valid, test.Invalid) {
 			result := try(t.ctx, example)
 			if t.faults.Notify(result.Notices...); len(result.Notices) > 0 {
-				return false
+				return
 			}
 			t.Cases++
 			switch valid, fired := i < len(test.Valid), len(result.Findings) > 0; {
@@ -128,7 +141,7 @@ func (t *trial) tests(tests []rules.Test) bool {
 	if len(shot) > 0 && !t.options.SkipSnapshots && tests[0].Snapshots != "" {
 		t.compare(SnapshotFile(tests[0].Snapshots, t.Rule.ID), shot, actual)
 	}
-	return true
+	t.finished = true
 }
 
 func (t *trial) fail(example rules.Case, reason string) {

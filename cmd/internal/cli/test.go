@@ -38,8 +38,10 @@ func (a *app) testCommand() *cobra.Command {
 			}
 			ctx, stop := interruptible(command.Context())
 			defer stop()
-			all := finding.Result{Notices: project.Verify()}
+			faults := make(chan []finding.Notice)
+			go func() { faults <- project.Verify() }()
 			outcomes, notices := ruletest.RunAll(ctx, e, project, options)
+			all := finding.Result{Notices: <-faults}
 			all.Notify(notices...)
 			passed := a.printOutcomes(outcomes)
 			if err := a.announce(all.Notices); err != nil || passed {
