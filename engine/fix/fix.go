@@ -47,8 +47,8 @@ func Apply(file *source.File, fixes []finding.Fix) *source.File {
 	return source.New(file.Path, append(text, file.Text[done:]...))
 }
 
-// Save writes fixed over the file, if that still holds what was checked.
-func Save(checked, fixed *source.File) error {
+// save writes fixed over the file, if that still holds what was checked.
+func save(checked, fixed *source.File) error {
 	if now, err := source.Read(checked.Path, len(checked.Text)); err != nil || !bytes.Equal(now.Text, checked.Text) {
 		return errors.New("it changed while it was being checked; run the fix again")
 	}

@@ -14,7 +14,7 @@ func TestSaveLeavesAFileThatChanged(t *testing.T) {
 		if err := os.WriteFile(path, []byte(now), 0o644); err != nil {
 			t.Fatal(err)
 		}
-		err := Save(source.New(path, []byte("one")), source.New(path, []byte("fixed")))
+		err := save(source.New(path, []byte("one")), source.New(path, []byte("fixed")))
 		if text, _ := os.ReadFile(path); err == nil || string(text) != now {
 			t.Errorf("saving over %q left %q, with error %v", now, text, err)
 		}

@@ -29,13 +29,13 @@ type check struct {
 	fix, diff, noCache, trust     bool
 	judge                         bool
 
-	engine       *engine.Engine
-	recheck      func(*source.File) finding.Result // a file that was just fixed
-	report       *report.Report
-	threshold    rules.Severity
-	failed       bool
-	notices      []finding.Notice
-	shown, fixes int
+	engine    *engine.Engine
+	fixer     fix.Batch
+	report    *report.Report
+	threshold rules.Severity
+	failed    bool
+	notices   []finding.Notice
+	shown     int
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -82,7 +82,10 @@ func (c *check) run(ctx context.Context, options engine.Options, paths []string)
 		return errors.New("--stdin-filename takes no PATH beside it")
 	}
 	c.engine = c.app.engine(options)
-	c.recheck = c.engine.Check
+	c.fixer = fix.Batch{Recheck: c.engine.Check, Left: func(left finding.Result) {
+		c.notify(left.Notices)
+		c.show(left.Findings)
+	}}
 	top := cmp.Or(rules.Repository(c.dir), c.dir)
 	c.report, err = report.New(c.format, c.stdout, report.Options{Dir: c.dir, Top: top, Color: wantsColor(c.stdout), Version: version})
 	if err != nil {
@@ -100,8 +103,8 @@ func (c *check) run(ctx context.Context, options engine.Options, paths []string)
 			return err
 		}
 	}
-	if c.fixes > 0 {
-		fmt.Fprintf(c.stderr, "kelpie: fixed %s\n", finding.Plural(c.fixes, "finding"))
+	if c.fixer.Fixed > 0 {
+		fmt.Fprintf(c.stderr, "kelpie: fixed %s\n", finding.Plural(c.fixer.Fixed, "finding"))
 	}
 	if err := c.announce(c.notices); err != nil || !c.failed {
 		return err
@@ -175,11 +178,13 @@ func (c *check) checkFiles(ctx context.Context, projects []*engine.Project, file
 		progress.Step()
 	})
 	progress.Clear()
+	c.fixer.Wait()
 	if c.fix {
 		external = c.external(ctx, projects, scanExternal)
 	}
 	c.show(external)
-	c.notices = slices.Concat(notices, c.notices, c.missingRules(projects))
+	later := slices.DeleteFunc(c.notices, func(notice finding.Notice) bool { return slices.Contains(notices, notice) })
+	c.notices = slices.Concat(notices, later, c.missingRules(projects))
 }
 
 // external runs script and prose rules, which --diff leaves out since a script may change files.
@@ -219,25 +224,14 @@ func (c *check) notify(notices []finding.Notice) {
 
 // take reports one file's structural findings, or fixes them first.
 func (c *check) take(findings []finding.Finding) {
-	if fixes := c.wantedFixes(findings); len(fixes) > 0 {
-		checked := findings[0].File
-		fixed := fix.Apply(checked, fixes)
-		if c.diff {
-			c.showDiff(checked, fixed)
-		} else if err := fix.Save(checked, fixed); err != nil {
-			c.notify([]finding.Notice{{Place: rules.Place{File: checked.Path}, Message: "not fixed: " + err.Error()}})
-		} else {
-			c.fixes, findings = c.fixes+len(fixes), c.recheck(fixed).Findings
-		}
+	if c.fix && !c.diff {
+		c.fixer.Add(findings)
+		return
+	}
+	if c.diff {
+		c.showDiff(findings)
 	}
 	c.show(findings)
-}
-
-func (c *check) wantedFixes(findings []finding.Finding) []finding.Fix {
-	if !c.fix && !c.diff {
-		return nil
-	}
-	return fix.Merge(findings)
 }
 
 // show reports findings of any kind.
@@ -249,7 +243,13 @@ func (c *check) show(findings []finding.Finding) {
 	}
 }
 
-func (c *check) showDiff(checked, fixed *source.File) {
+func (c *check) showDiff(findings []finding.Finding) {
+	fixes := fix.Merge(findings)
+	if len(fixes) == 0 {
+		return
+	}
+	checked := findings[0].File
+	fixed := fix.Apply(checked, fixes)
 	name := strings.TrimPrefix(finding.OneLine(rules.Relative(c.dir, checked.Path)), "/")
 	diff := udiff.Unified("a/"+name, "b/"+name, string(checked.Text), string(fixed.Text))
 	if isTerminal(c.stdout) { // anywhere else it must stay a patch that applies

@@ -43,7 +43,7 @@ func (c *check) checkChange(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	c.recheck = diff.Recheck
+	c.fixer.Recheck = diff.Recheck
 	c.checkFiles(ctx, diff.Projects(), len(diff.Changes), diff.Scan, func(ctx context.Context, occasion engine.Occasion) finding.Result {
 		external := c.engine.CheckExternal(ctx, diff.Changes, occasion)
 		external.Apply(diff.Changes)
