@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"kelpie/engine/finding"
 	"kelpie/engine/git"
@@ -39,6 +40,8 @@ type Diff struct {
 	notices   []finding.Notice
 	// merged holds, while a merge is staged, the other side of each file in Changes.
 	merged map[string]*source.File
+
+	rechecking sync.Mutex // guards Changes while fixed files are put in
 }
 
 // Diff reads a change of the repository that holds the first of the paths. An
@@ -211,10 +214,12 @@ func (d *Diff) check(change Change) finding.Result {
 
 // Recheck takes in a new text for one of the files, and returns its new findings.
 func (d *Diff) Recheck(file *source.File) finding.Result {
+	d.rechecking.Lock()
 	index, _ := slices.BinarySearchFunc(d.Changes, file.Path, func(change Change, path string) int {
 		return walk.Compare(walk.Entry{Path: change.path()}, walk.Entry{Path: path})
 	})
 	d.Changes[index].After = file
+	d.rechecking.Unlock()
 	return d.check(d.Changes[index])
 }
 
