@@ -65,13 +65,13 @@ func (a *app) rootCommand() *cobra.Command {
 		Version:       version,
 		SilenceUsage:  true,
 		SilenceErrors: true,
+
+		PersistentPreRunE: checkFlagGroups,
 	}
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
-	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
-	})
+	root.SetFlagErrorFunc(withHelp)
 	root.PersistentFlags().StringVarP(&a.config, "config", "c", "", "use the rules of this `CONFIG`: a .kelpie folder, an sgconfig.yml or their parent")
 	root.AddCommand(
 		a.checkCommand(),
@@ -94,19 +94,8 @@ func (a *app) rootCommand() *cobra.Command {
 		a.lspCommand(),
 	)
 	fitHelp(root)
-	refuseUnknownVerbs(root)
+	explainMisuse(root)
 	return root
-}
-
-// refuseUnknownVerbs makes a slip such as `kelpie pack get` fail, where cobra
-// would print the help and exit 0.
-func refuseUnknownVerbs(parent *cobra.Command) {
-	for _, group := range parent.Commands() {
-		if group.HasSubCommands() && !group.Runnable() {
-			group.Args, group.RunE = cobra.NoArgs, func(command *cobra.Command, _ []string) error { return command.Help() }
-		}
-		refuseUnknownVerbs(group)
-	}
 }
 
 // engine opens the rules, honouring -c.

@@ -43,6 +43,9 @@ func (a *app) testCommand() *cobra.Command {
 			outcomes, notices := ruletest.RunAll(ctx, e, project, options)
 			all := finding.Result{Notices: <-faults}
 			all.Notify(notices...)
+			if filter != "" && len(outcomes)+len(all.Notices) == 0 {
+				return fmt.Errorf("no rule with tests has an id that matches %q; cases go in .kelpie/tests", filter)
+			}
 			passed := a.printOutcomes(outcomes)
 			if err := a.announce(all.Notices); err != nil || passed {
 				return err

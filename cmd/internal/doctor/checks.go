@@ -12,6 +12,7 @@ import (
 	"kelpie/cmd/internal/agent"
 	"kelpie/cmd/internal/install"
 	"kelpie/cmd/internal/instructions"
+	"kelpie/engine"
 	"kelpie/engine/baseline"
 	"kelpie/engine/disk"
 	"kelpie/engine/finding"
@@ -30,6 +31,7 @@ func (x *Examination) checkRules(ctx context.Context, config string) {
 		for _, fault := range slices.Concat(project.Verify(), baseline.Faults(project.Root)) {
 			x.notice(Fault, fault)
 		}
+		x.checkStrays(project)
 		for _, remark := range project.Remarks {
 			x.notice(Note, remark)
 		}
@@ -43,6 +45,18 @@ func (x *Examination) checkRules(ctx context.Context, config string) {
 	for _, file := range files {
 		if file.HasBlock && !file.Current {
 			x.say(Note, "the rules in %s are out of date; run `kelpie compile`", x.show(file.Path))
+		}
+	}
+}
+
+// checkStrays names the YAML files that lie beside config.yml, where nothing reads them.
+func (x *Examination) checkStrays(project *engine.Project) {
+	folder := filepath.Join(project.Root, ".kelpie")
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		path, extension := filepath.Join(folder, entry.Name()), filepath.Ext(entry.Name())
+		if (extension == ".yml" || extension == ".yaml") && entry.Name() != "config"+extension && !slices.Contains(project.Sources, path) {
+			x.say(Fault, "%s is not read; move a rule into .kelpie/rules, or a test into .kelpie/tests", x.show(path))
 		}
 	}
 }
@@ -94,7 +108,7 @@ func (x *Examination) checkAgents(ctx context.Context) (wired []agent.Name) {
 		}
 		x.say(OK, "%s: the hook in %s stopped a banned command", wiring.Agent, x.show(wiring.File))
 		if wiring.Approval != "" {
-			x.say(Note, "%s: kelpie cannot see whether this is done: %s", wiring.Agent, wiring.Approval)
+			x.say(Note, "%s: %s kelpie cannot see whether you have done so.", wiring.Agent, wiring.Approval)
 		}
 	}
 	status := Note // the person may want kelpie in only one of their agents

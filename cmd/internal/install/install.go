@@ -85,7 +85,7 @@ func Run(options Options, out io.Writer) error {
 		}
 	}
 	if len(in.Agents) == 0 {
-		return fmt.Errorf("found no coding agent on this machine; name one with --agent, from %v", agent.Names)
+		return errors.New("found no coding agent on this machine; name one with --agent, as `kelpie install --help` lists them")
 	}
 	var faults []error
 	for _, name := range in.Agents {
