@@ -9,6 +9,7 @@ import (
 
 	"kelpie/cmd/internal/report"
 	"kelpie/engine"
+	"kelpie/engine/author"
 	"kelpie/engine/finding"
 	"kelpie/rules"
 )
@@ -58,6 +59,9 @@ func (a *app) ruleTryCommand() *cobra.Command {
 
 func patternRule(pattern string, languages []string) *rules.Rule {
 	matcher := &rules.Matcher{Pattern: &rules.Pattern{Context: rules.Text{Value: pattern}}}
+	if call := author.CallReading(languages, pattern); call != nil {
+		matcher = &rules.Matcher{Any: []*rules.Matcher{matcher, {Pattern: call}}}
+	}
 	rule := &rules.Rule{ID: "pattern", Severity: rules.Hint, Structural: &rules.Structural{Query: rules.Query{Matcher: matcher}}}
 	for _, name := range languages {
 		rule.Languages = append(rule.Languages, rules.Text{Value: name})

@@ -1,6 +1,10 @@
 package manage
 
-import "cmp"
+import (
+	"cmp"
+
+	"kelpie/engine/author"
+)
 
 // A Spec is a simple rule in parts, as flags give them.
 type Spec struct {
@@ -15,7 +19,8 @@ type Spec struct {
 	Ignores   []string `yaml:"ignores,omitempty"`
 
 	Rule struct {
-		Pattern string `yaml:"pattern"`
+		Pattern string           `yaml:"pattern,omitempty"`
+		Any     []map[string]any `yaml:"any,omitempty"`
 	} `yaml:"rule,omitempty"`
 	Fix     *string  `yaml:"fix,omitempty"`
 	Run     string   `yaml:"run,omitempty"`
@@ -32,6 +37,10 @@ type Spec struct {
 func (s Spec) YAML() []byte {
 	if s.Rule.Pattern != "" {
 		s.Severity = cmp.Or(s.Severity, "error")
+	}
+	if call := author.CallReading(s.Languages, s.Rule.Pattern); call != nil {
+		inContext := map[string]string{"context": call.Context.Value, "selector": call.Selector.Value}
+		s.Rule.Any, s.Rule.Pattern = []map[string]any{{"pattern": s.Rule.Pattern}, {"pattern": inContext}}, ""
 	}
 	return encode(s)
 }
