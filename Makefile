@@ -24,6 +24,8 @@ race:
 	go test -race ./lsp
 
 lint: build editors/node_modules
+	$(abspath $(KELPIE_BINARY)) test
+	$(abspath $(KELPIE_BINARY)) check -c .kelpie
 	golangci-lint run
 	npm --prefix editors run --silent lint
 

@@ -18,7 +18,7 @@ const FormatVersion = 1
 var (
 	configShape = shape{"config", []string{
 		"version", "ruleDirs", "utilDirs", "testConfigs", "languageGlobs", "languageInjections",
-		"packs", "ignores", "exclude", "limits", "guard", "conventions", "roles",
+		"inherit", "packs", "ignores", "exclude", "limits", "guard", "conventions", "roles",
 		"judge", "agent", "stats", "profiles", "disabled",
 	}}
 	userOnlyKeys   = []string{"judge", "agent", "stats", "profiles", "disabled"}
@@ -67,6 +67,10 @@ func (l *layer) setting(r *reader, folder string, scope Scope, key string, value
 	switch key {
 	case "version":
 		r.version(value)
+	case "inherit":
+		if inherit := r.flag(value); r.problem == nil {
+			l.standalone = !inherit
+		}
 	case "packs":
 		l.readPacks(r, value, scope)
 	case "ignores":

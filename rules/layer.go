@@ -21,7 +21,8 @@ type layer struct {
 	read map[string]bool // a folder that two configurations list is read once
 	ids  map[ownedID]*Rule
 
-	memory Memory
+	memory     Memory
+	standalone bool // its settings say to leave out the configurations above
 
 	outerProblems, outerRemarks int // how many it began with
 }

@@ -98,9 +98,10 @@ func (l *Loader) found(dir string) *Set {
 		if set == nil {
 			set = l.userSet(dir, "").done()
 		}
-		next := set.extend(dir)
-		for _, format := range present {
-			format.read(next, filepath.Join(dir, format.marker))
+		next := set.extend(dir).readAll(dir, present)
+		if next.standalone && set.Configured {
+			next.done() // what it inherited is known to be unwanted only now
+			next = l.userSet(set.Top, set.Repo).done().extend(dir).readAll(dir, present)
 		}
 		set = next.done()
 	}
@@ -128,11 +129,15 @@ func (l *Loader) given(dir string) *Set {
 	if len(present) == 0 {
 		next.fail(Place{File: l.config}, "no configuration here; name a .kelpie or .byor folder, an sgconfig.yml, .bully.yml or abide.yaml, or the folder that holds one")
 	}
-	for _, format := range present {
-		format.read(next, filepath.Join(home, format.marker))
-	}
-	l.sets[repo] = next.done()
+	l.sets[repo] = next.readAll(home, present).done()
 	return l.sets[repo]
+}
+
+func (l *layer) readAll(dir string, present []format) *layer {
+	for _, format := range present {
+		format.read(l, filepath.Join(dir, format.marker))
+	}
+	return l
 }
 
 // locate finds what a -c argument names: a project's folder, one of its

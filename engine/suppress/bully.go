@@ -18,7 +18,7 @@ const (
 )
 
 // afterOtherComment finds bully's directive behind another tool's in the same
-// comment, as in "# noqa # bully-disable: id".
+// comment, such as a noqa, on the same line.
 func afterOtherComment(comment []byte) (body []byte, ok bool) {
 	last := bytes.LastIndexByte(comment, '#')
 	body = bytes.TrimSpace(comment[last+1:])
