@@ -30,12 +30,9 @@ type regexMatcher struct {
 	regex *regex.Regex
 }
 
-// bytesPerStep is about how much text a regex reads in the time of one step.
-const bytesPerStep = 4
-
 func (m *regexMatcher) match(r *run, n syntax.Node) bool {
 	ok, read := m.regex.Match(r.tree.Bytes(n))
-	r.spend(read / bytesPerStep)
+	r.spend(read)
 	return ok
 }
 

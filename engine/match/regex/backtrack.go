@@ -3,12 +3,12 @@ package regex
 import (
 	"regexp/syntax"
 	"slices"
+	"unicode"
 	"unicode/utf8"
 )
 
-// A backtracker finds the groups of a match where word boundaries are Unicode,
-// which they never are in Go's engine. It tries each instruction at each offset
-// at most once, so it takes linear time.
+// A backtracker runs a program with Unicode word boundaries. It tries each
+// instruction at each offset at most once, so it takes linear time.
 type backtracker struct {
 	program *syntax.Prog
 	text    []byte
@@ -79,11 +79,14 @@ func (b *backtracker) firstTry(t thread) bool {
 
 // context returns the assertions that hold at an offset.
 func (b *backtracker) context(offset int) syntax.EmptyOp {
-	side := func(c rune, size int) rune {
+	standIn := func(c rune, size int) rune {
 		if size == 0 {
-			return endOfText
+			return -1
 		}
-		return standIn(c, true)
+		if c >= utf8.RuneSelf && unicode.In(c, unicode.L, unicode.M, unicode.Nd, unicode.Nl, unicode.Pc, unicode.Join_Control) {
+			return 'a'
+		}
+		return c
 	}
-	return syntax.EmptyOpContext(side(utf8.DecodeLastRune(b.text[:offset])), side(utf8.DecodeRune(b.text[offset:])))
+	return syntax.EmptyOpContext(standIn(utf8.DecodeLastRune(b.text[:offset])), standIn(utf8.DecodeRune(b.text[offset:])))
 }

@@ -1,6 +1,7 @@
 package regex
 
 import (
+	"bytes"
 	"regexp/syntax"
 	"slices"
 	"strings"
@@ -14,6 +15,16 @@ type Requirement [][]Literal
 type Literal struct {
 	Text    string
 	AnyCase bool
+}
+
+// metBy may say yes wrongly, for it does not look for literals in any case.
+func (r Requirement) metBy(text []byte) bool {
+	for _, choices := range r {
+		if !slices.ContainsFunc(choices, func(l Literal) bool { return l.AnyCase || bytes.Contains(text, []byte(l.Text)) }) {
+			return false
+		}
+	}
+	return true
 }
 
 const (

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"regexp"
 	"regexp/syntax"
-	"slices"
 	"sync"
 	"unicode/utf8"
 )
@@ -20,50 +19,55 @@ type Regex struct {
 	required Requirement
 	// exactly is all that the expression matches, if that is a few whole texts.
 	exactly []string
+	// anchored is set if a match can only start at the start of the text.
+	anchored bool
 
-	narrow func() *program
-	wide   func() *program // for text beyond ASCII; nil if narrow serves for that too
+	ascii   func() *regexp.Regexp
+	unicode func() *wide // nil if the same program serves all text
 }
 
-// A program is one translation, compiled.
-type program struct {
-	*automaton
-	replacer func() *regexp.Regexp
+// wide is the program for text beyond ASCII.
+type wide struct {
+	*regexp.Regexp
+	// program is set if the expression has a word boundary, which Go's engine
+	// knows only for ASCII.
+	program *syntax.Prog
 }
 
 // Compile checks an expression.
 func Compile(expression string) (*Regex, error) {
-	narrow, tree, err := parse(expression, false)
+	narrow, err := translate(expression, false)
+	var tree *syntax.Regexp
+	if err == nil {
+		tree, err = syntax.Parse(narrow.text, syntax.Perl)
+	}
 	if err != nil {
 		if fault := new(*syntax.Error); errors.As(err, fault) {
 			err = fmt.Errorf("%s: %.40q; put a backslash before a character that stands for itself", (*fault).Code, (*fault).Expr)
 		}
 		return nil, fmt.Errorf("regex %.60q: %w", expression, err)
 	}
-	r := &Regex{required: requirement(tree), exactly: wholeTexts(tree)}
-	r.narrow = sync.OnceValue(func() *program { return newProgram(narrow.text, tree, false) })
+	r := &Regex{ascii: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(narrow.text) })}
+	r.required, r.exactly = requirement(tree), wholeTexts(tree)
+	r.anchored = tree.Op == syntax.OpConcat && tree.Sub[0].Op == syntax.OpBeginText
 	if narrow.unicode {
-		r.wide = sync.OnceValue(func() *program {
-			wide, tree, err := parse(expression, true)
-			if err != nil { // too large with Unicode classes, as it would be for Rust
-				return r.narrow()
-			}
-			return newProgram(wide.text, tree, wide.boundary)
-		})
+		r.unicode = sync.OnceValue(func() *wide { return r.widen(expression) })
 	}
 	return r, nil
 }
 
-func parse(expression string, wide bool) (translated translation, tree *syntax.Regexp, err error) {
-	if translated, err = translate(expression, wide); err == nil {
-		tree, err = syntax.Parse(translated.text, syntax.Perl)
+func (r *Regex) widen(expression string) *wide {
+	full, _ := translate(expression, true) // it has passed once
+	compiled, err := regexp.Compile(full.text)
+	if err != nil { // too large with Unicode classes, as it would be for Rust
+		return &wide{Regexp: r.ascii()}
 	}
-	return translated, tree, err
-}
-
-func newProgram(text string, tree *syntax.Regexp, unicodeWords bool) *program {
-	compiled, _ := syntax.Compile(tree.Simplify()) // it has no error of its own
-	return &program{newAutomaton(compiled, unicodeWords), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })}
+	w := &wide{Regexp: compiled}
+	if full.boundary {
+		tree, _ := syntax.Parse(full.text, syntax.Perl)
+		w.program, _ = syntax.Compile(tree.Simplify())
+	}
+	return w
 }
 
 // Requires returns the literals that any text with a match holds.
@@ -72,37 +76,56 @@ func (r *Regex) Requires() Requirement { return r.required }
 // Match reports whether text holds a match, and about how many bytes it read to tell.
 func (r *Regex) Match(text []byte) (ok bool, read int) {
 	if r.exactly != nil {
-		return slices.ContainsFunc(r.exactly, func(whole string) bool { return whole == string(text) }), 0
+		for _, whole := range r.exactly {
+			if whole == string(text) {
+				return true, 0
+			}
+		}
+		return false, 0
 	}
-	result, read := r.narrow().run(text, r.wide != nil)
-	if result == undecided {
-		result, read = r.wide().run(text, false)
+	if !r.anchored && !r.required.metBy(text) {
+		return false, len(text) / searchSpeed
 	}
-	return result == matches, read
+	if read = len(text); r.anchored { // such a program mostly stops at once
+		read /= searchSpeed
+	}
+	w := r.programFor(text)
+	if w.program != nil {
+		return backtrack(w.program, text).find(0) != nil, len(text)
+	}
+	return w.Match(text), read
 }
+
+// searchSpeed is about how much faster a search for a literal is than a program.
+const searchSpeed = 50
 
 // ReplaceAll replaces each match. In by, $1 and ${name} stand for groups and $$ for a dollar sign.
 func (r *Regex) ReplaceAll(text []byte, by string) (out []byte) {
-	p := r.narrow()
-	if r.wide != nil && utf8.RuneCount(text) < len(text) {
-		p = r.wide()
+	w := r.programFor(text)
+	if w.program == nil {
+		return w.ReplaceAll(text, []byte(by))
 	}
-	if !p.unicodeWords {
-		return p.replacer().ReplaceAll(text, []byte(by))
-	}
-	search, done, last := backtrack(p.program, text), 0, -1
+	search, done, last := backtrack(w.program, text), 0, -1
 	for from := 0; from <= len(text); {
 		groups := search.find(from)
 		if groups == nil {
 			break
 		}
 		if groups[1] > last { // an empty match right after another does not count
-			out = p.replacer().Expand(append(out, text[done:groups[0]]...), []byte(by), text, groups)
+			out = w.Expand(append(out, text[done:groups[0]]...), []byte(by), text, groups)
 			done, last = groups[1], groups[1]
 		}
 		if from = groups[1]; groups[0] == groups[1] {
-			from++
+			_, size := utf8.DecodeRune(text[from:])
+			from += max(size, 1)
 		}
 	}
 	return append(out, text[done:]...)
+}
+
+func (r *Regex) programFor(text []byte) wide {
+	if r.unicode != nil && utf8.RuneCount(text) < len(text) {
+		return *r.unicode()
+	}
+	return wide{Regexp: r.ascii()}
 }

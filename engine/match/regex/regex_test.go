@@ -3,6 +3,7 @@ package regex
 import (
 	"bytes"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
 	"testing"
@@ -54,18 +55,7 @@ func TestWhatCannotMeanTheSameIsRefusedByName(t *testing.T) {
 	}
 }
 
-func TestAnExpressionWithManyStatesStaysRight(t *testing.T) {
-	r, _ := Compile(`a[ab]{14}$`)
-	var text []byte
-	for i := range 5000 {
-		text = append(text, "ab"[i*i/7%2])
-		if ok, _ := r.Match(text[max(0, i-40):]); ok != (i >= 14 && text[i-14] == 'a') {
-			t.Fatalf("wrong for %s", text[max(0, i-40):])
-		}
-	}
-}
-
-// FuzzMatch holds the automaton, the backtracker and the literals to Go's engine.
+// FuzzMatch holds the shortcuts, the backtracker and the literals to Go's engine.
 func FuzzMatch(f *testing.F) {
 	f.Add(`(?i)^\s*(todo|fix ?me)\b|[\w--\d]{2,}$`, "  TODO: é")
 	f.Add(`(?m)(a|)*\B(?<n>b+?)$`, "aabb\nab")
@@ -84,8 +74,10 @@ func FuzzMatch(f *testing.F) {
 			}
 		}
 		if utf8.RuneCountInString(text) == len(text) {
-			want := r.narrow().replacer().FindStringIndex(text)
-			if groups := backtrack(r.narrow().program, []byte(text)).find(0); got != (want != nil) || !slices.Equal(groups[:min(2, len(groups))], want) {
+			tree, _ := syntax.Parse(r.ascii().String(), syntax.Perl)
+			program, _ := syntax.Compile(tree.Simplify())
+			want := r.ascii().FindStringIndex(text)
+			if groups := backtrack(program, []byte(text)).find(0); got != (want != nil) || !slices.Equal(groups[:min(2, len(groups))], want) {
 				t.Errorf("got %v and %v, want %v", got, groups, want)
 			}
 		}
