@@ -35,6 +35,9 @@ func (e *Engine) CheckChange(change Change) finding.Result {
 	if change.After == nil || e.onlyMoves(change) {
 		return finding.Result{}
 	}
+	if result, ok := e.checkChangedItems(change); ok {
+		return result
+	}
 	how := pass{project: e.ProjectOf(change.After.Path), byAgent: change.ByAgent}
 	if change.Before != nil {
 		how.document = &Document{}

@@ -18,6 +18,7 @@ type pass struct {
 	project  *Project
 	document *Document              // nil to parse afresh
 	wanted   func(*rules.Rule) bool // nil for every rule
+	part     *part                  // nil for the whole file
 	byAgent  bool
 	bare     bool // findings need no words or fixes
 
@@ -79,8 +80,8 @@ func (p *pass) code(file *source.File, language *syntax.Language) error {
 	if selection.Empty() && !mentioned && !embeds {
 		return nil
 	}
-	tree, err := p.document.parse(language, file.Text)
-	if err != nil {
+	tree, err := p.tree(file, language, own.set, selection, mentioned || embeds)
+	if tree == nil {
 		return err
 	}
 	defer tree.Recycle()

@@ -18,6 +18,7 @@ import (
 
 // A Set is the structural rules of one language, ready to run.
 type Set struct {
+	language *syntax.Language
 	rules    []*rule
 	literals literals
 }
@@ -26,8 +27,9 @@ type Set struct {
 type rule struct {
 	*rules.Rule
 	query
-	kinds kindSet
-	need  *need
+	kinds    kindSet
+	need     *need
+	confined bool // see Selection.Confined
 
 	message, prompt template
 	fixes           []fix
@@ -37,7 +39,7 @@ type rule struct {
 // those of that language that a rule calls. A broken rule is left out and
 // gives a problem.
 func Compile(language *syntax.Language, all []*rules.Rule, utils []*rules.Util) (*Set, []rules.Problem) {
-	set := &Set{}
+	set := &Set{language: language}
 	c := newCompiler(language, utils, &set.literals)
 	var problems []rules.Problem
 	for _, written := range all {
@@ -61,7 +63,7 @@ func (s Selection) Empty() bool { return len(s.rules) == 0 }
 // Select picks the wanted rules whose literals are all in text. A nil wanted
 // takes every rule.
 func (s *Set) Select(text []byte, wanted func(*rules.Rule) bool) (selection Selection) {
-	search := s.literals.search(text)
+	search := s.literals.search(text, text)
 	for _, rule := range s.rules {
 		if (wanted == nil || wanted(rule.Rule)) && search.satisfies(rule.need) {
 			selection.rules = append(selection.rules, rule)

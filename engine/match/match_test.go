@@ -126,6 +126,7 @@ func TestAFileWithoutARulesLiteralsIsNotSelected(t *testing.T) {
 	for rule, code := range map[string]string{
 		"rule: {pattern: console.log($A)}":                             "console.logs(1); dialog(2)",
 		"rule: {pattern: $A == $B}":                                    "a < b",
+		"rule: {pattern: eval($A)}":                                    "eval = f(1)",
 		"rule: {kind: debugger_statement}":                             "debug()",
 		"rule: {pattern: await $A}":                                    "wait(a)",
 		"rule: {kind: comment, regex: '(?i)todo|fix ?me'}":             "// fix it",

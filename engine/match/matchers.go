@@ -22,7 +22,7 @@ func (m *kindMatcher) match(r *run, n syntax.Node) bool { return r.tree.Kind(n) 
 func (m *kindMatcher) kinds() kindSet                   { return onlyKind(m.kind) }
 
 func (m *kindMatcher) need(l *literals) *need {
-	return l.of(keyword(m.language.Name, m.language.KindName(m.kind)), substring)
+	return l.ofToken(m.language, keyword(m.language.Name, m.language.KindName(m.kind)))
 }
 
 type regexMatcher struct {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"kelpie/engine/match/regex"
+	"kelpie/engine/syntax"
 )
 
 // A need is a condition on a text that every match of a rule implies: that it
@@ -29,6 +30,7 @@ type literalForm uint8
 const (
 	substring literalForm = iota
 	wholeWord             // not part of a longer name
+	callee                // a whole word before a (
 	anyCase               // text is ASCII in lower case
 )
 
@@ -125,10 +127,31 @@ func (p *pattern) appendNeeds(needs []*need, l *literals, g *goal, skipped bool)
 			child := &g.children[i]
 			afterMany = child.form == manyGoal || afterMany && child.form == tokenGoal && !child.named
 			needs = p.appendNeeds(needs, l, child, afterMany)
+			if i == 1 && p.isArguments(child) {
+				needs = append(needs, p.calleeNeed(l, &g.children[0]))
+			}
 		}
 	case manyGoal:
 	}
 	return needs
+}
+
+// isArguments reports whether a goal is the bracketed arguments of a call.
+// Nothing can be skipped before them, not even a comment.
+func (p *pattern) isArguments(g *goal) bool {
+	kind := p.language.KindName(g.kind)
+	return g.form == parentGoal && (kind == "arguments" || kind == "argument_list") && p.language.Outlined() && p.strictness <= smart
+}
+
+// calleeNeed is for the goal before a call's arguments: a name, or a member's name.
+func (p *pattern) calleeNeed(l *literals, g *goal) *need {
+	if len(g.children) == 3 && g.children[1].text == "." {
+		g = &g.children[2]
+	}
+	if g.form != tokenGoal || !strings.HasSuffix(p.language.KindName(g.kind), "identifier") {
+		return nil
+	}
+	return l.of(g.text, callee)
 }
 
 func (p *pattern) tokenNeed(l *literals, g *goal) *need {
@@ -145,5 +168,13 @@ func (p *pattern) tokenNeed(l *literals, g *goal) *need {
 	if p.strictness.ignoresUnnamedGoals() || kind != g.text || !p.language.Verbatim(g.text) {
 		return nil
 	}
-	return l.of(g.text, substring)
+	return l.ofToken(p.language, g.text)
+}
+
+// ofToken is for a keyword or operator.
+func (l *literals) ofToken(language *syntax.Language, text string) *need {
+	if text != "" && isWordByte(text[0]) && language.Outlined() { // those grammars read a keyword only as a whole word
+		return l.of(text, wholeWord)
+	}
+	return l.of(text, substring)
 }

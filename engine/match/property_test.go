@@ -44,7 +44,7 @@ func randomMatcher(t *rapid.T, depth int) map[string]any {
 	}
 	switch key := pick(t, keys...); key {
 	case "kind":
-		return map[string]any{key: pick(t, "identifier", "array", "call_expression", "await_expression", "arrow_function")}
+		return map[string]any{key: pick(t, "identifier", "array", "call_expression", "await_expression", "arrow_function", "program", "comment", "lexical_declaration")}
 	case "pattern":
 		context := pick(t, "$A", "$$B", "log", "log($A)", "$A.log($$$C)", "[$$$C, a, $$$]", "$A == $B", "await $A", "f($$$,)", "!$A")
 		return map[string]any{key: map[string]any{"context": context, "strictness": pick(t, strictnessNames...)}}
@@ -71,7 +71,7 @@ func randomRules(t *rapid.T) *Set {
 	for i := range 40 {
 		body := randomMatcher(t, 2)
 		rule := map[string]any{"id": fmt.Sprint(i), "language": "js", "rule": map[string]any{
-			"kind": "identifier, call_expression, array, binary_expression, await_expression, unary_expression, arguments, string, comment",
+			"kind": "identifier, call_expression, array, binary_expression, await_expression, unary_expression, arguments, string" + pick(t, "", ", comment, lexical_declaration"),
 			"all":  []any{body, randomMatcher(t, 1)}[:pick(t, 1, 1, 2)],
 		}}
 		if strings.Contains(fmt.Sprint(body), "$A") && pick(t, true, false) {
@@ -97,6 +97,53 @@ func TestTheLiteralFilterChangesNoResult(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestNarrowingChangesNoResult(t *testing.T) {
+	language, narrowed := must(syntax.Named("js")), 0
+	seeded(t, func(t *rapid.T) {
+		set, code := randomRules(t), ""
+		for range 4 {
+			code += fmt.Sprintf(pick(t, "const a = %s;\n", "function f() { %s }\n", "/** log(a) */\nlet b;\n%s;\n"), expression(t, 1))
+		}
+		file := source.New("file", []byte(code))
+		whole := must(syntax.Parse(language, file.Text))
+		for _, one := range set.rules {
+			selection, spans := set.Narrow(file.Text, Selection{[]*rule{one}})
+			part := must(syntax.Parse(language, file.Text, spans...))
+			if whole.Broken() || part.Broken() {
+				continue
+			}
+			narrowed += len(spans)
+			want := render(set.Find(file, whole, Selection{[]*rule{one}}).Findings, true)
+			if got := render(set.Find(file, part, selection).Findings, true); !slices.Equal(got, want) {
+				t.Fatalf("%s\nrule %s in %v gives %q, want %q", code, one.ID, spans, got, want)
+			}
+		}
+	})
+	if narrowed == 0 {
+		t.Error("no text was narrowed")
+	}
+}
+
+func TestARuleThatLooksAtOtherItemsIsNotConfined(t *testing.T) {
+	for rule, want := range map[string]bool{
+		"rule: {pattern: f($A), not: {inside: {kind: try_statement, stopBy: end}}}":    true,
+		"rule: {kind: number, follows: {kind: number, stopBy: end}}":                   true,
+		"rule: {kind: return_statement, nthChild: 1, inside: {kind: statement_block}}": true,
+		"rule: {kind: program}":                                                                     false,
+		"rule: {kind: import_statement, nthChild: 1}":                                               false,
+		"rule: {kind: function_declaration, not: {follows: {kind: comment}}}":                       false,
+		"rule: {pattern: f($A), inside: {has: {kind: import_statement}, stopBy: end}}":              false,
+		"rule: {kind: number, inside: {kind: expression_statement, precedes: {regex: a}}}":          false,
+		"rule: {kind: comment, pattern: $A}\nconstraints: {A: {follows: {kind: comment}}}":          false,
+		"rule: {kind: comment}\nfix: {template: '', expandEnd: {kind: comment}}":                    false,
+		"rule: {matches: u}\nutils: {u: {kind: class_declaration, not: {inside: {kind: program}}}}": false,
+	} {
+		if got := (Selection{compile(t, "js", rule).rules}).Confined(); got != want {
+			t.Errorf("%s\nconfined: %v", rule, got)
+		}
+	}
 }
 
 func TestTrigramsNeverRuleOutALiteralThatIsThere(t *testing.T) {

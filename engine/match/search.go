@@ -10,6 +10,7 @@ import (
 type search struct {
 	literals []literal
 	text     []byte
+	code     []byte // where names and keywords are looked for
 	lower    []byte
 	known    []presence
 	looked   int
@@ -24,11 +25,20 @@ const (
 	present
 )
 
+// minIndexed is the size below which clearing the trigrams costs more than they save.
+const minIndexed = 4096
+
 // indexAfter is how many searches of a text cost as much as noting its trigrams.
 const indexAfter = 12
 
-func (l *literals) search(text []byte) search {
-	return search{literals: l.all, text: text, known: make([]presence, len(l.all))}
+func (l *literals) search(text, code []byte) search {
+	return search{literals: l.all, text: text, code: code, known: make([]presence, len(l.all))}
+}
+
+// moveTo starts on another text.
+func (s *search) moveTo(text, code []byte) {
+	clear(s.known)
+	*s = search{literals: s.literals, text: text, code: code, known: s.known}
 }
 
 func (s *search) satisfies(n *need) bool {
@@ -65,22 +75,36 @@ func (s *search) holds(l literal) bool {
 		return false
 	}
 	// bytes.Index is fastest when the first byte is rare.
-	skip := rarest(wanted)
-	for from := skip; from < len(s.text); from++ {
-		at := bytes.Index(s.text[from:], wanted[skip:])
+	text, skip := s.code, rarest(wanted)
+	if l.form == substring {
+		text = s.text
+	}
+	for from := skip; from < len(text); from++ {
+		at := bytes.Index(text[from:], wanted[skip:])
 		if at < 0 {
 			break
 		}
 		from += at
-		if start := from - skip; bytes.HasPrefix(s.text[start:], wanted) && (l.form == substring || standsAlone(s.text, start, start+len(wanted))) {
+		if start := from - skip; bytes.HasPrefix(text[start:], wanted) && l.form.fits(text, start, start+len(wanted)) {
 			return true
 		}
 	}
-	if s.looked++; s.looked == indexAfter && len(s.literals) > 3*indexAfter {
+	if s.looked++; s.looked == indexAfter && len(s.literals) > 3*indexAfter && len(s.text) > minIndexed {
 		s.trigrams = trigramsOf(s.text)
 	}
 	return false
 }
+
+// fits reports whether the text from start to end stands where a literal of the form can.
+func (f literalForm) fits(text []byte, start, end int) bool {
+	if f == callee && !bytes.HasPrefix(bytes.TrimLeftFunc(text[end:], isBlank), []byte("(")) {
+		return false
+	}
+	return f == substring || standsAlone(text, start, end)
+}
+
+// isBlank takes in every character that some grammar skips between tokens.
+func isBlank(c rune) bool { return c <= ' ' || c == '\\' || c >= utf8.RuneSelf }
 
 // rarest returns the offset of the byte that code is likely to hold least often.
 func rarest(text []byte) (offset int) {

@@ -36,6 +36,8 @@ type Language struct {
 	// loose is set if the spelling of a keyword or operator can vary.
 	loose bool
 
+	dialect *dialect // nil if it has no outlines
+
 	// One of these gives the grammar.
 	bundled func() *sitter.Language
 	module  func() unsafe.Pointer

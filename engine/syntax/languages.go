@@ -57,7 +57,7 @@ var languages = [...]Language{
 		Name: "Elixir", aliases: "ex", extensions: "ex exs", interpreters: "elixir",
 		Sigil: 'µ', Comment: Comment{Open: "#"}, bundled: elixir.GetLanguage,
 	},
-	{Name: "Go", aliases: "golang", extensions: "go", Sigil: 'µ', Comment: Comment{Open: "//"}, bundled: golang.GetLanguage},
+	{Name: "Go", aliases: "golang", extensions: "go", Sigil: 'µ', Comment: Comment{Open: "//"}, bundled: golang.GetLanguage, dialect: &goDialect},
 	{
 		Name: "Hcl", aliases: "terraform", extensions: "hcl nomad tf tfvars workflow",
 		Sigil: 'µ', Comment: Comment{Open: "#"}, bundled: hcl.GetLanguage,
@@ -66,7 +66,7 @@ var languages = [...]Language{
 	{Name: "Java", extensions: "java", Comment: Comment{Open: "//"}, module: java.Language},
 	{
 		Name: "JavaScript", aliases: "js jsx", extensions: "cjs js mjs jsx", interpreters: "node nodejs",
-		Comment: Comment{Open: "//"}, bundled: javascript.GetLanguage,
+		Comment: Comment{Open: "//"}, bundled: javascript.GetLanguage, dialect: &javaScriptDialect,
 	},
 	{Name: "Json", extensions: "json", module: json.Language},
 	{Name: "Kotlin", aliases: "kt", extensions: "kt ktm kts", Sigil: 'µ', Comment: Comment{Open: "//"}, bundled: kotlin.GetLanguage},
@@ -76,7 +76,7 @@ var languages = [...]Language{
 	{Name: "Protobuf", aliases: "proto", extensions: "proto", Sigil: 'z', Comment: Comment{Open: "//"}, bundled: protobuf.GetLanguage},
 	{
 		Name: "Python", aliases: "py", extensions: "py py3 pyi bzl bazel", interpreters: "python pypy uv",
-		Sigil: 'µ', Comment: Comment{Open: "#"}, module: python.Language,
+		Sigil: 'µ', Comment: Comment{Open: "#"}, module: python.Language, dialect: &pythonDialect,
 	},
 	{
 		Name: "Ruby", aliases: "rb", extensions: "rb rbw gemspec", interpreters: "ruby",
@@ -87,10 +87,10 @@ var languages = [...]Language{
 	{Name: "Sql", loose: true, extensions: "sql", Sigil: '_', Comment: Comment{Open: "--"}, bundled: sql.GetLanguage},
 	{Name: "Swift", extensions: "swift", Sigil: 'µ', Comment: Comment{Open: "//"}, bundled: swift.GetLanguage},
 	{Name: "Toml", extensions: "toml", Sigil: '_', Comment: Comment{Open: "#"}, bundled: toml.GetLanguage},
-	{Name: "Tsx", extensions: "tsx", Comment: Comment{Open: "//"}, module: typescript.LanguageTSX},
+	{Name: "Tsx", extensions: "tsx", Comment: Comment{Open: "//"}, module: typescript.LanguageTSX, dialect: &javaScriptDialect},
 	{
 		Name: "TypeScript", aliases: "ts", extensions: "ts cts mts", interpreters: "deno bun tsx ts-node",
-		Comment: Comment{Open: "//"}, module: typescript.LanguageTypescript,
+		Comment: Comment{Open: "//"}, module: typescript.LanguageTypescript, dialect: &javaScriptDialect,
 	},
 	{Name: "Yaml", loose: true, aliases: "yml", extensions: "yml yaml", Comment: Comment{Open: "#"}, bundled: yaml.GetLanguage},
 }

@@ -1,0 +1,274 @@
+package syntax
+
+import (
+	"bytes"
+	"strings"
+
+	"kelpie/engine/source"
+)
+
+// An Outline is what a quick look at a text's comments, strings and brackets
+// can tell, so that the parser need not read all of it.
+type Outline struct {
+	// Items cover the text. Each is a run of top-level nodes that parses alone
+	// to the same nodes as it does in its place.
+	Items []source.Span
+	// Code is the text with spaces for the comments and strings that surely hold no name.
+	Code []byte
+}
+
+// A dialect is the little that an outline needs to know of a language.
+type dialect struct {
+	root string // the kind
+	// An item starts at the margin, outside brackets, with one of openers. If
+	// there are none, it may start with any word but a continuation.
+	openers, continuations string
+	// The code before it ends with one of closers or, if there are any
+	// danglers, with a name or number that is not one of them.
+	closers, danglers string
+
+	python     bool // # comments, triple quotes, f-strings and decorators
+	javaScript bool // regexes, templates and JSX
+}
+
+var (
+	pythonDialect = dialect{
+		root: "module", continuations: "else elif except finally", closers: ")]}\"'", python: true,
+		danglers: "and or not in is if elif else for while with as from import def class lambda del assert await async global nonlocal exec type match",
+	}
+	goDialect         = dialect{root: "source_file", openers: "func type var const import", closers: "})\""}
+	javaScriptDialect = dialect{
+		root: "program", closers: "};", javaScript: true,
+		openers: "function class export import const let var interface type enum abstract declare",
+	}
+)
+
+// Outlined reports whether the language has outlines.
+func (l *Language) Outlined() bool { return l.dialect != nil }
+
+// IsRoot reports whether kind is that of a whole file, in a language with outlines.
+func (l *Language) IsRoot(kind Kind) bool {
+	return l.dialect != nil && l.KindName(kind) == l.dialect.root
+}
+
+// MayBeTopLevel reports whether a child of the root could have a kind, in a language with outlines.
+func (l *Language) MayBeTopLevel(kind Kind) bool {
+	name := l.KindName(kind)
+	return l.grammar().kinds[kind].flags&isNamed == 0 ||
+		listed("statement declaration definition comment block", name[strings.LastIndexByte(name, '_')+1:]) ||
+		listed("package_clause hash_bang_line line_continuation function_signature module internal_module import_alias ERROR", name)
+}
+
+// An outliner scans one text.
+type outliner struct {
+	*dialect
+	text []byte
+	Outline
+	at        int
+	last      int    // the offset of the last byte of code that is not white space, or -1
+	open      []byte // the closing bracket of each that is open; a backquote for ${
+	decorated bool   // the last line at the margin was a decorator
+}
+
+// Outline returns nil for a language that it does not know, and for text whose
+// quotes or brackets do not pair up.
+func (l *Language) Outline(text []byte) *Outline {
+	if l.dialect == nil {
+		return nil
+	}
+	o := outliner{dialect: l.dialect, text: text, Outline: Outline{[]source.Span{{End: len(text)}}, bytes.Clone(text)}, last: -1}
+	o.lineStart()
+	for o.at < len(text) {
+		switch c := text[o.at]; c {
+		case ' ', '\t', '\r':
+			o.at++
+		case '\n':
+			o.at++
+			o.lineStart()
+		case '(', '[', '{', ')', ']', '}', '"', '\'', '`', '/', '#':
+			if !o.mark(c) {
+				return nil
+			}
+		default:
+			o.last, o.at = o.at, o.at+1
+		}
+	}
+	if len(o.open) > 0 {
+		return nil
+	}
+	return &o.Outline
+}
+
+// lineStart starts an item here if it can.
+func (o *outliner) lineStart() {
+	rest := o.text[o.at:]
+	length := wordLength(rest)
+	decorator := o.python && len(rest) > 0 && rest[0] == '@'
+	if len(o.open) > 0 || length == 0 && !decorator {
+		return
+	}
+	decorated, word := o.decorated, string(rest[:length])
+	if o.decorated = decorator; decorated || o.last < 0 || listed(o.continuations, word) || !o.closed() {
+		return
+	}
+	if o.openers == "" || listed(o.openers, word) && bytes.HasPrefix(rest[length:], []byte(" ")) {
+		o.Items[len(o.Items)-1].End = o.at
+		o.Items = append(o.Items, source.Span{Start: o.at, End: len(o.text)})
+	}
+}
+
+// closed reports whether the code so far could be a whole statement.
+func (o *outliner) closed() bool {
+	c, word := o.text[o.last], o.wordBefore(o.last+1)
+	return strings.IndexByte(o.closers, c) >= 0 || o.danglers != "" && (word != "" || c >= '0' && c <= '9') && !listed(o.danglers, word)
+}
+
+func wordLength(text []byte) (length int) {
+	for length < len(text) && (text[length]|0x20 >= 'a' && text[length]|0x20 <= 'z' || text[length] == '_') {
+		length++
+	}
+	return length
+}
+
+// wordBefore returns the letters that end at an offset.
+func (o *outliner) wordBefore(end int) string {
+	start := end
+	for start > 0 && end-start < 10 && wordLength(o.text[start-1:start]) == 1 {
+		start--
+	}
+	return string(o.text[start:end])
+}
+
+// mark goes past a bracket, string or comment, and reports whether all is well.
+func (o *outliner) mark(c byte) (ok bool) {
+	rest := o.text[o.at:]
+	switch {
+	case o.python && c == '#', !o.python && bytes.HasPrefix(rest, []byte("//")):
+		line, _, _ := bytes.Cut(rest, []byte("\n"))
+		o.pass(len(line), !o.javaScript) // in JSX this could be text, with code in braces
+		return true
+	case !o.python && bytes.HasPrefix(rest, []byte("/*")):
+		length := bytes.Index(rest[2:], []byte("*/"))
+		o.pass(length+4, length >= 0 && (!o.javaScript || rest[2] == '*'))
+		return length >= 0
+	case c == '"' || c == '\'' || c == '`':
+		ok = o.quoted(c)
+	case c == '/' && o.javaScript && o.expectsValue():
+		ok = o.regex()
+	default:
+		ok = o.bracket(c)
+	}
+	o.last = o.at - 1
+	return ok
+}
+
+// pass moves on, and blanks what it passes if that is prose.
+func (o *outliner) pass(length int, prose bool) {
+	if prose {
+		blank := o.Code[o.at : o.at+length]
+		for i := range blank {
+			blank[i] = ' '
+		}
+	}
+	o.at += length
+}
+
+func (o *outliner) bracket(c byte) bool {
+	o.at++
+	if index := strings.IndexByte("([{", c); index >= 0 {
+		o.open = append(o.open, ")]}"[index])
+	}
+	if c != ')' && c != ']' && c != '}' {
+		return true
+	}
+	if len(o.open) == 0 {
+		return false
+	}
+	wanted := o.open[len(o.open)-1]
+	if o.open = o.open[:len(o.open)-1]; wanted == '`' && c == '}' {
+		return o.template()
+	}
+	return c == wanted
+}
+
+func (o *outliner) quoted(quote byte) bool {
+	rest := o.text[o.at:]
+	if quote == '`' && o.javaScript {
+		o.at++
+		return o.template()
+	}
+	closer := rest[:1]
+	if o.python && len(rest) > 2 && rest[1] == quote && rest[2] == quote {
+		closer = rest[:3]
+	}
+	formatted := o.python && strings.ContainsAny(o.wordBefore(o.at), "fFtT")
+	for i := len(closer); i < len(rest); i++ {
+		switch c := rest[i]; {
+		case c == quote && bytes.HasPrefix(rest[i:], closer):
+			// Braces that are open here mean that the string goes on, with quotes of the same sort inside.
+			o.pass(i+len(closer), !o.javaScript && !formatted)
+			return !formatted || bytes.Count(rest[:i], []byte("{")) <= bytes.Count(rest[:i], []byte("}"))
+		case c == '\\' && quote != '`':
+			i++
+		case c == '\n' && len(closer) == 1 && quote != '`':
+			return false
+		}
+	}
+	return false
+}
+
+// template goes to the end of a template string, or into its next ${.
+func (o *outliner) template() bool {
+	for ; o.at < len(o.text); o.at++ {
+		switch rest := o.text[o.at:]; {
+		case rest[0] == '\\':
+			o.at++
+		case rest[0] == '`':
+			o.at++
+			return true
+		case bytes.HasPrefix(rest, []byte("${")):
+			o.at, o.open = o.at+2, append(o.open, '`')
+			return true
+		}
+	}
+	return false
+}
+
+// expectsValue reports whether a slash here starts a regex.
+func (o *outliner) expectsValue() bool {
+	return o.last < 0 || strings.IndexByte("(,=:[!&|?{;>", o.text[o.last]) >= 0 || listed("return case typeof", o.wordBefore(o.last+1))
+}
+
+func (o *outliner) regex() bool {
+	inClass := false
+	for o.at++; o.at < len(o.text) && o.text[o.at] != '\n'; o.at++ {
+		switch c := o.text[o.at]; {
+		case c == '\\':
+			o.at++
+		case c == '[' || c == ']':
+			inClass = c == '['
+		case c == '/' && !inClass:
+			o.at++
+			return true
+		}
+	}
+	return false
+}
+
+// Changed returns the items of two versions of a text that hold all that differs.
+// The items round them are the same in both.
+func (l *Language) Changed(before, after []byte) (old, now source.Span, ok bool) {
+	first, second := l.Outline(before), l.Outline(after)
+	if first == nil || second == nil {
+		return old, now, false
+	}
+	a, b := first.Items, second.Items
+	same := func(x, y source.Span) bool { return bytes.Equal(before[x.Start:x.End], after[y.Start:y.End]) }
+	for min(len(a), len(b)) > 1 && same(a[0], b[0]) {
+		a, b = a[1:], b[1:]
+	}
+	for min(len(a), len(b)) > 1 && same(a[len(a)-1], b[len(b)-1]) {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return source.Span{Start: a[0].Start, End: a[len(a)-1].End}, source.Span{Start: b[0].Start, End: b[len(b)-1].End}, true
+}
