@@ -181,3 +181,28 @@ func TestKilledHooksLoseNoChange(t *testing.T) {
 		t.Errorf("want %d findings, got %+v", files, held)
 	}
 }
+
+func TestAKilledFixLeavesEachFileWholeAndTheNextOneNoLitter(t *testing.T) {
+	const files = 20
+	s := newSession(t)
+	s.put(t, ".kelpie/rules/no-print.yml", "{language: python, rule: {pattern: print($A)}, fix: log($A)}")
+	rest := "# " + strings.Repeat("x", 1<<14)
+	killAtManyPoints(t, func(int) *exec.Cmd {
+		for i := range files {
+			s.put(t, fmt.Sprintf("src/f%d.py", i), "print(1)"+rest)
+		}
+		return s.program(t, "kelpie", "check", "--fix")
+	}, func() {
+		for i := range files {
+			text, err := os.ReadFile(filepath.Join(s.dir, "src", fmt.Sprintf("f%d.py", i)))
+			if string(text) != "print(1)"+rest && string(text) != "log(1)"+rest {
+				t.Fatalf("f%d.py has %d bytes: %v", i, len(text), err)
+			}
+		}
+	})
+	s.put(t, "src/f0.py", "print(1)")
+	s.run(t, "kelpie", "check", "--fix")
+	if entries, _ := os.ReadDir(filepath.Join(s.dir, "src")); len(entries) != files {
+		t.Errorf("the folder holds %v", entries)
+	}
+}
