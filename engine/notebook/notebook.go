@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"kelpie/engine/finding"
@@ -30,7 +31,8 @@ type Code struct {
 // Read extracts the code of a Python notebook. Any other has none.
 func Read(notebook *source.File) (*Code, error) {
 	text := strings.TrimPrefix(string(notebook.Text), source.BOM)
-	if strings.TrimSpace(text) != "" && !gjson.Valid(text) {
+	// Unlike gjson's own check, this one bounds the depth.
+	if strings.TrimSpace(text) != "" && !jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
 		return nil, errors.New("the notebook is not valid JSON")
 	}
 	var code []byte
