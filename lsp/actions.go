@@ -52,8 +52,8 @@ func (s *server) codeActions(params *protocol.CodeActionParams) task {
 			for _, found := range near {
 				o.addFixes(found)
 			}
-			for _, found := range near {
-				o.addOthers(ctx, found)
+			for i, found := range near {
+				o.addOthers(ctx, found, near[:i])
 			}
 			if len(result.Findings) > 1 {
 				o.addAgentForFile(kindFix, result.Findings)
@@ -97,10 +97,13 @@ func (o *offer) addFixes(found *finding.Finding) {
 	}
 }
 
-func (o *offer) addOthers(ctx context.Context, found *finding.Finding) {
+func (o *offer) addOthers(ctx context.Context, found *finding.Finding, earlier []*finding.Finding) {
 	rule := found.Rule
 	o.addCommand(kindFix, fmt.Sprintf("Fix %s with an agent", rule.ID), found, commandAgent, o.agentRequest(finding.Prompt(found, o.project().Top)))
-	if ctx.Err() != nil { // the next step parses the text
+	sharesComment := func(other *finding.Finding) bool {
+		return other.Rule == rule && o.text.LineOf(other.Span.Start) == o.text.LineOf(found.Span.Start)
+	}
+	if ctx.Err() != nil || slices.ContainsFunc(earlier, sharesComment) { // the next step parses the text
 		return
 	}
 	if comment, ok := o.project().Suppression(found, o.language()); ok {

@@ -146,12 +146,22 @@ func Apply(directives []Directive, findings []finding.Finding) (kept []finding.F
 			byLine[line] = append(byLine[line], i)
 		}
 	}
-	silences := func(line int, rule *rules.Rule) (silenced bool) {
+	type question struct {
+		line int
+		rule *rules.Rule
+	}
+	answers := map[question]bool{} // one line of a bundle may hold every directive and finding
+	silences := func(line int, rule *rules.Rule) bool {
+		silenced, known := answers[question{line, rule}]
+		if known || byLine[line] == nil {
+			return silenced
+		}
 		for _, i := range byLine[line] {
 			if directives[i].names(rule) {
 				silenced, used[i] = true, true
 			}
 		}
+		answers[question{line, rule}] = silenced
 		return silenced
 	}
 	kept = slices.DeleteFunc(findings, func(found finding.Finding) bool {
