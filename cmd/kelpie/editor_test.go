@@ -16,13 +16,29 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"kelpie/engine/source"
 )
 
-// diagnose FILE LINE:RULE... opens and saves a file in `kelpie lsp`, and waits
-// until the server shows exactly those diagnostics.
-func diagnose(ts *testscript.TestScript, _ bool, args []string) {
-	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
-	defer cancel()
+// An editor is the client of one `kelpie lsp`, with one document.
+type editor struct {
+	ts      *testscript.TestScript
+	uri     string
+	in      io.Writer
+	out     *bufio.Reader
+	close   func()
+	shown   []diagnostic // nil until the server has published
+	notices string
+}
+
+type diagnostic struct {
+	Code, Message string
+	Range         struct{ Start, End struct{ Line, Character int } }
+}
+
+// openEditor opens a file in a server whose workspace is the working folder.
+func openEditor(ts *testscript.TestScript, name string) *editor {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	server := exec.CommandContext(ctx, "kelpie", "lsp")
 	server.Env = append(homeVariables(ts.Getenv("HOME")), "PATH="+ts.Getenv("PATH"), "TMPDIR="+ts.Getenv("TMPDIR"))
 	in, err := server.StdinPipe()
@@ -30,46 +46,65 @@ func diagnose(ts *testscript.TestScript, _ bool, args []string) {
 	out, err := server.StdoutPipe()
 	ts.Check(err)
 	ts.Check(server.Start())
-	defer func() { _, _ = in.Close(), server.Wait() }()
-
-	send := func(message fields) {
-		message["jsonrpc"] = "2.0"
-		text, _ := json.Marshal(message) // only strings and maps are in it
-		fmt.Fprintf(in, "Content-Length: %d\r\n\r\n%s", len(text), text)
-	}
 	address := func(name string) string {
 		return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(ts.MkAbs(name)), "/")}).String()
 	}
-	document := fields{"textDocument": fields{"uri": address(args[0]), "languageId": "", "version": 1, "text": ts.ReadFile(args[0])}}
-	send(fields{"id": 1, "method": "initialize", "params": fields{"rootUri": address("."), "capabilities": fields{}}})
-	send(fields{"method": "initialized", "params": fields{}})
-	send(fields{"method": "textDocument/didOpen", "params": document})
-	send(fields{"method": "textDocument/didSave", "params": document})
+	e := &editor{ts: ts, uri: address(name), in: in, out: bufio.NewReader(out), close: func() {
+		_ = in.Close()
+		_, _ = io.Copy(io.Discard, out)
+		_ = server.Wait()
+		cancel()
+	}}
+	e.send(fields{"id": 1, "method": "initialize", "params": fields{"rootUri": address("."), "capabilities": fields{}}})
+	e.send(fields{"method": "initialized", "params": fields{}})
+	text := strings.TrimPrefix(ts.ReadFile(name), source.BOM) // as editors do
+	e.send(fields{"method": "textDocument/didOpen", "params": fields{"textDocument": fields{"uri": e.uri, "languageId": "", "version": 1, "text": text}}})
+	return e
+}
 
-	want, shown := slices.Sorted(slices.Values(args[1:])), []string{"nothing yet"}
-	for reader := bufio.NewReader(out); !slices.Equal(shown, want); {
-		header, err := textproto.NewReader(reader).ReadMIMEHeader()
+func (e *editor) send(message fields) {
+	message["jsonrpc"] = "2.0"
+	text, _ := json.Marshal(message) // only strings and maps are in it
+	fmt.Fprintf(e.in, "Content-Length: %d\r\n\r\n%s", len(text), text)
+}
+
+// await reads the server's messages until it has published and done holds.
+func (e *editor) await(done func() bool) {
+	for e.shown == nil || !done() {
+		header, err := textproto.NewReader(e.out).ReadMIMEHeader()
 		if err != nil {
-			ts.Fatalf("the server shows %v, want %v (%v)", shown, want, err)
+			e.ts.Fatalf("the server ended (%v) with the notices %q and the diagnostics %.2000s", err, e.notices, fmt.Sprint(e.shown))
 		}
 		size, _ := strconv.ParseInt(header.Get("Content-Length"), 10, 64)
-		body, _ := io.ReadAll(io.LimitReader(reader, size))
+		body, _ := io.ReadAll(io.LimitReader(e.out, size))
 		var message struct {
+			Method string
 			Params struct {
-				URI         string
-				Diagnostics []struct {
-					Code  string
-					Range struct{ Start struct{ Line int } }
-				}
+				URI, Message string
+				Diagnostics  []diagnostic
 			}
 		}
-		if json.Unmarshal(body, &message) != nil || message.Params.URI != address(args[0]) {
-			continue
+		e.ts.Check(json.Unmarshal(body, &message))
+		if message.Method == "window/showMessage" {
+			e.notices += message.Params.Message + "\n"
+		} else if message.Params.URI == e.uri {
+			e.shown = message.Params.Diagnostics
 		}
-		shown = nil
-		for _, diagnostic := range message.Params.Diagnostics {
+	}
+}
+
+// diagnose FILE LINE:RULE... opens and saves a file in `kelpie lsp`, and waits
+// until the server shows exactly those diagnostics.
+func diagnose(ts *testscript.TestScript, _ bool, args []string) {
+	e := openEditor(ts, args[0])
+	defer e.close()
+	e.send(fields{"method": "textDocument/didSave", "params": fields{"textDocument": fields{"uri": e.uri}}})
+	e.await(func() bool {
+		var shown []string
+		for _, diagnostic := range e.shown {
 			shown = append(shown, fmt.Sprintf("%d:%s", diagnostic.Range.Start.Line+1, diagnostic.Code))
 		}
 		slices.Sort(shown)
-	}
+		return slices.Equal(shown, slices.Sorted(slices.Values(args[1:])))
+	})
 }

@@ -31,7 +31,7 @@ func TestScripts(t *testing.T) {
 				RequireExplicitExec: true,
 				Setup:               isolate,
 				Cmds: map[string]func(*testscript.TestScript, bool, []string){
-					"exits": exits, "write": write, "expand": expand, "agent": agent, "commit": commit, "diagnose": diagnose,
+					"exits": exits, "write": write, "expand": expand, "agent": agent, "commit": commit, "diagnose": diagnose, "doors": doors,
 				},
 			})
 		})
