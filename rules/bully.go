@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"kelpie/rules/yamltext"
 )
 
 var (
@@ -154,13 +156,13 @@ func (b *bullyReader) withoutBrokenRules(path string, text []byte) []byte {
 	if _, broken := documents(path, text); broken == nil {
 		return text
 	}
-	lines := Lines(text)
+	lines := yamltext.Lines(text)
 	var problems []Problem
 	for start := range lines {
-		if indentOf(lines[start]) != 2 || lines[start][2] == '-' || lines[start][1] != ' ' {
+		if yamltext.Indent(lines[start]) != 2 || lines[start][2] == '-' || lines[start][1] != ' ' {
 			continue
 		}
-		end := BlockEnd(lines, start)
+		end := yamltext.BlockEnd(lines, start)
 		// The first line makes the parser count lines as it does elsewhere.
 		if _, broken := documents(path, append([]byte("\n"), bytes.Join(lines[start:end], nil)...)); broken != nil {
 			id, _, _ := strings.Cut(string(lines[start]), ":")

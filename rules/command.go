@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"kelpie/rules/yamltext"
 )
 
 // A Command picks out programs that a shell line would run. It holds for a
@@ -155,7 +157,7 @@ func (r *reader) needConditions(fields mapping) {
 		r.fail(fields.node, "%s is empty; add one of %s", fields.shape.name, strings.Join(fields.shape.keys, ", "))
 	}
 	for index, value := range fields.values {
-		if value != nil && (isNull(value) || value.Kind == yaml.SequenceNode && len(value.Content) == 0) {
+		if value != nil && (yamltext.IsNull(value) || value.Kind == yaml.SequenceNode && len(value.Content) == 0) {
 			r.fail(value, "%q is empty; give it a value or remove it", fields.shape.keys[index])
 		}
 	}

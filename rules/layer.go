@@ -11,6 +11,8 @@ import (
 
 	"github.com/zeebo/xxh3"
 	"gopkg.in/yaml.v3"
+
+	"kelpie/rules/yamltext"
 )
 
 // A layer adds one folder's configurations to the set of the folder above.
@@ -123,7 +125,7 @@ func (l *layer) eachSetting(path string, text []byte, of shape, apply func(*read
 			r := &reader{file: path}
 			if !slices.Contains(of.keys, key.Value) {
 				unknown(r.located(key), of)
-			} else if !isNull(value) {
+			} else if !yamltext.IsNull(value) {
 				apply(r, key.Value, value)
 			}
 			l.accept(r)

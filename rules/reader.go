@@ -1,10 +1,7 @@
 package rules
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
-	"io"
 	"iter"
 	"slices"
 	"strconv"
@@ -12,6 +9,8 @@ import (
 	"time"
 
 	"gopkg.in/yaml.v3"
+
+	"kelpie/rules/yamltext"
 )
 
 const (
@@ -37,38 +36,6 @@ type shape struct {
 	name string
 	keys []string
 }
-
-// documents parses a YAML stream. It returns the documents before a syntax
-// error along with the error, and leaves out empty ones.
-func documents(file string, data []byte) ([]*yaml.Node, *Problem) {
-	var found []*yaml.Node
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
-	for {
-		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			return found, nil
-		} else if err != nil {
-			return found, syntaxProblem(file, data, err)
-		}
-		if root := document.Content[0]; !isNull(root) {
-			found = append(found, root)
-		}
-	}
-}
-
-func syntaxProblem(file string, data []byte, err error) *Problem {
-	place, reason := Place{File: file, Line: 1}, strings.TrimPrefix(err.Error(), "yaml: ")
-	if _, err := fmt.Sscanf(reason, "line %d:", &place.Line); err == nil {
-		_, reason, _ = strings.Cut(reason, ": ")
-	}
-	mend := "check the indentation and brackets, and put single quotes round a value that holds any of : # * { [ ? \\"
-	if slip, line := pastingSlip(data, place.Line); slip != "" {
-		mend, place.Line = slip, line
-	}
-	return &Problem{Place: place, Message: fmt.Sprintf("not valid YAML: %s; %s", reason, mend)}
-}
-
-func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.Tag == "!!null" }
 
 func (r *reader) place(node *yaml.Node) Place {
 	if node == nil {
@@ -117,7 +84,7 @@ func (r *reader) ascend() { r.depth-- }
 // entries yields a mapping's keys and values in order.
 func (r *reader) entries(node *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
 	return func(yield func(key, value *yaml.Node) bool) {
-		if node == nil || isNull(node) {
+		if node == nil || yamltext.IsNull(node) {
 			return
 		}
 		if node.Kind != yaml.MappingNode {
@@ -125,7 +92,9 @@ func (r *reader) entries(node *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
 			return
 		}
 		for i := 0; i+1 < len(node.Content); i += 2 {
-			if !yield(r.resolve(node.Content[i]), r.resolve(node.Content[i+1])) {
+			if key := node.Content[i]; key.Tag == "!!merge" {
+				r.fail(key, "merge keys (<<) are not read, here or by ast-grep; write the keys out, or alias a whole value")
+			} else if !yield(r.resolve(key), r.resolve(node.Content[i+1])) {
 				return
 			}
 		}
@@ -157,7 +126,7 @@ func (r *reader) fields(node *yaml.Node, of shape) mapping {
 
 // get returns the value of key, or nil if it is absent or null.
 func (m mapping) get(key string) *yaml.Node {
-	if index := slices.Index(m.shape.keys, key); index >= 0 && m.values[index] != nil && !isNull(m.values[index]) {
+	if index := slices.Index(m.shape.keys, key); index >= 0 && m.values[index] != nil && !yamltext.IsNull(m.values[index]) {
 		return m.values[index]
 	}
 	return nil
@@ -264,12 +233,7 @@ func lookup(node *yaml.Node, keys ...string) *yaml.Node {
 	if node == nil || len(keys) == 0 {
 		return node
 	}
-	for i := 0; node.Kind == yaml.MappingNode && i+1 < len(node.Content); i += 2 {
-		if node.Content[i].Value == keys[0] {
-			return lookup(node.Content[i+1], keys[1:]...)
-		}
-	}
-	return nil
+	return lookup(yamltext.Lookup(node, keys[0]), keys[1:]...)
 }
 
 func describe(node *yaml.Node) string {

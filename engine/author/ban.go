@@ -19,6 +19,7 @@ import (
 	"kelpie/engine/source"
 	"kelpie/engine/syntax"
 	"kelpie/rules"
+	"kelpie/rules/yamltext"
 )
 
 const (
@@ -36,9 +37,9 @@ type draftRule struct {
 }
 
 type draftTest struct {
-	ID      string   `yaml:"id"`
-	Valid   []string `yaml:"valid"`
-	Invalid []string `yaml:"invalid"`
+	ID      string           `yaml:"id"`
+	Valid   []string         `yaml:"valid"`
+	Invalid []yamltext.Exact `yaml:"invalid"`
 }
 
 // Ban writes a rule against code like the selection, and a test of it, and
@@ -67,13 +68,13 @@ func Ban(ctx context.Context, e *engine.Engine, language *syntax.Language, file 
 	path := filepath.Join(ruleFolder, rule.ID+".yml")
 	// Some code is no pattern, or parses otherwise on its own; a kind always holds.
 	for _, rule.Rule = range []map[string]string{{"pattern": pattern}, {"kind": language.KindName(tree.Kind(node)), "regex": expression}} {
-		text := append([]byte(hint), rules.ToYAML(rule)...)
+		text := append([]byte(hint), yamltext.Encode(rule)...)
 		parsed, _ := rules.Parse(text, rules.Origin{Place: rules.Place{File: path}, Root: project.Root})
 		if len(parsed) != 1 {
 			continue
 		}
 		if example, ok := exampleFor(ctx, e.Trial(project, parsed[0]), tree, node); ok {
-			test := rules.ToYAML(draftTest{ID: rule.ID, Invalid: []string{example}})
+			test := yamltext.Encode(draftTest{ID: rule.ID, Invalid: []yamltext.Exact{yamltext.Exact(example)}})
 			return path, errors.Join(disk.Write(filepath.Join(testFolder, rule.ID+"-test.yml"), test), disk.Write(path, text))
 		}
 	}

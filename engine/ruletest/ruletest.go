@@ -13,6 +13,7 @@ import (
 	"kelpie/engine"
 	"kelpie/engine/finding"
 	"kelpie/rules"
+	"kelpie/rules/yamltext"
 )
 
 // Options say which tests run and what becomes of snapshots.
@@ -79,11 +80,19 @@ func Run(ctx context.Context, e *engine.Engine, project *engine.Project, tests [
 	}
 	_ = group.Wait() // a trial keeps its own faults
 	for i := range trials {
-		if faults.Add(trials[i].faults); trials[i].finished {
+		if trials[i].finished {
 			outcomes = append(outcomes, trials[i].Outcome)
+		}
+		// Excluding a rule is the way out when it cannot run here.
+		if trials[i].finished || !isExcluded(project, order[i]) {
+			faults.Add(trials[i].faults)
 		}
 	}
 	return outcomes, faults.Notices
+}
+
+func isExcluded(project *engine.Project, rule *rules.Rule) bool {
+	return slices.ContainsFunc(project.Inactive, func(off rules.Inactive) bool { return off.Rule == rule && off.ExcludedIn != "" })
 }
 
 func ruleFor(project *engine.Project, id string) *rules.Rule {
@@ -134,7 +143,7 @@ func (t *trial) tests(tests []rules.Test) {
 			case !valid && !fired:
 				t.fail(example, "the case is listed as invalid, but the rule does not fire")
 			case fired && t.Rule.Structural != nil:
-				actual[example.Value], shot = snapshotOf(&result.Findings[0]), append(shot, example)
+				actual[yamltext.Exact(example.Value)], shot = snapshotOf(&result.Findings[0]), append(shot, example)
 			}
 		}
 	}

@@ -9,17 +9,17 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
-	"gopkg.in/yaml.v3"
 
 	"kelpie/engine/disk"
 	"kelpie/engine/finding"
 	"kelpie/engine/fix"
 	"kelpie/rules"
+	"kelpie/rules/yamltext"
 )
 
 // snapshots are by the code of the case. The format is ast-grep's, so either
 // tool can check what the other wrote.
-type snapshots map[string]snapshot
+type snapshots map[yamltext.Exact]snapshot
 
 type snapshotDocument struct {
 	ID        string    `yaml:"id"`
@@ -28,28 +28,31 @@ type snapshotDocument struct {
 
 // A snapshot records the first finding of a case.
 type snapshot struct {
-	Fixed  *string `yaml:"fixed,omitempty"`
-	Labels []label `yaml:"labels"`
+	Fixed  *yamltext.Exact `yaml:"fixed,omitempty"`
+	Labels []label         `yaml:"labels"`
 }
 
 type label struct {
-	Source  string `yaml:"source"`
-	Message string `yaml:"message,omitempty"`
-	Style   string `yaml:"style"`
-	Start   int    `yaml:"start"`
-	End     int    `yaml:"end"`
+	Source  yamltext.Exact `yaml:"source"`
+	Message string         `yaml:"message,omitempty"`
+	Style   string         `yaml:"style"`
+	Start   int            `yaml:"start"`
+	End     int            `yaml:"end"`
 }
 
 func snapshotOf(found *finding.Finding) (shot snapshot) {
 	if len(found.Fixes) > 0 {
-		shot.Fixed = new(string(fix.Apply(found.File, found.Fixes[:1]).Text))
+		first := found.Fixes[0]
+		// ast-grep's snapshots leave out what expandStart and expandEnd take in.
+		first.Span.Start, first.Span.End = max(first.Span.Start, found.Span.Start), min(first.Span.End, found.Span.End)
+		shot.Fixed = new(yamltext.Exact(fix.Apply(found.File, []finding.Fix{first}).Text))
 	}
 	for _, marked := range found.Labels {
 		style := "secondary"
 		if marked.Primary {
 			style = "primary"
 		}
-		shot.Labels = append(shot.Labels, label{string(found.File.Slice(marked.Span)), marked.Message, style, marked.Span.Start, marked.Span.End})
+		shot.Labels = append(shot.Labels, label{yamltext.Exact(found.File.Slice(marked.Span)), marked.Message, style, marked.Span.Start, marked.Span.End})
 	}
 	return shot
 }
@@ -59,14 +62,23 @@ func SnapshotFile(folder, id string) string {
 	return filepath.Join(folder, strings.NewReplacer("/", "_", `\`, "_").Replace(id)+"-snapshot.yml")
 }
 
+func readSnapshots(path string, limit int) (snapshots, error) {
+	text, err := rules.ReadFile(path, limit, "limits.sourceFile")
+	if err != nil {
+		return nil, err
+	}
+	var stored snapshotDocument
+	roots, err := yamltext.Parse(text)
+	if err == nil && len(roots) > 0 {
+		err = roots[0].Decode(&stored)
+	}
+	return stored.Snapshots, err
+}
+
 // compare holds the cases to their stored snapshots, or stores them. A rule
 // with no snapshot file has not asked for snapshots.
 func (t *trial) compare(path string, cases []rules.Case, actual snapshots) {
-	var stored snapshotDocument
-	text, err := rules.ReadFile(path, t.project.Settings.Limits.SourceFile, "limits.sourceFile")
-	if err == nil {
-		err = yaml.Unmarshal(text, &stored)
-	}
+	stored, err := readSnapshots(path, t.project.Settings.Limits.SourceFile)
 	if !t.options.UpdateSnapshots && err != nil {
 		if !errors.Is(err, fs.ErrNotExist) {
 			t.faults.Notify(finding.Notice{Place: rules.Place{File: path}, Message: fmt.Sprintf("not loaded: %v; run `kelpie test --update-all`", err)})
@@ -74,8 +86,9 @@ func (t *trial) compare(path string, cases []rules.Case, actual snapshots) {
 		return
 	}
 	for _, example := range cases {
-		old, known := stored.Snapshots[example.Value]
-		want, got := rules.ToYAML(old), rules.ToYAML(actual[example.Value])
+		code := yamltext.Exact(example.Value)
+		old, known := stored[code]
+		want, got := yamltext.Encode(old), yamltext.Encode(actual[code])
 		switch {
 		case known && bytes.Equal(want, got):
 		case t.options.UpdateSnapshots:
@@ -88,7 +101,7 @@ func (t *trial) compare(path string, cases []rules.Case, actual snapshots) {
 		}
 	}
 	if t.Updated > 0 && len(t.Failures) == 0 {
-		if err := disk.Write(path, rules.ToYAML(snapshotDocument{t.Rule.ID, actual})); err != nil {
+		if err := disk.Write(path, yamltext.Encode(snapshotDocument{t.Rule.ID, actual})); err != nil {
 			t.faults.Notify(finding.Notice{Message: err.Error()})
 		}
 	} else {

@@ -16,7 +16,9 @@ import (
 	"kelpie/engine"
 	"kelpie/engine/finding"
 	"kelpie/engine/ruletest"
+	"kelpie/engine/source"
 	"kelpie/rules"
+	"kelpie/rules/yamltext"
 )
 
 // A Draft is a rule file that is not saved yet, and its tests.
@@ -52,12 +54,12 @@ func (w *Workspace) Add(ctx context.Context, draft Draft) (added Added, err erro
 	if !utf8.Valid(draft.Text) || !utf8.Valid(draft.Tests) {
 		return added, errors.New("the draft is not UTF-8; save it as UTF-8 and try again")
 	}
-	source := cmp.Or(draft.Source, unsaved)
-	drafts, problems := rules.Parse(draft.Text, rules.Origin{Place: rules.Place{File: source}, Scope: draft.Scope, Root: set.Root})
+	file := cmp.Or(draft.Source, unsaved)
+	drafts, problems := rules.Parse(draft.Text, rules.Origin{Place: rules.Place{File: file}, Scope: draft.Scope, Root: set.Root})
 	e := engine.New(engine.Options{Config: w.config, Trust: draft.Trust, Choose: func(*rules.Set) []*rules.Rule { return drafts }})
 	project := e.Project(w.dir)
 	for _, notice := range project.Verify() {
-		if notice.Place.File == source && !slices.Contains(set.Problems, notice) {
+		if notice.Place.File == file && !slices.Contains(set.Problems, notice) {
 			problems = append(problems, notice)
 		}
 	}
@@ -142,12 +144,12 @@ func (d Draft) allTests(drafts []*rules.Rule) ([]byte, error) {
 	}
 	cases := func(texts []string) (nodes []*yaml.Node) {
 		for _, text := range texts {
-			nodes = append(nodes, textNode(text))
+			nodes = append(nodes, yamltext.Exact(text).Node())
 		}
 		return nodes
 	}
 	file := newYAML("", d.Tests)
-	file.appendDocument(encode(struct {
+	file.appendDocument(yamltext.Encode(struct {
 		ID      string       `yaml:"id"`
 		Valid   []*yaml.Node `yaml:"valid,omitempty"`
 		Invalid []*yaml.Node `yaml:"invalid,omitempty"`
@@ -238,7 +240,7 @@ func (w *Workspace) appendTo(set *rules.Set, path string, document []byte) error
 	if err != nil {
 		return err
 	}
-	file.appendDocument(bytes.TrimPrefix(document, []byte(byteOrderMark)))
+	file.appendDocument(bytes.TrimPrefix(document, []byte(source.BOM)))
 	return w.write(path, file.bytes())
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"kelpie/engine/author"
+	"kelpie/rules/yamltext"
 )
 
 // A Spec is a simple rule in parts, as flags give them.
@@ -42,5 +43,5 @@ func (s Spec) YAML() []byte {
 		inContext := map[string]string{"context": call.Context.Value, "selector": call.Selector.Value}
 		s.Rule.Any, s.Rule.Pattern = []map[string]any{{"pattern": s.Rule.Pattern}, {"pattern": inContext}}, ""
 	}
-	return encode(s)
+	return yamltext.Encode(s)
 }

@@ -15,6 +15,7 @@ import (
 
 	"kelpie/engine"
 	"kelpie/rules"
+	"kelpie/rules/yamltext"
 )
 
 // IsAddress tells a git repository's URL or path from the name of a pack.
@@ -114,7 +115,7 @@ func Named(packs []rules.Pack, names []string) (picked []rules.Pack, err error) 
 // RemovePack takes a pack out of the file that lists it, and out of its lock file.
 func (w *Workspace) RemovePack(pack rules.Pack) error {
 	err := w.drop(pack.Listed.File, []string{"packs"}, func(item *yaml.Node) bool {
-		name := lookup(item, "name")
+		name := yamltext.Lookup(item, "name")
 		return item.Value == pack.Name || name != nil && name.Value == pack.Name
 	})
 	if err != nil || !exists(lockOf(pack)) {

@@ -10,6 +10,7 @@ import (
 
 	"kelpie/engine/ruletest"
 	"kelpie/rules"
+	"kelpie/rules/yamltext"
 )
 
 // A Promotion copies a rule into another scope.
@@ -94,12 +95,12 @@ func (w *Workspace) copyUtils(set *rules.Set, text []byte, to rules.Scope) error
 		return slices.ContainsFunc(shared, func(other *rules.Util) bool { return other.Place == util.Place })
 	})
 	for pending := [][]byte{text}; len(pending) > 0; pending = pending[1:] {
-		var root yaml.Node
-		if err := yaml.Unmarshal(pending[0], &root); err != nil {
+		roots, err := yamltext.Parse(pending[0])
+		if err != nil {
 			return err
 		}
 		for i, util := range missing {
-			if util == nil || !calls(&root, util.ID) {
+			if util == nil || !calls(&yaml.Node{Content: roots}, util.ID) {
 				continue
 			}
 			document, err := documentAt(set, util.Place)
@@ -117,7 +118,7 @@ func (w *Workspace) copyUtils(set *rules.Set, text []byte, to rules.Scope) error
 }
 
 func calls(node *yaml.Node, id string) bool {
-	if call := lookup(node, "matches"); call != nil && (call.Value == id || lookup(call, id) != nil) {
+	if call := yamltext.Lookup(node, "matches"); call != nil && (call.Value == id || yamltext.Lookup(call, id) != nil) {
 		return true
 	}
 	return slices.ContainsFunc(node.Content, func(inner *yaml.Node) bool { return calls(inner, id) })
@@ -151,7 +152,7 @@ func checkAsRule(rule *rules.Rule) []byte {
 	} else if rule.Script.AgentsOnly {
 		run["agentsOnly"] = true
 	}
-	return append(spec.YAML(), encode(map[string]any{key: run})...)
+	return append(spec.YAML(), yamltext.Encode(map[string]any{key: run})...)
 }
 
 // commandAsRule moves the matcher of one of byor's command rules under "command".
@@ -161,11 +162,11 @@ func commandAsRule(rule *rules.Rule, text []byte) ([]byte, error) {
 		return nil, err
 	}
 	root, command := document.Content[0], &yaml.Node{Kind: yaml.MappingNode}
-	if lookup(root, "command") != nil {
+	if yamltext.Lookup(root, "command") != nil {
 		return text, nil
 	}
 	for _, key := range []string{"transform", "fix", "rewriters", "labels"} {
-		if lookup(root, key) != nil {
+		if yamltext.Lookup(root, key) != nil {
 			return nil, fmt.Errorf("%s: a command rule in kelpie's format has no %q; remove it and try again", rule.Origin.Place, key)
 		}
 	}
@@ -178,9 +179,9 @@ func commandAsRule(rule *rules.Rule, text []byte) ([]byte, error) {
 	if rule.Severity != rules.Off { // any other severity denies
 		take(root, "severity")
 	}
-	if id := lookup(root, "id"); id != nil {
+	if id := yamltext.Lookup(root, "id"); id != nil {
 		id.Value = rule.ID
 	}
 	root.Content = append(root.Content, nodeOf("command"), command)
-	return withID(newYAML("", encode(&document)), rule), nil
+	return withID(newYAML("", yamltext.Encode(&document)), rule), nil
 }

@@ -11,6 +11,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"kelpie/rules"
+	"kelpie/rules/yamltext"
 )
 
 // ConfigFile returns the path of a scope's settings, which need not exist.
@@ -27,7 +28,7 @@ func (w *Workspace) Append(scope rules.Scope, keys []string, values ...string) e
 		err := asList(list)
 		for _, value := range values {
 			if !slices.ContainsFunc(list.Content, func(item *yaml.Node) bool { return item.Value == value }) {
-				list.Content = append(list.Content, textNode(value))
+				list.Content = append(list.Content, yamltext.Exact(value).Node())
 			}
 		}
 		return err
@@ -65,9 +66,9 @@ func (w *Workspace) drop(path string, keys []string, unwanted func(*yaml.Node) b
 	}
 	return w.editFile(path, keys[0], func(list *yaml.Node) error {
 		for _, key := range keys[1:] {
-			list = lookup(list, key)
+			list = yamltext.Lookup(list, key)
 		}
-		if list == nil || isNull(list) || list.Kind == yaml.ScalarNode && !unwanted(list) {
+		if list == nil || yamltext.IsNull(list) || list.Kind == yaml.ScalarNode && !unwanted(list) {
 			return nil
 		}
 		err := asList(list)

@@ -12,6 +12,7 @@ import (
 
 	"kelpie/engine/ruletest"
 	"kelpie/rules"
+	"kelpie/rules/yamltext"
 )
 
 // isDocument reports whether a rule is a YAML document of its own, and not an
@@ -34,7 +35,7 @@ func (f *yamlFile) extent(rule *rules.Rule) (start, end int, exact bool) {
 	if rule.Origin.Format == rules.Bully {
 		lead = ""
 	}
-	return start, rules.BlockEnd(f.lines, start), strings.TrimSpace(string(line[:min(rule.Origin.Column-1, len(line))])) == lead
+	return start, yamltext.BlockEnd(f.lines, start), strings.TrimSpace(string(line[:min(rule.Origin.Column-1, len(line))])) == lead
 }
 
 // Text returns a rule as it is written, with its comments.
@@ -54,12 +55,12 @@ func documentAt(set *rules.Set, place rules.Place) ([]byte, error) {
 // withID returns a file of one rule, with the id spelled out if the rule had it
 // from the file's name.
 func withID(file *yamlFile, rule *rules.Rule) []byte {
-	if roots, err := file.roots(); err == nil && len(roots) == 1 && lookup(roots[0], "id") == nil {
+	if roots, err := file.roots(); err == nil && len(roots) == 1 && yamltext.Lookup(roots[0], "id") == nil {
 		if roots[0].Style&yaml.FlowStyle == 0 && roots[0].Column == 1 {
-			file.replace(roots[0].Line-1, roots[0].Line-1, encode(map[string]string{"id": rule.ID}))
+			file.replace(roots[0].Line-1, roots[0].Line-1, yamltext.Encode(map[string]string{"id": rule.ID}))
 		} else {
 			roots[0].Content = append([]*yaml.Node{nodeOf("id"), nodeOf(rule.ID)}, roots[0].Content...)
-			return encode(roots[0])
+			return yamltext.Encode(roots[0])
 		}
 	}
 	return file.text(0, len(file.lines))
@@ -72,7 +73,7 @@ func (w *Workspace) rewrite(set *rules.Set, rule *rules.Rule, text []byte) error
 		return err
 	}
 	start, end, _ := file.extent(rule)
-	if start > 0 && rules.MarksDocument(file.lines[start]) {
+	if start > 0 && yamltext.MarksDocument(file.lines[start]) {
 		text = append([]byte("---\n"), text...)
 	}
 	file.replace(start, end, text)
@@ -143,7 +144,7 @@ func (w *Workspace) removeByID(path, id string) error {
 	left := len(roots)
 	for _, root := range slices.Backward(roots) {
 		name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-		if node := lookup(root, "id"); node != nil {
+		if node := yamltext.Lookup(root, "id"); node != nil {
 			name = node.Value
 		}
 		if name == id {

@@ -5,17 +5,16 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"slices"
 	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 
+	"kelpie/engine/source"
 	"kelpie/rules"
+	"kelpie/rules/yamltext"
 )
-
-const byteOrderMark = "\ufeff"
 
 // A yamlFile is a file's lines, each with its ending, for changes that leave
 // all other lines byte for byte.
@@ -38,13 +37,13 @@ func openYAML(set *rules.Set, path string) (*yamlFile, error) {
 }
 
 func newYAML(path string, text []byte) *yamlFile {
-	text, marked := bytes.CutPrefix(text, []byte(byteOrderMark))
-	return &yamlFile{path, rules.Lines(text), marked}
+	text, marked := bytes.CutPrefix(text, []byte(source.BOM))
+	return &yamlFile{path, yamltext.Lines(text), marked}
 }
 
 func (f *yamlFile) bytes() []byte {
 	if f.marked {
-		return append([]byte(byteOrderMark), bytes.Join(f.lines, nil)...)
+		return append([]byte(source.BOM), bytes.Join(f.lines, nil)...)
 	}
 	return bytes.Join(f.lines, nil)
 }
@@ -55,7 +54,7 @@ func (f *yamlFile) text(start, end int) []byte {
 }
 
 func endLines(text []byte, ending string) (ended []byte) {
-	lines := rules.Lines(text)
+	lines := yamltext.Lines(text)
 	for i, line := range lines {
 		bare := bytes.TrimRight(line, "\r\n")
 		if ended = append(ended, bare...); len(bare) < len(line) || i == len(lines)-1 { // Unicode's own separators stay
@@ -74,33 +73,25 @@ func (f *yamlFile) replace(start, end int, text []byte) {
 	if start > 0 && !bytes.ContainsAny(f.lines[start-1], "\r\n") {
 		f.lines[start-1] = endLines(f.lines[start-1], ending)
 	}
-	f.lines = slices.Replace(f.lines, start, end, rules.Lines(endLines(text, ending))...)
+	f.lines = slices.Replace(f.lines, start, end, yamltext.Lines(endLines(text, ending))...)
 }
 
 // roots parses the file, and leaves out empty documents.
 func (f *yamlFile) roots() (roots []*yaml.Node, err error) {
-	decoder := yaml.NewDecoder(bytes.NewReader(f.bytes()))
-	for {
-		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			return roots, nil
-		} else if err != nil {
-			return nil, fmt.Errorf("%s is left as it was, since it does not parse: %w", f.path, err)
-		}
-		if !isNull(document.Content[0]) {
-			roots = append(roots, document.Content[0])
-		}
+	if roots, err = yamltext.Parse(f.bytes()); err != nil {
+		return nil, fmt.Errorf("%s is left as it was, since it does not parse: %w", f.path, err)
 	}
+	return roots, nil
 }
 
 // document returns the extent of the document that holds a line, with its
 // comments. A marker is a part of it only if the document starts on that line.
 func (f *yamlFile) document(line int) (start, end int) {
 	line = min(line, len(f.lines)-1)
-	for start = line; start > 0 && !rules.MarksDocument(f.lines[start]) && !rules.MarksDocument(f.lines[start-1]); {
+	for start = line; start > 0 && !yamltext.MarksDocument(f.lines[start]) && !yamltext.MarksDocument(f.lines[start-1]); {
 		start--
 	}
-	for end = line + 1; end < len(f.lines) && !rules.MarksDocument(f.lines[end]); {
+	for end = line + 1; end < len(f.lines) && !yamltext.MarksDocument(f.lines[end]); {
 		end++
 	}
 	return start, end
@@ -113,7 +104,7 @@ func (f *yamlFile) removeDocument(line int) {
 		end++
 	}
 	switch {
-	case rules.MarksDocument(f.lines[start]):
+	case yamltext.MarksDocument(f.lines[start]):
 	case start > 0:
 		start--
 	case end < len(f.lines) && len(bytes.TrimSpace(f.lines[end])) == len("---"):
@@ -149,7 +140,7 @@ func (f *yamlFile) edit(key string, change func(value *yaml.Node) error) error {
 	if document.Content == nil {
 		document = yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{null()}}
 	}
-	before := encode(&document)
+	before := yamltext.Encode(&document)
 	value, err := child(document.Content[0], key)
 	if err == nil {
 		err = change(value)
@@ -157,9 +148,9 @@ func (f *yamlFile) edit(key string, change func(value *yaml.Node) error) error {
 	if err != nil {
 		return fmt.Errorf("%s is left as it was: %s: %w", f.path, key, err)
 	}
-	if !isNull(value) && !bytes.Equal(before, encode(&document)) {
+	if !yamltext.IsNull(value) && !bytes.Equal(before, yamltext.Encode(&document)) {
 		keepLineComments(&document)
-		f.replace(start, end, encode(&document))
+		f.replace(start, end, yamltext.Encode(&document))
 	}
 	return nil
 }
@@ -174,7 +165,7 @@ func (f *yamlFile) section(root *yaml.Node, key string) (start, end int) {
 	for i := 0; i < len(root.Content); i += 2 {
 		if root.Content[i].Value == key {
 			start = root.Content[i].Line - 1
-			end = rules.BlockEnd(f.lines, start)
+			end = yamltext.BlockEnd(f.lines, start)
 			if yaml.Unmarshal(f.text(start, end), new(yaml.Node)) != nil {
 				return first, last
 			}

@@ -1,32 +1,22 @@
 package manage
 
 import (
-	"bytes"
 	"errors"
 	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"kelpie/rules/yamltext"
 )
 
 func null() *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"} }
-
-func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.Tag == "!!null" }
 
 // nodeOf takes text, lists, and structs with yaml tags, which always encode.
 func nodeOf(value any) *yaml.Node {
 	var node yaml.Node
 	_ = node.Encode(value)
 	return &node
-}
-
-// textNode quotes any text that yaml.v3 would garble in a literal block.
-func textNode(text string) *yaml.Node {
-	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
-	if strings.Contains(text, "\n") && strings.TrimSpace(text) != strings.TrimSuffix(text, "\n") || text == "\n" {
-		node.Style = yaml.DoubleQuotedStyle
-	}
-	return node
 }
 
 // keepLineComments moves a comment from a key to a value that now shares its
@@ -40,27 +30,9 @@ func keepLineComments(node *yaml.Node) {
 	}
 }
 
-func encode(value any) []byte {
-	var text bytes.Buffer
-	encoder := yaml.NewEncoder(&text)
-	encoder.SetIndent(2)
-	_ = encoder.Encode(value)
-	return text.Bytes()
-}
-
-// lookup returns the value of a mapping's key, or nil.
-func lookup(node *yaml.Node, key string) *yaml.Node {
-	for i := 0; node != nil && node.Kind == yaml.MappingNode && i < len(node.Content); i += 2 {
-		if node.Content[i].Value == key {
-			return node.Content[i+1]
-		}
-	}
-	return nil
-}
-
 // take is lookup that also removes the key.
 func take(node *yaml.Node, key string) *yaml.Node {
-	value := lookup(node, key)
+	value := yamltext.Lookup(node, key)
 	if value != nil {
 		index := slices.Index(node.Content, value)
 		node.Content = slices.Delete(node.Content, index-1, index+1)
@@ -71,16 +43,16 @@ func take(node *yaml.Node, key string) *yaml.Node {
 // child follows keys through mappings, and makes those that are missing.
 func child(node *yaml.Node, keys ...string) (*yaml.Node, error) {
 	for _, key := range keys {
-		if isNull(node) {
+		if yamltext.IsNull(node) {
 			node.Kind, node.Tag, node.Value = yaml.MappingNode, "", ""
 		}
 		if node.Kind != yaml.MappingNode {
 			return nil, errors.New("it is not a plain mapping; change it by hand")
 		}
-		if lookup(node, key) == nil {
+		if yamltext.Lookup(node, key) == nil {
 			node.Content = append(node.Content, nodeOf(key), null())
 		}
-		node = lookup(node, key)
+		node = yamltext.Lookup(node, key)
 	}
 	return node, nil
 }
@@ -90,7 +62,7 @@ func asList(node *yaml.Node) error {
 	switch {
 	case node.Kind == yaml.AliasNode:
 		return errors.New("it is an alias; change it by hand")
-	case isNull(node):
+	case yamltext.IsNull(node):
 		node.Kind, node.Tag, node.Value = yaml.SequenceNode, "", ""
 	case node.Kind != yaml.SequenceNode:
 		*node = yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{new(*node)}}
