@@ -49,6 +49,23 @@ func (e *Engine) List(ctx context.Context, paths []string) *Listing {
 	return listing
 }
 
+// ListProject is List for a folder, provided that it is in a repository or under
+// a configuration. Any other may be a whole home, and lists as empty.
+func (e *Engine) ListProject(ctx context.Context, dir string) *Listing {
+	if project := e.Project(dir); project.Repo == "" && !project.Configured {
+		return &Listing{}
+	}
+	return e.List(ctx, []string{dir})
+}
+
+// Nested returns the project of a folder, then those of the configurations below
+// it. A repository of its own, such as a submodule, is not among them.
+func (e *Engine) Nested(ctx context.Context, dir string) []*Project {
+	outer := e.Project(dir)
+	inner := slices.DeleteFunc(e.Projects(e.ListProject(ctx, dir)), func(p *Project) bool { return p == outer || p.Top != outer.Top })
+	return slices.Insert(inner, 0, outer)
+}
+
 // Projects returns the projects that a listing touches, each once.
 func (e *Engine) Projects(listing *Listing) (projects []*Project) {
 	homes, seen := slices.Clone(listing.folders), map[*Project]bool{}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -37,11 +38,45 @@ type Failure struct {
 	Reason string
 }
 
+// RunTree verifies the rules and runs the tests for a folder, and for each
+// configuration below it. Inherited tests run once, where they were written.
+func RunTree(ctx context.Context, e *engine.Engine, dir string, options Options) ([]Outcome, []finding.Notice) {
+	var projects []*engine.Project
+	var faults finding.Result
+	var survey sync.WaitGroup
+	survey.Go(func() {
+		projects = e.Nested(ctx, dir)
+		for _, project := range projects {
+			faults.Notify(project.Verify()...)
+		}
+	})
+	outcomes, notices := RunAll(ctx, e, e.Project(dir), options)
+	survey.Wait()
+	faults.Notify(notices...)
+	seen := map[string]bool{}
+	for i, project := range projects {
+		folders := slices.DeleteFunc(slices.Clone(project.Tests), func(folder rules.TestFolder) bool { return seen[folder.Path] })
+		for _, folder := range folders {
+			seen[folder.Path] = true
+		}
+		if i > 0 {
+			more, notices := runFolders(ctx, e, project, folders, options)
+			outcomes = append(outcomes, more...)
+			faults.Notify(notices...)
+		}
+	}
+	return outcomes, faults.Notices
+}
+
 // RunAll runs a project's test folders.
 func RunAll(ctx context.Context, e *engine.Engine, project *engine.Project, options Options) ([]Outcome, []finding.Notice) {
+	return runFolders(ctx, e, project, project.Tests, options)
+}
+
+func runFolders(ctx context.Context, e *engine.Engine, project *engine.Project, folders []rules.TestFolder, options Options) ([]Outcome, []finding.Notice) {
 	var tests []rules.Test
 	var problems finding.Result
-	for _, folder := range project.Tests {
+	for _, folder := range folders {
 		found, faults := project.ReadTests(folder)
 		tests = append(tests, found...)
 		problems.Notify(faults...)

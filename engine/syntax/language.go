@@ -65,7 +65,7 @@ func Named(name string) (*Language, error) {
 		return found, nil
 	}
 	if listed(withoutGrammar, name) {
-		return nil, fmt.Errorf("kelpie has no grammar for %s; remove the rule, or run ast-grep from a script rule", name)
+		return nil, fmt.Errorf("kelpie has no grammar for %s; switch the rule off with `kelpie rule exclude ID --scope project`", name)
 	}
 	var names []string
 	for _, language := range Languages() {

@@ -8,7 +8,6 @@ import (
 
 	"kelpie/engine"
 	"kelpie/engine/finding"
-	"kelpie/rules"
 )
 
 func (a *app) baselineCommand() *cobra.Command {
@@ -34,7 +33,7 @@ func (a *app) recordBaseline(ctx context.Context, paths []string, prune, trust b
 	summaries, notices, err := engine.Baseline(ctx, engine.Options{Config: a.config, Trust: trust, Cache: true}, paths, prune)
 	for _, summary := range summaries {
 		fmt.Fprintf(a.stdout, "%s accepts %s (%d added, %d removed)\n",
-			finding.OneLine(rules.Relative(a.dir, summary.Path)), finding.Plural(summary.Total, "finding"), summary.Added, summary.Removed)
+			a.name(summary.Path), finding.Plural(summary.Total, "finding"), summary.Added, summary.Removed)
 	}
 	if err != nil {
 		return err

@@ -36,6 +36,7 @@ type check struct {
 	failed    bool
 	notices   []finding.Notice
 	shown     int
+	previewed int // fixes in the diff
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -64,7 +65,7 @@ func (a *app) checkCommand() *cobra.Command {
 	flags.StringVar(&c.failOn, "fail-on", "error", "exit 1 for a finding of this `SEVERITY` or above: error, warning, info or hint")
 	flags.StringSliceVar(&c.only, "rule", nil, "run only the rule with this `ID`; may be repeated")
 	flags.BoolVar(&c.fix, "fix", false, "apply the rules' fixes, and report what is left")
-	flags.BoolVar(&c.diff, "diff", false, "show the fixes as a diff, and change nothing")
+	flags.BoolVar(&c.diff, "diff", false, "show the fixes as a diff, and change nothing, even with --fix")
 	flags.StringVar(&c.stdinFilename, "stdin-filename", "", "check standard input as if it were the file at `PATH`")
 	flags.BoolVar(&c.noCache, "no-cache", false, "neither read nor write the cache")
 	flags.BoolVar(&c.trust, "trust", false, "run the repository's scripts without recorded consent, as in CI")
@@ -80,6 +81,9 @@ func (c *check) run(ctx context.Context, options engine.Options, paths []string)
 	}
 	if c.stdinFilename != "" && len(paths) > 0 {
 		return errors.New("--stdin-filename takes no PATH beside it")
+	}
+	if c.diff && c.format != "text" {
+		return errors.New("--diff prints a patch, which has no --format; the json and sarif formats carry the fixes themselves")
 	}
 	c.engine = c.app.engine(options)
 	c.fixer = fix.Batch{Recheck: c.engine.Check, Left: func(left finding.Result) {
@@ -103,6 +107,9 @@ func (c *check) run(ctx context.Context, options engine.Options, paths []string)
 			return err
 		}
 	}
+	if left := c.shown - c.previewed; c.diff && left > 0 { // or the run could fail without a word
+		fmt.Fprintf(c.stderr, "kelpie: the diff leaves %s; run without --diff to see them\n", finding.Plural(left, "finding"))
+	}
 	if c.fixer.Fixed > 0 {
 		fmt.Fprintf(c.stderr, "kelpie: fixed %s\n", finding.Plural(c.fixer.Fixed, "finding"))
 	}
@@ -110,18 +117,6 @@ func (c *check) run(ctx context.Context, options engine.Options, paths []string)
 		return err
 	}
 	return exitFindings
-}
-
-// realPaths resolves arguments, of which none means the working folder.
-func (a *app) realPaths(arguments []string) []string {
-	if len(arguments) == 0 {
-		return []string{a.dir}
-	}
-	paths := make([]string, len(arguments))
-	for i, argument := range arguments {
-		paths[i] = rules.RealPath(argument)
-	}
-	return paths
 }
 
 func (c *check) checkStdin(ctx context.Context) {
@@ -248,6 +243,7 @@ func (c *check) showDiff(findings []finding.Finding) {
 	if len(fixes) == 0 {
 		return
 	}
+	c.previewed += len(fixes)
 	checked := findings[0].File
 	fixed := fix.Apply(checked, fixes)
 	name := strings.TrimPrefix(finding.OneLine(rules.Relative(c.dir, checked.Path)), "/")

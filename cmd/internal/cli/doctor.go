@@ -25,7 +25,7 @@ func (a *app) doctorCommand() *cobra.Command {
 			ctx, stop := interruptible(command.Context())
 			defer stop()
 			e := a.engine(engine.Options{})
-			examination := doctor.Examine(ctx, e, a.listRepository(ctx, e), a.config, a.dir)
+			examination := doctor.Examine(ctx, e, e.ListProject(ctx, e.Project(a.dir).Top), a.config, a.dir)
 			if !asJSON {
 				a.printExamination(examination)
 			} else if err := json.NewEncoder(a.stdout).Encode(examination.Checks); err != nil {

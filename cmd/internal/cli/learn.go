@@ -106,16 +106,6 @@ func (l *learning) saveConvention() error {
 		"added a convention to "+config+"; nothing enforces it, but --command, --path or --prose would")
 }
 
-const scopeChoice = "project (the default), local (the default after init --private) or global"
-
-// scopeOrUsual keeps a private set-up private unless the person names a scope.
-func (a *app) scopeOrUsual(flag *scopeFlag) rules.Scope {
-	if len(flag.chosen) > 0 {
-		return flag.scope()
-	}
-	return setup.UsualScope(a.workspace().Project().Root)
-}
-
 // recompile updates the blocks that exist. Adding one is the person's choice.
 func (l *learning) recompile(ctx context.Context) error {
 	files, err := instructions.Compile(ctx, l.config, l.dir)

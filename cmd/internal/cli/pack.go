@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -96,7 +94,7 @@ func (a *app) packAddCommand() *cobra.Command {
 		Example: "  kelpie pack add git python\n  kelpie pack add https://git.example.com/team/rules.git --ref v2 --name team",
 		Args:    cobra.MinimumNArgs(1),
 	}
-	scope := addScopeFlag(command, "scope", "list it in this `SCOPE`: project, local or global", rules.ScopeProject)
+	scope := addScopeFlag(command, "scope", "list it in this `SCOPE`: "+scopeChoice)
 	command.Flags().StringVar(&from.Name, "name", "", "call a pack from git by this `NAME`")
 	command.Flags().StringVar(&from.Ref, "ref", "", "follow this `BRANCH`, tag or commit of the repository")
 	command.Flags().StringVar(&from.Path, "path", "", "take the pack from this `FOLDER` of the repository")
@@ -104,20 +102,14 @@ func (a *app) packAddCommand() *cobra.Command {
 		if from != (rules.Pack{}) && (len(arguments) > 1 || !manage.IsAddress(arguments[0])) {
 			return errors.New("--name, --ref and --path are for one pack from git")
 		}
+		into := a.scopeOrUsual(scope)
 		return a.changePacks(command.Context(), func(ctx context.Context, w *manage.Workspace) error {
 			for _, argument := range arguments {
-				pack := rules.Pack{Name: argument}
-				if manage.IsAddress(argument) {
-					if _, err := os.Stat(argument); err == nil {
-						argument = rules.RealPath(argument)
-					}
-					pack = from
-					pack.Git, pack.Name = argument, cmp.Or(from.Name, manage.NameFor(argument, from.Path))
-				}
-				if err := w.AddPack(ctx, scope.scope(), pack); err != nil {
+				pack := manage.PackFor(argument, from)
+				if err := w.AddPack(ctx, into, pack); err != nil {
 					return err
 				}
-				a.say("listed %s in %s", pack.Name, w.ConfigFile(scope.scope()))
+				a.say("listed %s in %s", pack.Name, w.ConfigFile(into))
 			}
 			return nil
 		})
@@ -149,24 +141,15 @@ func (a *app) packRemoveCommand() *cobra.Command {
 		Example: "  kelpie pack remove python",
 		Args:    cobra.MinimumNArgs(1),
 	}
-	scope := addScopeFlag(command, "scope", "take it out of this `SCOPE`: project, local or global", rules.ScopeProject)
+	scope := addScopeFlag(command, "scope", "take it out of this `SCOPE`: "+scopeChoice)
 	command.RunE = func(_ *cobra.Command, names []string) error {
+		from := a.scopeOrUsual(scope)
 		return a.change(func(w *manage.Workspace) error {
-			packs, err := manage.Named(w.Project().Packs, names)
-			if err != nil {
-				return err
-			}
-			config := w.ConfigFile(scope.scope())
 			for _, name := range names {
-				index := slices.IndexFunc(packs, func(pack rules.Pack) bool { return pack.Name == name && pack.Listed.File == config })
-				if index < 0 {
-					listed := packs[slices.IndexFunc(packs, func(pack rules.Pack) bool { return pack.Name == name })].Listed
-					return fmt.Errorf("%q is listed in %s; pass --scope %s, in the folder that it is for", name, listed.File, listed.Scope)
-				}
-				if err := w.RemovePack(packs[index]); err != nil {
+				if err := w.RemovePack(from, name); err != nil {
 					return err
 				}
-				a.say("took %s out of %s", name, config)
+				a.say("took %s out of %s", name, w.ConfigFile(from))
 			}
 			return nil
 		})
@@ -175,9 +158,10 @@ func (a *app) packRemoveCommand() *cobra.Command {
 }
 
 func (a *app) packFetchCommand() *cobra.Command {
-	return a.gitPackCommand("fetch", "Download the pinned commits of the packs from git", func(ctx context.Context, _ *manage.Workspace, pack rules.Pack) error {
+	const short = "Download the pinned commits of the packs from git"
+	return a.gitPackCommand("fetch", short, func(ctx context.Context, _ *manage.Workspace, pack rules.Pack) error {
 		if pack.Commit == "" {
-			return fmt.Errorf("%s has no commit for %q; run `kelpie pack update`", filepath.Join(filepath.Dir(pack.Listed.File), rules.LockFile), pack.Name)
+			return fmt.Errorf("%s has no commit for %q; run `kelpie pack update`", manage.LockOf(pack), pack.Name)
 		}
 		_, err := manage.FetchPack(ctx, pack)
 		if err == nil {
@@ -188,7 +172,8 @@ func (a *app) packFetchCommand() *cobra.Command {
 }
 
 func (a *app) packUpdateCommand() *cobra.Command {
-	return a.gitPackCommand("update", "Pin the packs from git to their newest commits", func(ctx context.Context, w *manage.Workspace, pack rules.Pack) error {
+	const short = "Pin the packs from git to their newest commits"
+	return a.gitPackCommand("update", short, func(ctx context.Context, w *manage.Workspace, pack rules.Pack) error {
 		commit, err := w.UpdatePack(ctx, pack)
 		if err == nil && pack.Commit != "" && pack.Commit != commit {
 			a.say("%s moved from %.12s to %.12s", pack.Name, pack.Commit, commit)

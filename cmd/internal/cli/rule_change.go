@@ -42,8 +42,10 @@ func (a *app) ruleEditCommand() *cobra.Command {
 		}
 		e := a.engine(engine.Options{})
 		project := e.Project(a.dir)
-		faults := finding.Result{Notices: slices.DeleteFunc(project.Verify(), func(notice finding.Notice) bool { return notice.Place.File != file })}
-		outcomes, notices := ruletest.RunAll(command.Context(), e, project, ruletest.Options{Wanted: func(rule *rules.Rule) bool { return rule.Origin.File == file }})
+		elsewhere := func(notice finding.Notice) bool { return notice.Place.File != file }
+		inFile := func(rule *rules.Rule) bool { return rule.Origin.File == file }
+		faults := finding.Result{Notices: slices.DeleteFunc(project.Verify(), elsewhere)}
+		outcomes, notices := ruletest.RunAll(command.Context(), e, project, ruletest.Options{Wanted: inFile})
 		faults.Notify(notices...)
 		passed := len(outcomes) == 0 || a.printOutcomes(outcomes)
 		if err := a.announce(faults.Notices); err != nil {
@@ -127,12 +129,7 @@ func (a *app) rulePromoteCommand() *cobra.Command {
 		w := a.workspace()
 		set := w.Project().Set
 		how.To = to.scope()
-		others := slices.DeleteFunc([]rules.Scope{rules.ScopeGlobal, rules.ScopePack, rules.ScopeLocal, rules.ScopeProject},
-			func(scope rules.Scope) bool { return scope == how.To || !from.admits(scope) })
-		rule, err := manage.Find(set, ids[0], others...)
-		if err != nil {
-			rule, err = manage.Find(set, ids[0], from.chosen...)
-		}
+		rule, err := how.Find(set, ids[0], from.chosen...)
 		if err != nil {
 			return err
 		}

@@ -2,11 +2,9 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -118,24 +116,6 @@ func (a *app) printRules(rows []listedRule, asJSON bool) error {
 		cells = append(cells, []string{row.ID, row.Kind, cmp.Or(row.Action, row.Severity), row.origin(), strings.Join(row.Tags, ","), file})
 	}
 	return a.printTable(cells)
-}
-
-func (a *app) printJSON(value any) error {
-	encoder := json.NewEncoder(a.stdout)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
-}
-
-func (a *app) printTable(rows [][]string) error {
-	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		for i, cell := range row {
-			row[i] = strings.ReplaceAll(finding.OneLine(a.shorten(cmp.Or(cell, "-"))), "\t", " ")
-		}
-		fmt.Fprintln(table, strings.Join(row, "\t"))
-	}
-	return table.Flush()
 }
 
 func (a *app) ruleShowCommand() *cobra.Command {

@@ -9,7 +9,6 @@ import (
 	"kelpie/engine"
 	"kelpie/engine/source"
 	"kelpie/engine/syntax"
-	"kelpie/rules"
 )
 
 func (a *app) ruleTreeCommand() *cobra.Command {
@@ -53,18 +52,4 @@ func (a *app) ruleTreeCommand() *cobra.Command {
 	command.Flags().StringVar(&code, "code", "", "parse this `SNIPPET` in place of a file")
 	command.Flags().BoolVar(&all, "all", false, "show keywords and punctuation too")
 	return command
-}
-
-// readArgument reads the file that an argument names, or standard input for "-".
-// setting names what raises the limit.
-func (a *app) readArgument(argument string, limit int, setting string) (*source.File, error) {
-	path, read := rules.RealPath(argument), rules.ReadFile
-	if argument == "-" {
-		path, read = "stdin", func(string, int, string) ([]byte, error) { return rules.ReadAll(a.stdin, 0, limit, setting) }
-	}
-	text, err := read(path, limit, setting)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", argument, err)
-	}
-	return source.New(path, text), nil
 }

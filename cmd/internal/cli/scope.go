@@ -1,15 +1,13 @@
 package cli
 
 import (
-	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"kelpie/cmd/internal/manage"
-	"kelpie/engine/finding"
+	"kelpie/cmd/internal/setup"
 	"kelpie/engine/trust"
 	"kelpie/rules"
 )
@@ -54,24 +52,14 @@ func (f *scopeFlag) admits(scope rules.Scope) bool {
 	return len(f.chosen) == 0 || slices.Contains(f.chosen, scope)
 }
 
-// say prints a line that may hold users' text, with its paths made short.
-func (a *app) say(format string, args ...any) {
-	fmt.Fprintln(a.stdout, finding.OneLine(a.shorten(fmt.Sprintf(format, args...))))
-}
+const scopeChoice = "project (the default), local (the default after init --private) or global"
 
-// shorten spells the paths in text from the working folder or the home.
-func (a *app) shorten(text string) string {
-	separator := string(os.PathSeparator)
-	from := func(folder, short string) {
-		if len(folder) > len(separator) {
-			text = strings.ReplaceAll(" "+text, " "+folder+separator, " "+short)[1:]
-		}
+// scopeOrUsual keeps a private set-up private unless the person names a scope.
+func (a *app) scopeOrUsual(flag *scopeFlag) rules.Scope {
+	if len(flag.chosen) > 0 {
+		return flag.scope()
 	}
-	from(a.dir, "")
-	if home, err := os.UserHomeDir(); err == nil {
-		from(home, "~"+separator)
-	}
-	return text
+	return setup.UsualScope(a.workspace().Project().Root)
 }
 
 // change makes a change, and prints which rules it switched on and off.

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -43,29 +42,13 @@ func (a *app) statsCommand() *cobra.Command {
 	return command
 }
 
-// confirm says that something was done, unless it failed.
-func (a *app) confirm(err error, done string) error {
-	if err == nil {
-		a.say("%s", done)
-	}
-	return err
-}
-
 func (a *app) setStats(on bool) error {
 	return a.workspace().Set(rules.ScopeGlobal, []string{"stats"}, on)
 }
 
-// listRepository lists all the files of the repository or, outside one, of the project.
-func (a *app) listRepository(ctx context.Context, e *engine.Engine) *engine.Listing {
-	if project := e.Project(a.dir); project.Repo != "" || project.Configured {
-		return e.List(ctx, []string{project.Top})
-	}
-	return &engine.Listing{} // this may be a whole home
-}
-
 func (a *app) review(ctx context.Context) (*review.Review, []engine.Suppression, error) {
 	e := a.engine(engine.Options{})
-	project, listing := e.Project(a.dir), a.listRepository(ctx, e)
+	project, listing := e.Project(a.dir), e.ListProject(ctx, e.Project(a.dir).Top)
 	if !project.Settings.User.Stats {
 		fmt.Fprintln(a.stderr, "kelpie: recording is off; `kelpie stats on` starts it")
 	}
@@ -79,14 +62,12 @@ func (a *app) exportStats(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	encoder := json.NewEncoder(a.stdout)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(reviewed)
+	return a.printJSON(reviewed)
 }
 
 func (a *app) listSuppressions(ctx context.Context) error {
 	e := a.engine(engine.Options{})
-	comments := e.Suppressions(ctx, a.listRepository(ctx, e))
+	comments := e.Suppressions(ctx, e.ListProject(ctx, e.Project(a.dir).Top))
 	if len(comments) == 0 {
 		fmt.Fprintln(a.stderr, "kelpie: no comment silences a rule")
 	}

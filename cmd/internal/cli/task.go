@@ -11,7 +11,6 @@ import (
 
 	"kelpie/engine"
 	"kelpie/engine/finding"
-	"kelpie/rules"
 )
 
 func (a *app) taskCommand() *cobra.Command {
@@ -154,14 +153,13 @@ func (a *app) taskStatusCommand() *cobra.Command {
 }
 
 func (a *app) showConversation(status engine.ConversationStatus) {
-	name := func(path string) string { return finding.OneLine(rules.Relative(a.dir, path)) }
 	fmt.Fprintf(a.stdout, "\nA conversation, last active %s, changed %s:\n", status.Active.Format(time.DateTime), finding.Plural(len(status.Files), "file"))
 	for _, file := range status.Files {
-		line := "  " + name(file.Path)
+		line := "  " + a.name(file.Path)
 		if file.Deleted {
 			line += " (deleted)"
 		} else if file.From != "" {
-			line += " (was " + name(file.From) + ")"
+			line += " (was " + a.name(file.From) + ")"
 		}
 		if file.OutOfScope {
 			line += " (out of scope)"

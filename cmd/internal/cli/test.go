@@ -21,7 +21,7 @@ func (a *app) testCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "test",
 		Short: "Run the rules' own tests",
-		Long: "Run the valid and invalid cases in .kelpie/tests and in sgconfig.yml's test folders.\n\n" +
+		Long: "Run the valid and invalid cases in .kelpie/tests and in sgconfig.yml's test folders, here and below.\n\n" +
 			"Exits 0 if all pass, 1 if any fails, and 2 if a rule or test could not be run.",
 		Example: "  kelpie test\n  kelpie test --filter '^no-' --update-all",
 		Args:    cobra.NoArgs,
@@ -32,22 +32,17 @@ func (a *app) testCommand() *cobra.Command {
 			}
 			options.Wanted = func(rule *rules.Rule) bool { return wanted.MatchString(rule.ID) }
 			e := a.engine(engine.Options{Trust: trust, Cache: true})
-			project := e.Project(a.dir)
-			if !project.Configured && len(project.Rules) == 0 {
-				return errNoRules
-			}
 			ctx, stop := interruptible(command.Context())
 			defer stop()
-			faults := make(chan []finding.Notice)
-			go func() { faults <- project.Verify() }()
-			outcomes, notices := ruletest.RunAll(ctx, e, project, options)
-			all := finding.Result{Notices: <-faults}
-			all.Notify(notices...)
-			if filter != "" && len(outcomes)+len(all.Notices) == 0 {
+			outcomes, notices := ruletest.RunTree(ctx, e, a.dir, options)
+			if project := e.Project(a.dir); !project.Configured && len(project.Rules)+len(outcomes)+len(notices) == 0 {
+				return errNoRules
+			}
+			if filter != "" && len(outcomes)+len(notices) == 0 {
 				return fmt.Errorf("no rule with tests has an id that matches %q; cases go in .kelpie/tests", filter)
 			}
 			passed := a.printOutcomes(outcomes)
-			if err := a.announce(all.Notices); err != nil || passed {
+			if err := a.announce(notices); err != nil || passed {
 				return err
 			}
 			return exitFindings

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -37,7 +36,7 @@ func (a *app) trustCommand() *cobra.Command {
 			if show || len(pending) == 0 {
 				return nil
 			}
-			if !yes && isTerminal(a.stdin) && isTerminal(a.stdout) && !a.agrees() {
+			if person := a.dialog(); !yes && person != nil && !person.agree("Let these run as you, in hooks, editors and checks?", false) {
 				fmt.Fprintln(a.stdout, "Nothing was trusted.")
 				return exitFindings
 			}
@@ -73,17 +72,14 @@ func (a *app) revoke(project *engine.Project, ids []string) error {
 // that one `kelpie trust` is enough from any folder.
 func (a *app) requests(ctx context.Context, e *engine.Engine, ids []string) (requests []*trust.Request, err error) {
 	here := e.Project(a.dir)
-	projects := []*engine.Project{here}
-	if here.Repo != "" || here.Configured {
-		projects = append(projects, e.Projects(e.List(ctx, []string{here.Top}))...)
-	}
+	projects := append([]*engine.Project{here}, e.Nested(ctx, here.Top)...) // git may ignore this folder
 	var broken finding.Result
 	seen := map[*rules.Rule]bool{}
 	for _, project := range projects {
 		broken.Notify(project.Notices...)
 		for _, rule := range project.Rules {
-			if seen[rule] || project.Top != here.Top || len(ids) > 0 && !slices.Contains(ids, rule.ID) {
-				continue // another Top is a repository of its own, such as a submodule
+			if seen[rule] || len(ids) > 0 && !slices.Contains(ids, rule.ID) {
+				continue
 			}
 			seen[rule] = true
 			if request := trust.Examine(project.Set, rule); request != nil {
@@ -112,7 +108,7 @@ func (a *app) showRequests(requests []*trust.Request) (pending []*trust.Request)
 			state, pending = "not trusted", append(pending, request)
 		}
 		rule := request.Rule
-		fmt.Fprintf(a.stdout, "%s (%s): %s\n", finding.OneLine(rule.ID), finding.OneLine(rules.Relative(a.dir, rule.Origin.File)), state)
+		fmt.Fprintf(a.stdout, "%s (%s): %s\n", finding.OneLine(rule.ID), a.name(rule.Origin.File), state)
 		for _, script := range rule.Scripts() {
 			command := finding.Printable(strings.ReplaceAll(script.String(), "\r", `\r`))
 			fmt.Fprintf(a.stdout, "  runs  | %s\n", strings.ReplaceAll(command, "\n", "\n        | "))
@@ -133,10 +129,4 @@ func (a *app) showRequests(requests []*trust.Request) (pending []*trust.Request)
 		fmt.Fprintln(a.stdout)
 	}
 	return pending
-}
-
-func (a *app) agrees() bool {
-	fmt.Fprint(a.stdout, "Let these run as you, in hooks, editors and checks? [y/N] ")
-	answer, _ := bufio.NewReader(a.stdin).ReadString('\n')
-	return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
 }

@@ -10,6 +10,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"kelpie/engine/finding"
 	"kelpie/rules"
@@ -127,10 +129,13 @@ func gist(rule *rules.Rule) string {
 		demand = "Any change needs one to " + patterns(rule.Task.Require) + "."
 	}
 	var words string
-	for _, part := range []string{rule.Message, rule.Instruction(), demand} {
+	for _, part := range []string{rule.Message, cmp.Or(rule.Prompt, rule.Note), demand} {
 		if part = oneLine(part); strings.HasPrefix(part, words) {
 			words = part
 		} else if !strings.Contains(words, part) {
+			if last, _ := utf8.DecodeLastRuneInString(words); unicode.IsLetter(last) { // or two sentences would run together
+				words += "."
+			}
 			words += " " + part
 		}
 	}

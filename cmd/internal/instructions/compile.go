@@ -88,7 +88,7 @@ func checkShared(ctx context.Context, set *rules.Set) error {
 	var files []string
 	for _, path := range set.Sources {
 		configures := slices.ContainsFunc(strings.Split(rules.Relative(set.Top, path), "/"), rules.IsMarker)
-		isYAML := slices.Contains([]string{".yml", ".yaml"}, strings.ToLower(filepath.Ext(path)))
+		isYAML := rules.IsYAML(path)
 		if path = rules.RealPath(path); configures && isYAML && set.Repo != "" && rules.Within(set.Repo, path) {
 			files = append(files, path)
 		}

@@ -1,6 +1,7 @@
 package manage
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,10 +24,21 @@ func IsAddress(argument string) bool {
 	return strings.ContainsAny(argument, `/\:`) || argument == "." || argument == ".."
 }
 
-// NameFor derives a pack's name from where it lies.
-func NameFor(address, folder string) string {
-	name := path.Base(path.Join(strings.NewReplacer(`\`, "/", ":", "/").Replace(address), filepath.ToSlash(folder)))
-	return strings.TrimSuffix(name, ".git")
+// PackFor reads an argument of `kelpie pack add`. For an address, options may
+// give the ref, the path and the name, which is otherwise where the pack lies.
+func PackFor(argument string, options rules.Pack) rules.Pack {
+	if !IsAddress(argument) {
+		return rules.Pack{Name: argument}
+	}
+	pack := options
+	if pack.Git = argument; exists(argument) {
+		pack.Git = rules.RealPath(argument)
+	}
+	if pack.Name == "" {
+		place := path.Join(strings.NewReplacer(`\`, "/", ":", "/").Replace(pack.Git), filepath.ToSlash(pack.Path))
+		pack.Name = strings.TrimSuffix(path.Base(place), ".git")
+	}
+	return pack
 }
 
 // AddPack lists a pack in a scope. One from git is fetched and pinned first.
@@ -56,7 +68,8 @@ func (w *Workspace) AddPack(ctx context.Context, scope rules.Scope, pack rules.P
 	if _, err := w.Folder(scope); err != nil {
 		return err
 	}
-	if pack.Listed = (rules.Origin{Place: rules.Place{File: config}, Scope: scope, Root: set.Root}); scope != rules.ScopeGlobal && rules.Within(set.Top, pack.Git) {
+	pack.Listed = rules.Origin{Place: rules.Place{File: config}, Scope: scope, Root: set.Root}
+	if scope != rules.ScopeGlobal && rules.Within(set.Top, pack.Git) {
 		relative, _ := filepath.Rel(set.Root, pack.Git) // both are absolute
 		pack.Git = "./" + filepath.ToSlash(relative)
 	}
@@ -112,22 +125,33 @@ func Named(packs []rules.Pack, names []string) (picked []rules.Pack, err error) 
 	return picked, nil
 }
 
-// RemovePack takes a pack out of the file that lists it, and out of its lock file.
-func (w *Workspace) RemovePack(pack rules.Pack) error {
-	err := w.drop(pack.Listed.File, []string{"packs"}, func(item *yaml.Node) bool {
-		name := yamltext.Lookup(item, "name")
-		return item.Value == pack.Name || name != nil && name.Value == pack.Name
-	})
-	if err != nil || !exists(lockOf(pack)) {
+// RemovePack takes a pack out of a scope's settings, and out of their lock file.
+func (w *Workspace) RemovePack(scope rules.Scope, name string) error {
+	packs, err := Named(w.Project().Packs, []string{name})
+	if err != nil {
 		return err
 	}
-	return w.editFile(lockOf(pack), "packs", func(pins *yaml.Node) error {
+	config := w.ConfigFile(scope)
+	index := slices.IndexFunc(packs, func(pack rules.Pack) bool { return pack.Listed.File == config })
+	if index < 0 {
+		listed := packs[0].Listed
+		return fmt.Errorf("%q is listed in %s; pass --scope %s, in the folder that it is for", name, listed.File, listed.Scope)
+	}
+	pack := packs[index]
+	err = w.drop(pack.Listed.File, []string{"packs"}, func(item *yaml.Node) bool {
+		return cmp.Or(yamltext.Lookup(item, "name"), item).Value == name
+	})
+	if err != nil || !exists(LockOf(pack)) {
+		return err
+	}
+	return w.editFile(LockOf(pack), "packs", func(pins *yaml.Node) error {
 		take(pins, pack.Name)
 		return nil
 	})
 }
 
-func lockOf(pack rules.Pack) string {
+// LockOf is the lock file that pins a listed pack.
+func LockOf(pack rules.Pack) string {
 	return filepath.Join(filepath.Dir(pack.Listed.File), rules.LockFile)
 }
 
@@ -140,7 +164,7 @@ func (w *Workspace) UpdatePack(ctx context.Context, pack rules.Pack) (commit str
 	if !exists(filepath.Join(rules.Checkout(pack.Commit), pack.Path, "rules")) {
 		return "", fmt.Errorf("pack %q: the repository has no folder %s; name the pack's folder with --path", pack.Name, path.Join(pack.Path, "rules"))
 	}
-	return pack.Commit, w.editFile(lockOf(pack), "packs", func(pins *yaml.Node) error {
+	return pack.Commit, w.editFile(LockOf(pack), "packs", func(pins *yaml.Node) error {
 		pins.Style = 0
 		pin, err := child(pins, pack.Name)
 		if err == nil {
@@ -153,12 +177,7 @@ func (w *Workspace) UpdatePack(ctx context.Context, pack rules.Pack) (commit str
 // GitPacks returns the packs from git that any configuration in the project
 // lists, nested ones too.
 func (w *Workspace) GitPacks(ctx context.Context) (packs []rules.Pack) {
-	e := engine.New(engine.Options{Config: w.config})
-	projects := []*engine.Project{e.Project(w.dir)}
-	if project := projects[0]; project.Repo != "" || project.Configured {
-		projects = append(projects, e.Projects(e.List(ctx, []string{w.dir}))...)
-	}
-	for _, project := range projects {
+	for _, project := range engine.New(engine.Options{Config: w.config}).Nested(ctx, w.dir) {
 		for _, pack := range project.Packs {
 			if pack.Git != "" && !slices.ContainsFunc(packs, func(seen rules.Pack) bool { return seen.Listed.Place == pack.Listed.Place }) {
 				packs = append(packs, pack)

@@ -22,6 +22,18 @@ type Promotion struct {
 	Keep bool
 }
 
+// Find is the package's Find, but prefers a rule that is not in the target scope yet.
+func (p Promotion) Find(set *rules.Set, id string, from ...rules.Scope) (*rules.Rule, error) {
+	if len(from) == 0 {
+		others := slices.DeleteFunc([]rules.Scope{rules.ScopeGlobal, rules.ScopePack, rules.ScopeLocal, rules.ScopeProject},
+			func(scope rules.Scope) bool { return scope == p.To })
+		if rule, err := Find(set, id, others...); err == nil {
+			return rule, nil
+		}
+	}
+	return Find(set, id, from...)
+}
+
 // Promote copies a rule with its tests, their snapshots and the utils that it
 // calls, and returns its new file.
 func (w *Workspace) Promote(set *rules.Set, rule *rules.Rule, how Promotion) (string, error) {
