@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,6 +23,8 @@ type subject struct {
 	access        shell.Access
 	// incidental marks a path that was found among a shell line's words.
 	incidental bool
+	// folder marks the deletion of a path that holds others.
+	folder bool
 	// apply is as in toolcall.Write.
 	apply func(present []byte) (proposed []byte, ok bool)
 }
@@ -138,6 +141,10 @@ func (j *judgement) pathSubject(path string, access shell.Access) *subject {
 		s.path = filepath.Join(j.real(parent), name) // a link goes, not what it leads to
 	} else {
 		s.path = j.real(path)
+	}
+	if access == shell.Delete {
+		info, err := os.Stat(s.path)
+		s.folder = err == nil && info.IsDir()
 	}
 	return s
 }

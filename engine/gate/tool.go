@@ -8,7 +8,6 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"kelpie/engine/shell"
 	"kelpie/rules"
 )
 
@@ -29,14 +28,14 @@ func (j *judgement) toolHolds(rule *rules.Rule, s *subject) bool {
 	}
 	// A link's own name can only make a rule stricter.
 	bySpelling := s.spelled != s.path && rule.Action != rules.Allow && !tool.Outside
-	return !byPath || j.pathHolds(rule, s.path, s.access) || bySpelling && j.pathHolds(rule, s.spelled, s.access)
+	return !byPath || j.pathHolds(rule, s.path, s.folder) || bySpelling && j.pathHolds(rule, s.spelled, s.folder)
 }
 
-func (j *judgement) pathHolds(rule *rules.Rule, path string, access shell.Access) bool {
+func (j *judgement) pathHolds(rule *rules.Rule, path string, folder bool) bool {
 	root := rule.Origin.Root
 	covers := func(glob rules.Glob) bool { return j.covers(glob, root, path) }
 	reaches := func(glob rules.Glob) bool {
-		return covers(glob) || access == shell.Delete && rule.Action != rules.Allow && j.liesBelow(glob, root, path)
+		return covers(glob) || folder && rule.Action != rules.Allow && j.liesBelow(glob, root, path)
 	}
 	return anyOrNone(rule.Tool.Paths, reaches) && !slices.ContainsFunc(rule.Tool.Except, covers) && rule.Covers(path)
 }
@@ -44,6 +43,9 @@ func (j *judgement) pathHolds(rule *rules.Rule, path string, access shell.Access
 // covers reports whether a glob names path or a folder that holds it.
 func (j *judgement) covers(glob rules.Glob, root, path string) bool {
 	if !isAbsolute(glob.Pattern) {
+		if name, anywhere := strings.CutPrefix(glob.Pattern, "**/"); anywhere && lacks(path, name) {
+			return false
+		}
 		glob.Pattern += "/**"
 		return glob.Match(rules.Relative(root, path))
 	}
@@ -53,6 +55,11 @@ func (j *judgement) covers(glob rules.Glob, root, path string) bool {
 	}
 	glob.Pattern = rest + "/**"
 	return glob.Match(rules.Relative(base, path))
+}
+
+// lacks is a quick test that spares matching most paths against a plain name.
+func lacks(path, name string) bool {
+	return !strings.ContainsAny(name, `*?[{\`) && !strings.Contains(strings.ToLower(filepath.ToSlash(path)+"/"), strings.ToLower(name))
 }
 
 // liesBelow reports whether deleting a folder would take along a file that a

@@ -165,7 +165,12 @@ func (r *reading) option(word Word) {
 		return
 	}
 	cluster, known := word.Text, true
+	var seen [256]bool
 	for i := 1; i < len(cluster); i++ {
+		if seen[cluster[i]] { // a repeat says nothing new
+			continue
+		}
+		seen[cluster[i]] = true
 		letter := "-" + cluster[i:i+1]
 		entry = r.lookup(letter)
 		known = known && entry != ""
@@ -220,11 +225,16 @@ func (r *reading) apply(name, entry string, value Word, attached bool) {
 
 // recast changes the operands' roles, but not to one that an option has filled.
 func (r *reading) recast(roles []role) {
-	if roles != nil {
+	if roles != nil && !r.runsNothing() {
 		r.roles = slices.DeleteFunc(roles, func(role role) bool { return role == rolePattern && !slices.Contains(r.roles, role) })
 		access, _, _ := accessOf(roles[len(r.roles)-1])
 		r.writes = access != Read
 	}
+}
+
+// runsNothing reports whether an option has told a shell only to read, as sh -n does.
+func (r *reading) runsNothing() bool {
+	return r.has(readsScript) && slices.Equal(r.roles, []role{roleData})
 }
 
 func (r *reading) effect() Effect {

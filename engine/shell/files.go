@@ -135,7 +135,7 @@ func (w *walker) fill(file *File, content *stream) {
 
 // touch records an access to a file, and reports whether name is one.
 func (w *walker) touch(name Word, file File) bool {
-	if w.dir == "" || name.Text == "" || name.Text == "-" || isDevice(name.Text) || !w.spend(len(w.dir)) {
+	if w.dir == "" || name.Text == "" || name.Text == "-" || isDevice(name.Text) || !w.spend(subjectCost+len(w.dir)) {
 		return false
 	}
 	file.Path, file.Glob = w.resolve(name.Text), name.glob

@@ -13,7 +13,7 @@ import (
 // run records a program, and follows it into whatever it would run in turn.
 // inputs are the commands that were substituted into its words.
 func (w *walker) run(words []Word, inputs []*Command) *Command {
-	cost := len(inputs) + len(w.stdin.writers)
+	cost := subjectCost + len(inputs) + len(w.stdin.writers)
 	for _, word := range words {
 		cost += len(word.Text) + wordCost
 	}
@@ -82,7 +82,7 @@ func (w *walker) follow(r *reading, inputs []*Command) {
 	}
 	switch {
 	case ran:
-	case r.has(readsScript) && !slices.Equal(r.roles, []role{roleData}): // as after sh -n
+	case r.has(readsScript) && !r.runsNothing():
 		w.runStream(command, w.stdin)
 	case w.isWrittenScript(command.Words[0]):
 		w.variables.set(positional, command.Words[1:])

@@ -102,7 +102,7 @@ var toolPrograms = []program{
 	{names: "pytest", options: "-k= -m= -c= -p= -o= -W= -n="},
 	{names: "node", options: "-e,--eval=code -p,--print=code -r,--require= --import= --env-file=", operands: "command"},
 	{names: "psql", options: "-c,--command= -d,--dbname= -h,--host= -U,--username= -p,--port= -f,--file=read"},
-	{names: "kelpie", options: "-c,--config= --from= --id= --valid= --invalid= --command= -m,--message= --prompt= -h,--help", subcommands: []program{
+	{names: "kelpie", options: "-c,--config= --from= --id= --scope= --action= --run= --valid= --invalid= --command= -m,--message= --prompt= -h,--help", subcommands: []program{
 		{names: "check", options: "--fix:restore --format= --since= --fail-on= --shard=", effect: ReadsOnly},
 		{names: "explain guide doctor", effect: ReadsOnly},
 		{names: "task rule pack", subcommands: []program{

@@ -18,6 +18,7 @@ const (
 	budgetPerByte = 32
 	statementCost = 24
 	wordCost      = 24
+	subjectCost   = 128 // of a program or a file, on which every rule will be tried
 )
 
 // A walker follows a script as a shell would, and records what it meets.
