@@ -40,7 +40,7 @@ func (c *Conversation) unmetAtStop(ctx context.Context, work *track.Work, dir st
 		switch repo := check.Project.Repo; {
 		case check.Rule.Task.CommandsOnly:
 		case check.Rule.Task.Run != nil:
-			result.Add(c.engine.evidence(ctx, check, dir))
+			result.Add(c.engine.evidence(ctx, check, changes, dir))
 		default:
 			// The person may have made the missing change since the last picture.
 			if !looked[repo] && c.engine.unaccompanied(check.Rule, changes) != nil {
@@ -115,13 +115,14 @@ func (c *Conversation) unmetFor(ctx context.Context, g guard, line *shell.Line, 
 		result.Findings = c.engine.unaccompanied(g.Rule, append(changes, uncommitted...))
 		return result
 	}
+	own := changes
 	for _, change := range uncommitted { // a commit needs its evidence whoever wrote the code
 		changes = append(changes, task.Change{Path: change.Path})
 	}
 	if g.Rule.Task.When != nil && task.Triggers(g.Rule, changes) == nil && (writer == nil || pending != nil) {
 		return result
 	}
-	if result = c.engine.evidence(ctx, g.Check, dir); writer != nil && result.Findings == nil && result.Notices == nil {
+	if result = c.engine.evidence(ctx, g.Check, own, dir); writer != nil && result.Findings == nil && result.Notices == nil {
 		result.Findings = []finding.Finding{g.Overtaken(writer.Names[0])}
 	}
 	return result

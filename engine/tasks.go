@@ -46,8 +46,9 @@ func (e *Engine) unaccompanied(rule *rules.Rule, changes []task.Change) []findin
 	return task.Unaccompanied(rule, changes)
 }
 
-// evidence asks for a check's receipt, unless the agent has no way to earn one.
-func (e *Engine) evidence(ctx context.Context, check task.Check, dir string) (result finding.Result) {
+// evidence asks for a check's receipt, unless the agent has no way to earn one and
+// its own changes are not the cause.
+func (e *Engine) evidence(ctx context.Context, check task.Check, changes []task.Change, dir string) (result finding.Result) {
 	standing, err := check.Standing(ctx)
 	if err != nil {
 		result.Notify(couldNotCheck(check.Rule, err))
@@ -55,6 +56,7 @@ func (e *Engine) evidence(ctx context.Context, check task.Check, dir string) (re
 		return result
 	} else if err := e.Consent(check.Rule); err != nil {
 		result.Notify(ruleNotice(check.Rule, skipped, err))
+		result.Findings = check.Tampered(changes)
 	} else if err := check.Available(); err != nil {
 		result.Notify(couldNotCheck(check.Rule, err))
 	} else {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -17,6 +18,7 @@ import (
 	"kelpie/engine/git"
 	"kelpie/engine/script"
 	"kelpie/engine/state"
+	"kelpie/engine/trust"
 	"kelpie/engine/walk"
 	"kelpie/rules"
 )
@@ -73,6 +75,21 @@ func (c Check) Overtaken(writer string) finding.Finding {
 		Message: sentences(c.Rule.Message, fmt.Sprintf("`%s` passed, but `%s` comes first in this line and may change the files.", c.Rule.Task.Run, writer)),
 		Prompt:  fmt.Sprintf("Split the line, so that `%s` is a command of its own. If it changes a file, run `%s` again.", writer, invocation(c.Rule)),
 	}
+}
+
+// Tampered says, if so, that changes of the agent's own have cost the check its
+// consent. Otherwise editing a test script would be a way past the check.
+func (c Check) Tampered(changes []Change) []finding.Finding {
+	for _, name := range trust.Examine(c.Project, c.Rule).Altered() {
+		if slices.Contains(changes, Change{Path: filepath.Join(c.Project.Top, name)}) {
+			return []finding.Finding{{
+				Rule:    c.Rule,
+				Message: sentences(c.Rule.Message, fmt.Sprintf("`%s` may not run, since %s changed after the user trusted it.", c.Rule.Task.Run, name)),
+				Prompt:  fmt.Sprintf("Undo that change, or ask the user to review it with `kelpie trust`. Then run `%s`.", invocation(c.Rule)),
+			}}
+		}
+	}
+	return nil
 }
 
 // Finding says that evidence is lacking. dir is where the agent stands.

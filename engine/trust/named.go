@@ -156,6 +156,9 @@ func (s *search) recipes(program string) {
 	}
 }
 
+// scriptsOnly follows the name of a package.json.
+const scriptsOnly = " (scripts)"
+
 // packageScripts takes in only the scripts, so a new dependency lapses nothing.
 func (s *search) packageScripts(path string) {
 	var manifest struct{ Scripts map[string]string }
@@ -166,7 +169,7 @@ func (s *search) packageScripts(path string) {
 	if json.Unmarshal(data, &manifest) == nil {
 		data, _ = json.Marshal(manifest.Scripts)
 	}
-	s.digests[rules.Relative(s.top, path)+" (scripts)"] = memo.KeyOf(string(data)).String()
+	s.digests[rules.Relative(s.top, path)+scriptsOnly] = memo.KeyOf(string(data)).String()
 }
 
 // operand takes in the files that a word may name, from any folder.

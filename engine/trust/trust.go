@@ -111,6 +111,20 @@ func (r *Request) Err() error {
 	return nil
 }
 
+// Altered returns the files, from the top of the work tree, for whose sake
+// consent that was once given has lapsed.
+func (r *Request) Altered() (names []string) {
+	if r == nil || r.record.Version == 0 {
+		return nil
+	}
+	for _, file := range r.Files {
+		if !file.Trusted {
+			names = append(names, strings.TrimSuffix(file.Name, scriptsOnly))
+		}
+	}
+	return names
+}
+
 // Grant records consent to the request as it was when examined, so a file that
 // changed while the person was reading stays untrusted.
 func (r *Request) Grant() error {
