@@ -126,27 +126,40 @@ func within(findings, others []finding.Finding) []finding.Finding {
 	return kept
 }
 
-// leaving narrows the survey to some of its findings. Of the other lines that the
-// script printed, it then keeps the new ones, less summaries and headings, which
-// speak of the old findings too. With no finding to go with, they are only advice:
-// they may as well be a package manager's chatter.
+// leaving narrows the survey to some of its findings. The other lines that the
+// script printed go with them, under a warning that they count old findings too.
+// With no finding to go with, only lines of a new shape are news, and they are
+// only advice: they may as well be a package manager's chatter.
 func (s *scriptRun) leaving(findings []finding.Finding, oldRest string) survey {
-	if len(findings) == len(s.now.findings) {
+	older := len(s.now.findings) - len(findings)
+	if older == 0 || s.now.rest == "" {
 		return survey{findings, s.now.rest}
+	}
+	if findings != nil {
+		return survey{findings, "(This takes in " + finding.Plural(older, "older finding") + ", not shown.)\n" + s.now.rest}
 	}
 	known := map[string]bool{}
 	for line := range strings.SplitSeq(oldRest, "\n") {
-		known[line] = true
+		known[shapeOf(line)] = true
 	}
-	rest := strings.Join(slices.DeleteFunc(strings.Split(s.now.rest, "\n"), func(line string) bool {
-		return known[line] || strings.HasPrefix(line, "#") || strings.ContainsFunc(line, unicode.IsDigit)
-	}), "\n")
-	if findings != nil || rest == "" {
-		return survey{findings, rest}
+	lines := slices.DeleteFunc(strings.Split(s.now.rest, "\n"), func(line string) bool { return known[shapeOf(line)] })
+	rest := strings.Join(lines, "\n")
+	if rest == "" {
+		return survey{}
 	}
 	advice := *s.Rule
 	advice.Severity = min(advice.Severity, rules.Info)
 	return survey{findings: []finding.Finding{scriptFinding(&advice, nil, script.Report{Message: rest})}}
+}
+
+// shapeOf is the same for "Found 1 error." and "Found 12 errors.".
+func shapeOf(line string) string {
+	return strings.Map(func(r rune) rune {
+		if r == 's' || unicode.IsDigit(r) {
+			return -1
+		}
+		return r
+	}, line)
 }
 
 // surveyOld runs the script on the old texts. It takes in every file that has a
