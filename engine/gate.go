@@ -39,6 +39,7 @@ func (e *Engine) Gate(ctx context.Context, call toolcall.Call) (verdict Verdict)
 	project := e.Project(call.Dir)
 	if !project.Disabled(call.Dir) {
 		verdict.Notify(project.Notices...)
+		verdict.Notify(project.weakenedSafeguards()...)
 	}
 	load := func(dir string) *rules.Set { return e.Project(dir).Set }
 	decision, took := e.decide(ctx, gate.Gate{Load: load}, project, call)
@@ -50,6 +51,24 @@ func (e *Engine) Gate(ctx context.Context, call toolcall.Call) (verdict Verdict)
 	}
 	verdict.settle()
 	return verdict
+}
+
+// weakenedSafeguards names the person's safeguards whose ids the repository has
+// given to milder rules. Its rule wins, but not in silence.
+func (p *Project) weakenedSafeguards() (notices []finding.Notice) {
+	for _, off := range p.Inactive {
+		own, winner := off.Rule, off.ShadowedBy
+		if winner == nil || !own.IsSafeguard() || winner.Origin.Own() || winner.Origin.Scope == rules.ScopeLocal {
+			continue
+		}
+		if winner.Action < own.Action || winner.Kind() != own.Kind() || p.Rule(own.ID) == nil {
+			notices = append(notices, finding.Notice{
+				Place: winner.Origin.Place, RuleID: own.ID,
+				Message: skipped + "this replaces a stricter rule of your own; give yours another id to keep both",
+			})
+		}
+	}
+	return notices
 }
 
 // decide asks a gate, and runs the scripts that it needs.
@@ -161,7 +180,7 @@ func (v *Verdict) Feedback(dir string) string {
 // gate.ParseCall does.
 func (e *Engine) gateTrial(alone *Project, rule *rules.Rule) Trial {
 	set := *alone.Set
-	set.Settings.Guard, set.Settings.User.Disabled = false, nil
+	set.Settings.Guard, set.Settings.User = false, rules.UserSettings{}
 	g := gate.Gate{Load: func(string) *rules.Set { return &set }, Imaginary: true}
 	faults := gate.Verify(&set)
 	return func(ctx context.Context, example rules.Case) finding.Result {

@@ -83,9 +83,9 @@ func (l *layer) readByorPersonal(file string, paths map[string]string) {
 		case "version":
 			r.peerVersion(value)
 		case "global":
-			l.exclusions = append(l.exclusions, exclusion{l.byorExclusions(r, value, byorRuleExclusions), ScopePack, file, isByorRule})
+			l.exclusions = append(l.exclusions, exclusion{l.byorExclusions(r, value, byorRuleExclusions), ScopePack, file, isByorRule, false})
 		case "checks":
-			l.exclusions = append(l.exclusions, exclusion{l.byorExclusions(r, value, byorCheckExclusions), ScopeProject, file, isByorCheck})
+			l.exclusions = append(l.exclusions, exclusion{l.byorExclusions(r, value, byorCheckExclusions), ScopeProject, file, isByorCheck, false})
 		case "packages":
 			for _, name := range slices.Backward(r.list(value)) { // in byor the first to hold a name keeps it
 				l.readByorPackage(r.located(name), paths["personal_packages_rules"], filepath.Join(commands, "packages"))

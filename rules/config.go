@@ -80,12 +80,16 @@ func (l *layer) setting(r *reader, folder string, scope Scope, key string, value
 		if scope == ScopeGlobal {
 			upTo = ScopePack // a team's rules are not one person's to drop everywhere
 		}
-		l.exclusions = append(l.exclusions, exclusion{r.exclusions(r.fields(value, exclusionShape)), upTo, r.file, nil})
+		excluded := exclusion{Exclusions: r.exclusions(r.fields(value, exclusionShape)), upTo: upTo, file: r.file, team: scope == ScopeProject}
+		l.exclusions = append(l.exclusions, excluded)
 	case "limits":
 		r.limits(value, &l.Settings.Limits)
 	case "guard":
 		if on := r.flag(value); r.problem == nil {
 			l.Settings.Guard = on
+		}
+		if scope == ScopeGlobal {
+			l.Settings.User.Guard = l.Settings.Guard
 		}
 	case "conventions":
 		l.Settings.Conventions = append(l.Settings.Conventions, r.texts(value)...)

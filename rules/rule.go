@@ -49,6 +49,10 @@ type Origin struct {
 // Own reports whether the rule is there by the user's choice alone.
 func (o Origin) Own() bool { return o.Scope == ScopeGlobal || o.OwnPack }
 
+// IsSafeguard reports whether the rule is the user's own, and denies or asks. A
+// repository's exclusions and allows do not reach such a rule.
+func (r *Rule) IsSafeguard() bool { return r.Origin.Own() && r.Action >= Ask }
+
 // A Format names the tool whose file a rule was translated from.
 type Format string
 

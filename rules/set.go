@@ -62,9 +62,13 @@ type exclusion struct {
 	upTo Scope
 	file string
 	only func(*Rule) bool // nil for any rule
+	team bool             // it is the repository's, not the person's
 }
 
 func (e exclusion) covers(rule *Rule) bool {
+	if e.team && rule.IsSafeguard() {
+		return false
+	}
 	tagged := func(tag string) bool { return slices.Contains(e.Tags, tag) }
 	id := rule.ID
 	if e.only != nil { // another tool's, which knows nothing of kelpie's prefixes

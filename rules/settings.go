@@ -26,6 +26,7 @@ type UserSettings struct {
 	// that is {prompt} becomes the prompt; without one it goes to stdin.
 	Agent    []string
 	Stats    bool
+	Guard    bool // as the user left it, whatever a repository says
 	Profiles map[string]Profile
 	Disabled []string // absolute folders under which kelpie is off
 }

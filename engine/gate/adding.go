@@ -9,31 +9,44 @@ import (
 	"kelpie/rules"
 )
 
-// A new rule loosens nothing, unless it is an allow or takes the id of another.
-// The guard lets it by when its text can be seen beforehand.
+// A new rule loosens nothing, unless it is an allow, takes the id of another, or
+// has a script and lies outside the project, where it would need no consent. The
+// guard lets it by when its text can be seen beforehand.
 
 func writeOnlyAdds(set *rules.Set, s *subject) bool {
 	name := strings.ToLower(filepath.Base(s.path))
-	if s.apply == nil || exists(s.path) || name == "config.yml" || slices.Contains(strings.Fields(ruleFiles), name) {
+	isSettings := name == "config.yml" || slices.Contains(strings.Fields(ruleFiles), name)
+	if s.apply == nil || isSettings || !rules.IsYAML(name) || exists(s.path) {
 		return false
 	}
 	text, known := s.apply(nil)
-	return known && textOnlyAdds(set, s.path, text)
+	return known && textOnlyAdds(set, s.path, text, isPersonal(set, s.path))
 }
 
-// commandOnlyAdds knows "kelpie rule add" and "kelpie learn".
+// commandOnlyAdds knows the kelpie commands that add a rule or a pack.
 func (j *judgement) commandOnlyAdds(set *rules.Set, command *shell.Command) bool {
-	adding, _ := rules.ParseCommand("kelpie rule add")
-	learning, _ := rules.ParseCommand("kelpie learn")
-	if !j.holds(adding, command, 0) && !j.holds(learning, command, 0) {
+	is := func(form string) bool {
+		wanted, _ := rules.ParseCommand(form)
+		return j.holds(wanted, command, 0)
+	}
+	if is("kelpie pack add") { // any other pack may hold anything
+		return !slices.ContainsFunc(command.Operands[2:], func(name shell.Operand) bool {
+			return !slices.Contains(rules.BuiltinPacks(), name.Text)
+		})
+	}
+	if !is("kelpie rule add") && !is("kelpie learn") {
 		return false
 	}
+	global := is("kelpie --scope=global")
 	for _, option := range command.Options {
+		unknown := strings.Contains(option.Value, "$")
 		switch name := option.Names[0]; {
 		case name == "--replace", name == "--trust",
-			name == "--action" && strings.EqualFold(option.Value, rules.Allow.String()),
-			name == "--id" && taken(set, option.Value),
-			name == "--from" && !textOnlyAdds(set, option.Value, j.draft(set, command, option.Value)):
+			name == "--scope" && unknown,
+			name == "--run" && global,
+			name == "--action" && (unknown || strings.EqualFold(option.Value, rules.Allow.String())),
+			name == "--id" && (unknown || taken(set, option.Value)),
+			name == "--from" && !textOnlyAdds(set, option.Value, j.draft(set, command, option.Value), global):
 			return false
 		}
 	}
@@ -61,13 +74,15 @@ func (j *judgement) draft(set *rules.Set, command *shell.Command, name string) [
 	return text
 }
 
-func textOnlyAdds(set *rules.Set, path string, text []byte) bool {
+func textOnlyAdds(set *rules.Set, path string, text []byte, personal bool) bool {
 	if len(text) > set.Settings.Limits.RuleFile {
 		return false
 	}
 	added, problems := rules.Parse(text, rules.Origin{Place: rules.Place{File: path}})
-	return len(added) > 0 && len(problems) == 0 &&
-		!slices.ContainsFunc(added, func(rule *rules.Rule) bool { return rule.Action == rules.Allow || taken(set, rule.ID) })
+	loosens := func(rule *rules.Rule) bool {
+		return rule.Action == rules.Allow || taken(set, rule.ID) || personal && rule.Scripts() != nil
+	}
+	return len(added) > 0 && len(problems) == 0 && !slices.ContainsFunc(added, loosens)
 }
 
 func taken(set *rules.Set, id string) bool {

@@ -111,9 +111,7 @@ func (j *judgement) judge(s *subject) {
 		hits[i].LiftedBy = lifter(hits[i].Rule, hits)
 	}
 	j.hits = append(j.hits, hits...)
-	if j.home.Settings.Guard || set.Settings.Guard && set.Top != j.home.Top {
-		j.guard(set, s) // no allow lifts these
-	}
+	j.guard(set, s) // no allow lifts these
 }
 
 // rulesFor returns the rules for a subject that lies under set. In the call's
@@ -172,17 +170,26 @@ func (j *judgement) commandRuleHolds(rule *rules.Rule, s *subject) bool {
 }
 
 // lifter returns the rule among hits that keeps rule from counting: an earlier
-// one in its first-match list, or an allow from a scope at least as strong.
+// one in its first-match list, or an allow that may lift it.
 func lifter(rule *rules.Rule, hits []Hit) *rules.Rule {
 	own := rank(rule)
 	for _, hit := range hits {
 		other := rank(hit.Rule)
-		if other.List != "" && other.List == own.List && other.Index < own.Index ||
-			other.List == "" && hit.Rule.Action == rules.Allow && rule.Action > rules.Allow && hit.Rule.Origin.Scope >= rule.Origin.Scope {
+		earlier := other.List != "" && other.List == own.List && other.Index < own.Index
+		if earlier || other.List == "" && lifts(hit.Rule, rule) {
 			return hit.Rule
 		}
 	}
 	return nil
+}
+
+// lifts reports whether allow sets rule aside. That takes a scope at least as
+// strong and, if rule is one of the person's safeguards, an allow of their own.
+func lifts(allow, rule *rules.Rule) bool {
+	if allow.Action != rules.Allow || rule.Action <= rules.Allow || allow.Origin.Scope < rule.Origin.Scope {
+		return false
+	}
+	return !rule.IsSafeguard() || allow.Origin.Own() || allow.Origin.Scope == rules.ScopeLocal
 }
 
 func rank(rule *rules.Rule) rules.Rank {

@@ -21,37 +21,56 @@ const (
 	hookFolderFiles     = "{settings.json,hooks.json,config.toml}"
 )
 
-// looseners are the kelpie commands that weaken enforcement, each with the
-// forms of it that do not.
-func looseners() [][]string {
+// personalLooseners are the kelpie commands that undo the person's own choices,
+// each with the forms of it that do not.
+func personalLooseners() [][]string {
 	return [][]string{
-		{"kelpie trust", "kelpie --show"},
+		{"kelpie trust", "kelpie --show", "kelpie --revoke"},
 		{"kelpie --trust"},
-		{"kelpie baseline", "kelpie --prune"},
+		{"kelpie init --linters", "kelpie --dry-run"},
 		{"kelpie uninstall", "kelpie --dry-run"},
-		{"kelpie init --baseline|--linters", "kelpie --dry-run"},
-		{"kelpie test --update-all|-U"},
-		{"kelpie rule remove|edit|exclude|disable"},
-		{"kelpie rule add"},
-		{"kelpie learn --id|--replace", "kelpie --dry-run"},
-		{"kelpie rule profile apply"},
-		{"kelpie rule promote --replace"},
-		{"kelpie pack remove|update"},
+		{"kelpie rule disable"},
+		{"kelpie rule add|exclude --scope=global"},
+		{"kelpie rule promote --to=global"},
+		{"kelpie pack add|remove --scope=global"},
 		{"kelpie task resume"},
 		{"kelpie task scope *"},
 		{"kelpie task scope --clear"},
 	}
 }
 
+// projectLooseners are those that weaken the rules in force in one repository.
+func projectLooseners() [][]string {
+	return [][]string{
+		{"kelpie baseline", "kelpie --prune"},
+		{"kelpie init --baseline", "kelpie --dry-run"},
+		{"kelpie test --update-all|-U"},
+		{"kelpie rule add|remove|edit|exclude"},
+		{"kelpie learn --id|--replace", "kelpie --dry-run"},
+		{"kelpie rule profile apply"},
+		{"kelpie rule promote --replace|--from"},
+		{"kelpie pack add|remove|update"},
+	}
+}
+
 // guard asks the person before an agent loosens the rules. Its rules are
-// ordinary ones, built only for a subject that could meet them.
+// ordinary ones, built only for a subject that could meet them. A repository can
+// lower it for its own rules, but only the person can for what is theirs.
 func (j *judgement) guard(set *rules.Set, s *subject) {
+	whole := j.home.Settings.Guard || set.Settings.Guard && set.Top != j.home.Top
+	if !whole && !j.home.Settings.User.Guard {
+		return
+	}
 	switch {
 	case s.path == "" && s.command != nil && s.command.Names[0] == "kelpie":
-		if hits := j.matching([]*rules.Rule{commandGuard()}, s); hits != nil && !j.commandOnlyAdds(set, s.command) {
+		looseners := personalLooseners()
+		if whole {
+			looseners = append(looseners, projectLooseners()...)
+		}
+		if hits := j.matching([]*rules.Rule{commandGuard(looseners)}, s); hits != nil && !j.commandOnlyAdds(set, s.command) {
 			j.hits = append(j.hits, hits...)
 		}
-	case s.path != "" && s.access != shell.Read && s.access != shell.MakeFolder:
+	case s.path != "" && s.access != shell.Read && s.access != shell.MakeFolder && (whole || isPersonal(set, s.path)):
 		if j.guards[set] == nil {
 			remember(&j.guards, set, []*rules.Rule{ruleGuard(set, j.home.Top), hookGuard(j.home.Top)})
 		}
@@ -61,6 +80,10 @@ func (j *judgement) guard(set *rules.Set, s *subject) {
 	}
 }
 
+func isPersonal(set *rules.Set, path string) bool {
+	return !rules.Within(set.Top, path) || rules.Within(rules.ConfigHome(), path) || rules.Within(rules.StateHome(), path)
+}
+
 func guardRule(id, message string) *rules.Rule {
 	return &rules.Rule{
 		ID: id, Severity: rules.Error, Action: rules.Ask, Message: message,
@@ -68,10 +91,10 @@ func guardRule(id, message string) *rules.Rule {
 	}
 }
 
-func commandGuard() *rules.Rule {
+func commandGuard(looseners [][]string) *rules.Rule {
 	rule := guardRule("kelpie-guard-commands", "This command loosens what kelpie enforces.")
 	rule.Command = &rules.Command{}
-	for _, forms := range looseners() {
+	for _, forms := range looseners {
 		commands := make([]*rules.Command, len(forms))
 		for i, form := range forms {
 			commands[i], _ = rules.ParseCommand(form)
