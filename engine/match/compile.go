@@ -92,7 +92,8 @@ func (c *compiler) rule(written *rules.Rule) *rule {
 	c.defineRewriters(body.Rewriters)
 	if compiled.kinds = c.link(&compiled.query, body.Matcher.Place); c.problem == nil {
 		c.literals.expansions = 0
-		compiled.need, compiled.confined = compiled.query.need(c.literals), c.confined(compiled)
+		compiled.need = compiled.query.need(c.literals)
+		compiled.confined, compiled.confinedToMember = c.confined(compiled, false), c.confined(compiled, true)
 	}
 	return compiled
 }

@@ -27,9 +27,10 @@ type Set struct {
 type rule struct {
 	*rules.Rule
 	query
-	kinds    kindSet
-	need     *need
-	confined bool // see Selection.Confined
+	kinds kindSet
+	need  *need
+	// These say that the rule judges a node by its top-level item, or its member of a class, alone.
+	confined, confinedToMember bool
 
 	message, prompt template
 	fixes           []fix

@@ -15,36 +15,72 @@ func (s Selection) Confined() bool {
 
 // Narrow is a sharper Select, for the price of a look at the text's outline.
 // It drops the rules whose names are only in comments and strings. If it
-// returns spans, the rest match nothing outside them.
+// returns spans, the rest need no more than those parsed.
 func (s *Set) Narrow(text []byte, selection Selection) (Selection, []source.Span) {
-	if selection.Empty() || slices.ContainsFunc(selection.rules, func(r *rule) bool { return r.need == nil }) {
-		return selection, nil
-	}
 	outline := s.language.Outline(text)
 	if outline == nil {
 		return selection, nil
 	}
-	search := s.literals.search(text, outline.Code)
-	selection.rules = slices.DeleteFunc(slices.Clone(selection.rules), func(r *rule) bool { return !search.satisfies(r.need) })
-	if selection.Empty() || !selection.Confined() {
-		return selection, nil
-	}
-	var spans []source.Span
-	for _, item := range outline.Items {
-		search.moveTo(text[item.Start:item.End], outline.Code[item.Start:item.End])
-		if !slices.ContainsFunc(selection.rules, func(r *rule) bool { return search.satisfies(r.need) }) {
-			continue
-		}
-		if last := len(spans) - 1; last >= 0 && spans[last].End == item.Start {
-			spans[last].End = item.End
-		} else {
-			spans = append(spans, item)
+	n := narrowing{Outline: outline, text: text, search: s.literals.search(text, outline.Code)}
+	whole := source.Span{End: len(text)}
+	selection.rules = n.candidates(selection.rules, whole)
+	if !selection.Confined() {
+		n.keep(whole)
+	} else {
+		for _, item := range outline.Items {
+			n.item(item, n.candidates(selection.rules, item))
 		}
 	}
-	if spans == nil {
+	if n.spans == nil {
 		return Selection{}, nil
 	}
-	return selection, spans
+	return selection, outline.WithoutFiller(n.spans)
+}
+
+// A narrowing gathers the spans of a text that some rule could match in.
+type narrowing struct {
+	*syntax.Outline
+	text   []byte
+	search search
+	spans  []source.Span
+}
+
+// candidates returns the rules whose literals are in a span.
+func (n *narrowing) candidates(rules []*rule, span source.Span) (found []*rule) {
+	n.search.moveTo(n.text[span.Start:span.End], n.Code[span.Start:span.End])
+	for _, rule := range rules {
+		if n.search.satisfies(rule.need) {
+			found = append(found, rule)
+		}
+	}
+	return found
+}
+
+func (n *narrowing) keep(span source.Span) {
+	if last := len(n.spans) - 1; last >= 0 && n.spans[last].End == span.Start {
+		n.spans[last].End = span.End
+	} else {
+		n.spans = append(n.spans, span)
+	}
+}
+
+// item keeps what rules need of an item: nothing, all, or its head and some members.
+func (n *narrowing) item(item source.Span, rules []*rule) {
+	first, _ := slices.BinarySearch(n.Members, item.Start)
+	end, _ := slices.BinarySearch(n.Members, item.End)
+	switch {
+	case len(rules) == 0:
+	case first == end || slices.ContainsFunc(rules, func(r *rule) bool { return !r.confinedToMember }):
+		n.keep(item)
+	default:
+		cuts := append(slices.Clone(n.Members[first:end]), item.End)
+		n.keep(source.Span{Start: item.Start, End: cuts[0]})
+		for i, start := range cuts[:len(cuts)-1] {
+			if member := (source.Span{Start: start, End: cuts[i+1]}); len(n.candidates(rules, member)) > 0 {
+				n.keep(member)
+			}
+		}
+	}
 }
 
 // A height is the highest that a node could be in its tree.
@@ -61,10 +97,12 @@ const (
 type confinement struct {
 	language *syntax.Language
 	calls    int
+	// members makes a class and its body count as the root, and so its members as items.
+	members bool
 }
 
-func (c *compiler) confined(r *rule) bool {
-	check := confinement{language: c.language}
+func (c *compiler) confined(r *rule, members bool) bool {
+	check := confinement{language: c.language, members: members}
 	for _, rewriter := range c.rewriters {
 		if !check.holds(&rewriter.query, topLevel) || rewriter.fix.widens() {
 			return false
@@ -106,7 +144,7 @@ func (c *confinement) heightOf(kinds kindSet) (h height) {
 		return root
 	}
 	for kind := range kinds.all {
-		if c.language.IsRoot(kind) {
+		if c.language.IsRoot(kind) || c.members && c.language.HoldsMembers(kind) {
 			return root
 		}
 		if c.language.MayBeTopLevel(kind) {
@@ -134,7 +172,7 @@ func (c *confinement) holds(m matcher, h height) bool {
 	case *notMatcher:
 		return c.holds(m.part, h)
 	case *nthChild:
-		return h == withinItem && (m.of == nil || c.holds(m.of, withinItem))
+		return h == withinItem && (m.of == nil || c.holds(m.of, c.beside()))
 	case *relation:
 		return c.relationHolds(m, h)
 	case *utilityCall:
@@ -147,15 +185,28 @@ func (c *confinement) holds(m matcher, h height) bool {
 	}
 }
 
-func (c *confinement) relationHolds(m *relation, h height) bool {
-	target := withinItem
-	if m.direction == inside {
-		if target = root; h == withinItem && !m.far {
-			target = topLevel
-		}
-	} else if m.direction != has && h != withinItem {
-		return false
+// beside is the height of the siblings of a node within an item. A class's
+// name and decorators have its body or itself for a sibling.
+func (c *confinement) beside() height {
+	if c.members {
+		return root
 	}
-	// What a stopBy rule says of the root does not matter, for the search ends there.
-	return c.holds(m.target, target) && (m.stopBy == nil || c.holds(m.stopBy, min(target, topLevel)))
+	return withinItem
+}
+
+func (c *confinement) relationHolds(m *relation, h height) bool {
+	target, stop := withinItem, withinItem
+	switch m.direction {
+	case inside:
+		// What a stopBy rule says of the root does not matter: no target lies beyond it.
+		if target, stop = root, topLevel; h == withinItem && !m.far {
+			target = max(topLevel, c.beside())
+		}
+	case precedes, follows:
+		if target, stop = c.beside(), c.beside(); h != withinItem {
+			return false
+		}
+	case has:
+	}
+	return c.holds(m.target, target) && (m.stopBy == nil || c.holds(m.stopBy, stop))
 }

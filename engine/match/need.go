@@ -31,6 +31,7 @@ const (
 	substring literalForm = iota
 	wholeWord             // not part of a longer name
 	callee                // a whole word before a (
+	emptyPair             // two brackets with no code between
 	anyCase               // text is ASCII in lower case
 )
 
@@ -122,6 +123,7 @@ func (p *pattern) appendNeeds(needs []*need, l *literals, g *goal, skipped bool)
 			needs = append(needs, l.constraints[g.text])
 		}
 	case parentGoal:
+		needs = append(needs, p.pairNeed(l, g))
 		afterMany := false
 		for i := range g.children {
 			child := &g.children[i]
@@ -141,6 +143,17 @@ func (p *pattern) appendNeeds(needs []*need, l *literals, g *goal, skipped bool)
 func (p *pattern) isArguments(g *goal) bool {
 	kind := p.language.KindName(g.kind)
 	return g.form == parentGoal && (kind == "arguments" || kind == "argument_list") && p.language.Outlined() && p.strictness <= smart
+}
+
+// pairNeed is for a goal such as [], which in these grammars can have only commas and comments put in it.
+func (p *pattern) pairNeed(l *literals, g *goal) *need {
+	if len(g.children) != 2 || g.kind == 0 || p.strictness > smart || !p.language.Outlined() {
+		return nil
+	}
+	if pair := g.children[0].text + g.children[1].text; pair == "[]" || pair == "{}" {
+		return l.of(pair[:1], emptyPair)
+	}
+	return nil
 }
 
 // calleeNeed is for the goal before a call's arguments: a name, or a member's name.

@@ -29,7 +29,7 @@ func expression(t *rapid.T, depth int) string {
 	if depth == 0 {
 		return pick(t, "a", "log", "dialog", "1", "'TODO'", "`\\nlog`", "é", "1log", "/* ſ */ a")
 	}
-	form := pick(t, "%s", "log(%s)", "%s.log(%s, %s)", "[%s, %s, %s]", "%s == %s", "await %s", "() => { %s; %s }", "f(%s", "!%s")
+	form := pick(t, "%s", "log(%s)", "%s.log(%s, %s)", "[%s, %s, %s]", "%s == %s", "await %s", "() => { %s; %s }", "f(%s", "!%s", "[ /* c */ ,]")
 	var parts []any
 	for range strings.Count(form, "%s") {
 		parts = append(parts, expression(t, rapid.IntRange(0, depth-1).Draw(t, "")))
@@ -46,7 +46,7 @@ func randomMatcher(t *rapid.T, depth int) map[string]any {
 	case "kind":
 		return map[string]any{key: pick(t, "identifier", "array", "call_expression", "await_expression", "arrow_function", "program", "comment", "lexical_declaration")}
 	case "pattern":
-		context := pick(t, "$A", "$$B", "log", "log($A)", "$A.log($$$C)", "[$$$C, a, $$$]", "$A == $B", "await $A", "f($$$,)", "!$A")
+		context := pick(t, "$A", "$$B", "log", "log($A)", "$A.log($$$C)", "[$$$C, a, $$$]", "$A == $B", "await $A", "f($$$,)", "!$A", "[]")
 		return map[string]any{key: map[string]any{"context": context, "strictness": pick(t, strictnessNames...)}}
 	case "regex":
 		return map[string]any{key: pick(t, "^log$", `\blog`, "(?i)todo|s ", "a|==", "(dia)?log", "é+", "^.{3}$")}
@@ -142,6 +142,24 @@ func TestARuleThatLooksAtOtherItemsIsNotConfined(t *testing.T) {
 	} {
 		if got := (Selection{compile(t, "js", rule).rules}).Confined(); got != want {
 			t.Errorf("%s\nconfined: %v", rule, got)
+		}
+	}
+}
+
+func TestMethodsAreLeftOutOnlyIfNoRuleReadsTheirClass(t *testing.T) {
+	const code = "class C:\n  x = 1\n  def f(): a\n  def g(): log(b)\n"
+	for rule, want := range map[string]int{
+		"{pattern: log($A), inside: {kind: function_definition, stopBy: end}}":               2,
+		"{pattern: log($A), inside: {kind: class_definition, stopBy: end}}":                  1,
+		"{kind: class_definition, regex: log}":                                               1,
+		"{kind: identifier, inside: {regex: log}}":                                           1,
+		"{kind: identifier, precedes: {regex: log, stopBy: end}}":                            1,
+		"{kind: function_definition, regex: log, follows: {regex: def}}":                     1,
+		"{kind: call, regex: log, inside: {kind: expression_statement, not: {nthChild: 1}}}": 1,
+	} {
+		set := compile(t, "py", "rule: "+rule)
+		if _, spans := set.Narrow([]byte(code), Selection{set.rules}); len(spans) != want {
+			t.Errorf("%s keeps %v", rule, spans)
 		}
 	}
 }

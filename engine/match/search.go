@@ -76,7 +76,7 @@ func (s *search) holds(l literal) bool {
 	}
 	// bytes.Index is fastest when the first byte is rare.
 	text, skip := s.code, rarest(wanted)
-	if l.form == substring {
+	if l.form == substring || l.form == emptyPair {
 		text = s.text
 	}
 	for from := skip; from < len(text); from++ {
@@ -97,6 +97,10 @@ func (s *search) holds(l literal) bool {
 
 // fits reports whether the text from start to end stands where a literal of the form can.
 func (f literalForm) fits(text []byte, start, end int) bool {
+	if f == emptyPair { // what follows must not start a name, number or string
+		rest := bytes.TrimLeftFunc(text[end:], isBlank)
+		return len(rest) == 0 || !isWordByte(rest[0]) && rest[0] != '"' && rest[0] != '\''
+	}
 	if f == callee && !bytes.HasPrefix(bytes.TrimLeftFunc(text[end:], isBlank), []byte("(")) {
 		return false
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"kelpie/rules"
@@ -21,6 +22,10 @@ type Field uint8
 // A grammar is the part of a language that is read from C when first needed.
 type grammar struct {
 	tables *C.Tables
+	// See tablesFor.
+	parsed    atomic.Int64
+	spreading atomic.Bool
+	dense     atomic.Pointer[C.Tables]
 
 	kinds     []kindInfo
 	errorKind Kind

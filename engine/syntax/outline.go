@@ -13,6 +13,11 @@ type Outline struct {
 	// Items cover the text. Each is a run of top-level nodes that parses alone
 	// to the same nodes as it does in its place.
 	Items []source.Span
+	// Members are the offsets at which the methods of top-level Python classes
+	// start, all but a class's first statement. Any of them can be left out.
+	Members []int
+	// Filler is the insides of long comments, which the parser can skip with no change to the tree.
+	Filler []source.Span
 	// Code is the text with spaces for the comments and strings that surely hold no name.
 	Code []byte
 }
@@ -51,6 +56,11 @@ func (l *Language) IsRoot(kind Kind) bool {
 	return l.dialect != nil && l.KindName(kind) == l.dialect.root
 }
 
+// HoldsMembers reports whether a node of a kind could change when members are left out.
+func (l *Language) HoldsMembers(kind Kind) bool {
+	return listed("class_definition decorated_definition block", l.KindName(kind))
+}
+
 // MayBeTopLevel reports whether a child of the root could have a kind, in a language with outlines.
 func (l *Language) MayBeTopLevel(kind Kind) bool {
 	name := l.KindName(kind)
@@ -58,6 +68,8 @@ func (l *Language) MayBeTopLevel(kind Kind) bool {
 		listed("statement declaration definition comment block", name[strings.LastIndexByte(name, '_')+1:]) ||
 		listed("package_clause hash_bang_line line_continuation function_signature module internal_module import_alias ERROR", name)
 }
+
+const maxFillers, minFiller = 32, 100
 
 // An outliner scans one text.
 type outliner struct {
@@ -67,7 +79,9 @@ type outliner struct {
 	at        int
 	last      int    // the offset of the last byte of code that is not white space, or -1
 	open      []byte // the closing bracket of each that is open; a backquote for ${
-	decorated bool   // the last line at the margin was a decorator
+	decorated bool   // the last statement was a decorator
+	inClass   bool   // the last statement at the margin was a class
+	indent    []byte // of its body, once that is known
 }
 
 // Outline returns nil for a language that it does not know, and for text whose
@@ -76,7 +90,7 @@ func (l *Language) Outline(text []byte) *Outline {
 	if l.dialect == nil {
 		return nil
 	}
-	o := outliner{dialect: l.dialect, text: text, Outline: Outline{[]source.Span{{End: len(text)}}, bytes.Clone(text)}, last: -1}
+	o := outliner{dialect: l.dialect, text: text, Outline: Outline{Items: []source.Span{{End: len(text)}}, Code: bytes.Clone(text)}, last: -1}
 	o.lineStart()
 	for o.at < len(text) {
 		switch c := text[o.at]; c {
@@ -99,21 +113,32 @@ func (l *Language) Outline(text []byte) *Outline {
 	return &o.Outline
 }
 
-// lineStart starts an item here if it can.
+// lineStart starts an item or member here if it can.
 func (o *outliner) lineStart() {
-	rest := o.text[o.at:]
-	length := wordLength(rest)
-	decorator := o.python && len(rest) > 0 && rest[0] == '@'
-	if len(o.open) > 0 || length == 0 && !decorator {
+	if len(o.open) > 0 {
 		return
 	}
-	decorated, word := o.decorated, string(rest[:length])
-	if o.decorated = decorator; decorated || o.last < 0 || listed(o.continuations, word) || !o.closed() {
+	line := o.text[o.at:]
+	rest := bytes.TrimLeft(line, " \t")
+	if len(rest) == 0 || strings.IndexByte("#\r\n", rest[0]) >= 0 {
 		return
 	}
-	if o.openers == "" || listed(o.openers, word) && bytes.HasPrefix(rest[length:], []byte(" ")) {
-		o.Items[len(o.Items)-1].End = o.at
-		o.Items = append(o.Items, source.Span{Start: o.at, End: len(o.text)})
+	indent, word, decorated := line[:len(line)-len(rest)], string(rest[:wordLength(rest)]), o.decorated
+	o.decorated = o.python && rest[0] == '@'
+	starts := !decorated && o.last >= 0 && (word != "" || o.decorated) && !listed(o.continuations, word) && o.closed()
+	switch {
+	case len(indent) == 0:
+		if starts && (o.openers == "" || listed(o.openers, word) && bytes.HasPrefix(rest[len(word):], []byte(" "))) {
+			o.Items[len(o.Items)-1].End = o.at
+			o.Items = append(o.Items, source.Span{Start: o.at, End: len(o.text)})
+		}
+		// A second class in one item is part of the first one's last member.
+		first := len(o.Members) == 0 || o.Members[len(o.Members)-1] < o.Items[len(o.Items)-1].Start
+		o.inClass, o.indent = o.python && word == "class" && first, nil
+	case o.inClass && o.indent == nil:
+		o.indent, o.inClass = indent, o.text[o.last] == ':'
+	case o.inClass && starts && bytes.Equal(indent, o.indent) && (o.decorated || listed("def async", word)):
+		o.Members = append(o.Members, o.at)
 	}
 }
 
@@ -149,8 +174,16 @@ func (o *outliner) mark(c byte) (ok bool) {
 		return true
 	case !o.python && bytes.HasPrefix(rest, []byte("/*")):
 		length := bytes.Index(rest[2:], []byte("*/"))
-		o.pass(length+4, length >= 0 && (!o.javaScript || rest[2] == '*'))
-		return length >= 0
+		if length < 0 {
+			return false
+		}
+		prose := !o.javaScript || rest[2] == '*'
+		// The runtime goes through the skipped spans at each token, so they must be few.
+		if first := bytes.IndexByte(rest[:length], '\n') + 1; prose && first > 0 && length-first > max(len(o.text)/maxFillers, minFiller) {
+			o.Filler = append(o.Filler, source.Span{Start: o.at + first, End: o.at + length + 2})
+		}
+		o.pass(length+4, prose)
+		return true
 	case c == '"' || c == '\'' || c == '`':
 		ok = o.quoted(c)
 	case c == '/' && o.javaScript && o.expectsValue():
@@ -253,6 +286,20 @@ func (o *outliner) regex() bool {
 		}
 	}
 	return false
+}
+
+// WithoutFiller cuts the filler out of spans, which are in order and hold each comment whole.
+func (o *Outline) WithoutFiller(spans []source.Span) (kept []source.Span) {
+	filler := o.Filler
+	for _, span := range spans {
+		for ; len(filler) > 0 && filler[0].Start < span.End; filler = filler[1:] {
+			if filler[0].Start > span.Start {
+				kept, span.Start = append(kept, source.Span{Start: span.Start, End: filler[0].Start}), filler[0].End
+			}
+		}
+		kept = append(kept, span)
+	}
+	return kept
 }
 
 // Changed returns the items of two versions of a text that hold all that differs.

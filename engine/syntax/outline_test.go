@@ -44,10 +44,37 @@ func checkOutline(t rapid.TB, language *Language, text []byte) {
 		halves[i%2] = append(halves[i%2], item)
 	}
 	for _, spans := range halves {
-		if part := must(Parse(language, text, spans...)); spans != nil && !part.broken && !slices.Equal(below(part, spans...), below(whole, spans...)) {
+		if part := must(Parse(language, text, outline.WithoutFiller(spans)...)); spans != nil && !part.broken && !slices.Equal(below(part, spans...), below(whole, spans...)) {
 			t.Fatalf("%q: the items %v parse differently alone", text, spans)
 		}
 	}
+}
+
+func TestAMethodParsesTheSameWithoutTheOneBefore(t *testing.T) {
+	language := must(Named("py"))
+	text := []byte("class C:\n  @a\n  def f(): pass\n  @b\n  @c\n  def g():\n    def h(): pass\n  # note\n  def i(): pass\n  x = 1,\nclass D:\n  b\n  def j(): pass\n")
+	members := language.Outline(text).Members
+	if want := []int{bytes.Index(text, []byte("  @b")), bytes.Index(text, []byte("  def i"))}; !slices.Equal(members, want) {
+		t.Fatalf("got %v, want %v", members, want)
+	}
+	rest := source.Span{Start: members[1], End: len(text)}
+	if !slices.Equal(below(must(Parse(language, text, source.Span{End: members[0]}, rest)), rest), below(must(Parse(language, text)), rest)) {
+		t.Error("it parses differently")
+	}
+}
+
+func TestSpreadTablesGiveTheSameTrees(t *testing.T) {
+	eachSample(t, func(t *testing.T, language *Language, text []byte) {
+		var trees [2]*Tree
+		for i := range trees {
+			fresh := &Language{Name: language.Name, bundled: language.bundled, module: language.module}
+			fresh.grammar().tablesFor(i << 30)
+			trees[i] = must(Parse(fresh, text))
+		}
+		if !slices.Equal(trees[0].nodes, trees[1].nodes) {
+			t.Error("the trees differ")
+		}
+	})
 }
 
 func TestItemsParseAloneAsTheyDoInPlace(t *testing.T) {

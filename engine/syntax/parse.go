@@ -117,8 +117,16 @@ func (p *Parser) run(text []byte, edit *C.Edit, only []C.Range) (*Tree, error) {
 	if p.previous = nil; p.session == nil {
 		p.session = openSession()
 	}
+	read := len(text)
+	if only != nil {
+		read = 0
+		for _, part := range only {
+			read += int(part.end_byte - part.start_byte)
+		}
+	}
+	tables := p.language.grammar().tablesFor(read)
 	maxTime, maxMemory := baseTime+time.Duration(len(text))*timePerByte, baseMemory+memoryPerByte*C.uint64_t(len(text))
-	tree := p.tree(text, C.kelpie_parse(p.session, p.language.grammar().tables,
+	tree := p.tree(text, C.kelpie_parse(p.session, tables,
 		(*C.char)(unsafe.Pointer(unsafe.SliceData(text))), C.uint32_t(len(text)),
 		edit, unsafe.SliceData(only), C.uint32_t(len(only)), C.uint64_t(maxTime.Microseconds()), maxMemory))
 	if tree == nil {

@@ -5,3 +5,8 @@ export const f = <T,>(a: T, b?: Array<T>): Promise<T> =>
   });
 
 interface I { m(x: number): void; [k: string]: unknown }
+/**
+ * A comment this long is skipped by the parser when an outline is at hand, from the end of its
+ * first line to its closing mark, and its node is the same.
+ */
+const g = 1
