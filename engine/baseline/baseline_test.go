@@ -57,6 +57,7 @@ func TestWhatWasRecordedIsAcceptedInAnyLayout(t *testing.T) {
 	layouts := []func([]byte) []byte{
 		bytes.Clone,
 		func(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n")) },
+		func(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\n"), []byte(" ")) },
 		func(text []byte) []byte { return append([]byte(source.BOM), text...) },
 		func(text []byte) []byte {
 			var formatted bytes.Buffer

@@ -61,7 +61,8 @@ func encode(entries []Entry) []byte {
 
 // hasLayout reports whether text looks as encode left it.
 func hasLayout(text []byte) bool {
-	return bytes.HasPrefix(text, []byte(header)) && bytes.HasSuffix(bytes.TrimSpace(text), []byte(footer)) &&
+	first, _, _ := bytes.Cut(text, []byte{'\n'})
+	return string(bytes.TrimSpace(first)) == header && bytes.HasSuffix(bytes.TrimSpace(text), []byte(footer)) &&
 		!bytes.Contains(text, []byte("<<<<<<<"))
 }
 
