@@ -127,6 +127,7 @@ func find(file *source.File, tree *syntax.Tree, selection Selection, detailed bo
 	for _, hit := range r.hits {
 		found := finding.Finding{Rule: hit.rule.Rule, File: file, Span: tree.Span(hit.node), Language: tree.Language.Name}
 		if detailed {
+			r.steps = max(r.steps, stepsPerFinding)
 			if err := r.describe(&found, hit); err != nil {
 				giveUp(hit.rule, err)
 				continue

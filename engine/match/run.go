@@ -72,6 +72,10 @@ type run struct {
 const (
 	baseSteps, stepsPerNode = 200_000_000, 500
 	maxDepth                = 10_000
+	// Matches within matches each quote the rest, so what they quote is dear.
+	stepsPerKeptByte = 8
+	// Each finding has these to itself, so that one rule cannot use up another's.
+	stepsPerFinding = 1000 * stepsPerKeptByte
 )
 
 var (

@@ -107,7 +107,7 @@ func (r *run) fill(t *template, values []derived) []byte {
 	out := make([]byte, 0, 64+len(t.tail))
 	for _, slot := range t.slots {
 		text, indent, _ := r.value(slot.name, slot.many, values)
-		r.spend(len(text))
+		r.spend(stepsPerKeptByte * len(text))
 		out = append(append(out, slot.before...), reindent(text, indent, slot.indent)...)
 	}
 	return append(out, t.tail...)

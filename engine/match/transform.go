@@ -97,8 +97,9 @@ func (r *run) derive(transforms []transform) (values []derived) {
 		t := &transforms[i]
 		text, _, ok := r.value(t.source, t.many, values)
 		if ok {
-			text = r.apply(t, text)
 			r.spend(len(text))
+			text = r.apply(t, text)
+			r.spend(stepsPerKeptByte * len(text))
 		}
 		if b := r.lookup(t.source, t.many); b != nil && ok {
 			text = reindent(text, indentAt(r.tree.Text, r.span(b).Start), 0)
