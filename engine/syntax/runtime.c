@@ -1,5 +1,7 @@
 #include "runtime.h"
 
+#include <setjmp.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -102,7 +104,43 @@ static unsigned serialize(void *scanner, char *out) {
   return length;
 }
 
-void kelpie_start(void) { ts_set_allocator(allocate, allocate_zeroed, reallocate, release); }
+// A grammar that aborts or faults costs only its own parse, whose memory is the
+// session's. Any other signal goes to the handler that was there before.
+#ifdef _WIN32
+#define parse_guarded ts_parser_parse_string
+static void catch_crashes(void) {}
+#else
+static _Thread_local sigjmp_buf *escape;
+static struct sigaction earlier[NSIG];
+
+static void crashed(int signal, siginfo_t *info, void *context) {
+  if (escape) siglongjmp(*escape, 1);
+  earlier[signal].sa_sigaction(signal, info, context);
+}
+
+static void catch_crashes(void) {
+  struct sigaction action = {.sa_sigaction = crashed, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
+  sigfillset(&action.sa_mask);
+  for (int *signal = (int[]){SIGABRT, SIGSEGV, SIGBUS, 0}; *signal; signal++) sigaction(*signal, &action, &earlier[*signal]);
+}
+
+static void *parse_guarded(void *parser, const void *old, const char *text, uint32_t length) {
+  sigjmp_buf here;
+  if (sigsetjmp(here, 1)) {
+    current->parser = NULL, current->exhausted = true; // too broken to delete
+    return escape = NULL;
+  }
+  escape = &here;
+  void *tree = ts_parser_parse_string(parser, old, text, length);
+  escape = NULL;
+  return tree;
+}
+#endif
+
+void kelpie_start(void) {
+  ts_set_allocator(allocate, allocate_zeroed, reallocate, release);
+  catch_crashes();
+}
 
 // ABI 15 adds members at the end and a reserved word set to each lex mode. A
 // grammar without reserved words loses nothing when both are dropped.
@@ -138,7 +176,7 @@ Subtree *kelpie_parse(Session *s, Tables *grammar, char *text, uint32_t length, 
     ts_parser_set_cancellation_flag(s->parser, &s->exhausted);
   }
   ts_parser_set_timeout_micros(s->parser, max_micros);
-  s->tree = ts_parser_parse_string(s->parser, old, text, length);
+  s->tree = parse_guarded(s->parser, old, text, length);
   ts_tree_delete(old);
   current = NULL;
   return s->exhausted ? NULL : s->tree; // a TSTree starts with its root
