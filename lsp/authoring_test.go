@@ -3,6 +3,8 @@ package lsp
 import (
 	"strings"
 	"testing"
+
+	"kelpie/rules"
 )
 
 const (
@@ -76,4 +78,17 @@ func TestBanKeepsToAstGrepsLayout(t *testing.T) {
 	e.choose("a.js", between(0, 0, 0, 8), "Ban code like this")
 	e.contains(e.read("lint/no-alert.yml"), "alert($$$ARGS)")
 	e.contains(e.read("cases/no-alert-test.yml"), "alert(1)")
+}
+
+func TestBanPutsTheRuleWhereItBelongs(t *testing.T) {
+	const byor = "-- .byor/commands/project/c.yml --\n{language: bash, rule: {pattern: ssh}}\n-- .byor/rules/project/r.yml --\n"
+	for folder, files := range map[string]string{
+		".kelpie/local/rules": "-- " + rules.PrivateMark + " --\n" + rules.PrivateText,
+		".byor/rules/project": byor + noDebugger,
+	} {
+		e := start(t, files, `{}`)
+		e.open("a.js", "alert(1)")
+		e.choose("a.js", between(0, 0, 0, 8), "Ban code like this")
+		e.contains(e.read(folder+"/no-alert.yml"), "alert($$$ARGS)")
+	}
 }

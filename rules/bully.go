@@ -68,9 +68,9 @@ func (b *bullyReader) skip(pattern Text) {
 // configuration are no part of that path.
 func (b *bullyReader) tailGlob(pattern string) (Glob, error) {
 	if filepath.IsAbs(pattern) {
-		return NewGlob(Relative(b.root, filepath.FromSlash(pattern)))
+		return newGlob(Relative(b.root, filepath.FromSlash(pattern)))
 	}
-	glob, err := NewGlob(pattern)
+	glob, err := newGlob(pattern)
 	if !strings.HasPrefix(glob.Pattern, "**/") {
 		glob.Pattern = "**/" + glob.Pattern
 	}

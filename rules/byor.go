@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -113,9 +112,4 @@ func (l *layer) readByorPackage(name Text, ruleCopies, commandCopies string) {
 	default:
 		l.fail(name.Place, "package %q is not in byor's packages folder; put it there, or take it out of the list", name.Value)
 	}
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

@@ -73,7 +73,7 @@ func parsePhrase(text string) (phrase Phrase, err error) {
 			if pattern == "" || pattern == "&&" {
 				return nil, fmt.Errorf("%q is more than one program; write a|b for alternatives, or use pipedFrom or glob", text)
 			}
-			glob, err := NewTextGlob(pattern)
+			glob, err := newTextGlob(pattern)
 			if err != nil {
 				return nil, err
 			}
@@ -87,9 +87,9 @@ func parsePhrase(text string) (phrase Phrase, err error) {
 	return phrase, nil
 }
 
-// NewTextGlob is NewGlob for text that is not a path, where "./" counts.
-func NewTextGlob(pattern string) (Glob, error) {
-	_, err := NewGlob(pattern)
+// newTextGlob is newGlob for text that is not a path, where "./" counts.
+func newTextGlob(pattern string) (Glob, error) {
+	_, err := newGlob(pattern)
 	return Glob{Pattern: pattern}, err
 }
 
@@ -194,7 +194,7 @@ func (r *reader) words(node *yaml.Node) (globs Globs) {
 }
 
 func (r *reader) textGlob(node *yaml.Node) Glob {
-	glob, err := NewTextGlob(r.text(node))
+	glob, err := newTextGlob(r.text(node))
 	r.check(node, err)
 	return glob
 }

@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -142,11 +141,7 @@ func (r *reader) userSetting(user *UserSettings, key string, value *yaml.Node) {
 // folders reads absolute paths, and follows their links.
 func (r *reader) folders(node *yaml.Node) (folders []string) {
 	for _, item := range r.list(node) {
-		path := r.text(item)
-		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path+"/", "~/") {
-			path = home + path[1:]
-		}
-		if filepath.IsAbs(path) {
+		if path := ExpandHome(r.text(item)); filepath.IsAbs(path) {
 			folders = append(folders, RealPath(path))
 		} else {
 			r.fail(item, "%q is not an absolute path; write it in full", item.Value)

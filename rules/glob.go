@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -18,8 +17,8 @@ type Glob struct {
 	WithinName bool
 }
 
-// NewGlob checks a pattern and drops a leading "./".
-func NewGlob(pattern string) (Glob, error) {
+// newGlob checks a pattern and drops a leading "./".
+func newGlob(pattern string) (Glob, error) {
 	if !doublestar.ValidatePattern(pattern) {
 		return Glob{}, fmt.Errorf("glob %q is malformed; close each [ and {, or escape it with a backslash", pattern)
 	}
@@ -62,20 +61,19 @@ type RootedGlobs struct {
 // Match reports whether any of the globs takes in an absolute path.
 func (g RootedGlobs) Match(path string) bool { return g.Globs.Match(Relative(g.Root, path)) }
 
-// Relative spells an absolute path as globs see it: from root, with slashes.
-// A path outside root stays absolute.
-func Relative(root, path string) string {
-	if Within(root, path) {
-		path = strings.TrimPrefix(path[len(root):], string(filepath.Separator))
+// literally escapes those of text's characters that are among special, for a glob.
+func literally(text, special string) string {
+	var escaped strings.Builder
+	for _, char := range text {
+		if strings.ContainsRune(special, char) {
+			escaped.WriteByte('\\')
+		}
+		escaped.WriteRune(char)
 	}
-	return filepath.ToSlash(path)
+	return escaped.String()
 }
 
-// Within reports whether path is root or lies below it. Both must be clean.
-func Within(root, path string) bool {
-	rest, ok := strings.CutPrefix(path, root)
-	return ok && root != "" && (rest == "" || rest[0] == filepath.Separator || root[len(root)-1] == filepath.Separator)
-}
+const globSpecials = `\*?[]{}`
 
 var globShape = shape{"glob", []string{"glob", "caseInsensitive"}}
 
@@ -86,7 +84,7 @@ func (r *reader) globs(node *yaml.Node) (globs Globs) {
 			fields := r.fields(item, globShape)
 			pattern, foldCase = fields.need("glob"), r.flag(fields.get("caseInsensitive"))
 		}
-		glob, err := NewGlob(r.text(pattern))
+		glob, err := newGlob(r.text(pattern))
 		r.check(item, err)
 		glob.FoldCase = foldCase
 		globs = append(globs, glob)

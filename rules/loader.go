@@ -1,11 +1,9 @@
 package rules
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 )
 
@@ -127,7 +125,8 @@ func (l *Loader) given(dir string) *Set {
 	}
 	next := l.userSet(top, repo).done().extend(root)
 	if len(present) == 0 {
-		next.fail(Place{File: l.config}, "no configuration here; name a .kelpie or .byor folder, an sgconfig.yml, .bully.yml or abide.yaml, or the folder that holds one")
+		next.fail(Place{File: l.config}, "no configuration here; name a .kelpie or .byor folder, "+
+			"an sgconfig.yml, .bully.yml or abide.yaml, or the folder that holds one")
 	}
 	l.sets[repo] = next.readAll(home, present).done()
 	return l.sets[repo]
@@ -166,40 +165,4 @@ func formatsIn(dir string) (present []format) {
 		}
 	}
 	return present
-}
-
-// Repository returns the top of the git work tree that holds dir, or "".
-func Repository(dir string) string {
-	for !exists(filepath.Join(dir, ".git")) {
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return ""
-		}
-		dir = parent
-	}
-	return dir
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-// GitFolders returns a work tree's own git folder and the one that it shares
-// with its other work trees, without the cost of starting git.
-func GitFolders(repo string) (own, common string) {
-	follow := func(file, prefix, otherwise string) string {
-		text, err := ReadFile(file, 1<<16, "")
-		if err != nil {
-			return otherwise
-		}
-		target := filepath.FromSlash(strings.TrimSpace(strings.TrimPrefix(string(text), prefix)))
-		if !filepath.IsAbs(target) {
-			target = fmt.Sprintf("%s%c%s", filepath.Dir(file), filepath.Separator, target)
-		}
-		return RealPath(target)
-	}
-	own = filepath.Join(repo, ".git")
-	own = follow(own, "gitdir:", own)
-	return own, follow(filepath.Join(own, "commondir"), "", own)
 }

@@ -53,7 +53,7 @@ func TestGlobsMatchAsAstGrepsDo(t *testing.T) {
 		"b.js":        "b.js",
 		"src":         "",
 	} {
-		glob, _ := NewGlob(pattern)
+		glob, _ := newGlob(pattern)
 		var got []string
 		for _, name := range []string{"b.js", "src/b.js", "src/a/c.js", "src/d.py"} {
 			if glob.Match(name) {

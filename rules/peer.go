@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"gopkg.in/yaml.v3"
 )
@@ -69,17 +68,3 @@ func (r *reader) path(node *yaml.Node, folder string) string {
 	}
 	return filepath.Join(folder, path)
 }
-
-// literally escapes those of text's characters that are among special, for a glob.
-func literally(text, special string) string {
-	var escaped strings.Builder
-	for _, char := range text {
-		if strings.ContainsRune(special, char) {
-			escaped.WriteByte('\\')
-		}
-		escaped.WriteRune(char)
-	}
-	return escaped.String()
-}
-
-const globSpecials = `\*?[]{}`

@@ -1,8 +1,3 @@
-// Package rules is the rule model and everything that reads files into it.
-//
-// A Rule is plain data, whatever its kind and whichever tool's file it came
-// from. Nothing here parses source code or starts a process, and nothing that
-// a Loader returns changes afterwards, so any goroutine may read it.
 package rules
 
 import (

@@ -68,8 +68,8 @@ func (r *reader) checkNameMarks(node *yaml.Node, task *Task) {
 	}
 	for _, glob := range globs {
 		before, after, _ := strings.Cut(glob.Pattern, NameMark)
-		_, badBefore := NewGlob(before)
-		_, badAfter := NewGlob(after)
+		_, badBefore := newGlob(before)
+		_, badAfter := newGlob(after)
 		if strings.Count(glob.Pattern, NameMark) != 1 || badBefore != nil || badAfter != nil {
 			r.fail(node, "glob %q must hold %s once, outside any braces, as every glob of this task must", glob.Pattern, NameMark)
 		}

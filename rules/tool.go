@@ -11,7 +11,7 @@ type Tool struct {
 	// Names are kinds of call (shell, edit, write, delete, read, search, fetch,
 	// agent, mcp, other), an agent's own names for its tools, or mcp__server__tool.
 	Names Globs
-	// Paths and Except come from NewPathGlob.
+	// Paths and Except come from newPathGlob.
 	Paths, Except Globs
 	// Outside holds for a path that leads out of the project, Inside for the rest.
 	Outside, Inside bool
@@ -28,17 +28,17 @@ type Rank struct {
 	Index int
 }
 
-// NewPathGlob reads a glob over the paths that a tool touches, as .gitignore
+// newPathGlob reads a glob over the paths that a tool touches, as .gitignore
 // would: a bare name matches at any depth, and a folder takes in all that it
 // holds. A pattern that starts with / or ~/ is not relative to the project.
-func NewPathGlob(pattern string) (Glob, error) {
+func newPathGlob(pattern string) (Glob, error) {
 	if trimmed := strings.TrimRight(pattern, "/"); trimmed != "" {
 		pattern = trimmed
 	}
 	if !strings.Contains(pattern, "/") && pattern != "~" {
 		pattern = "**/" + pattern
 	}
-	glob, err := NewGlob(pattern)
+	glob, err := newGlob(pattern)
 	// Letter case is no way round a rule where the file system ignores it.
 	glob.WithinName, glob.FoldCase = true, true
 	return glob, err
@@ -67,7 +67,7 @@ func (r *reader) tool(node *yaml.Node) *Tool {
 }
 
 func (r *reader) pathGlob(node *yaml.Node) Glob {
-	glob, err := NewPathGlob(r.text(node))
+	glob, err := newPathGlob(r.text(node))
 	r.check(node, err)
 	return glob
 }

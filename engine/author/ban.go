@@ -131,15 +131,21 @@ func exampleFor(ctx context.Context, try engine.Trial, tree *syntax.Tree, node s
 	return "", false
 }
 
-// foldersFor keeps a project that has only ast-grep's layout in that layout.
+// foldersFor keeps a private set-up private, and a project that has only
+// ast-grep's or byor's layout in that layout.
 func foldersFor(project *engine.Project) (ruleFolder, testFolder string) {
 	own := filepath.Join(project.Root, ".kelpie")
+	if rules.IsPrivate(project.Root) {
+		return filepath.Join(own, "local", "rules"), filepath.Join(own, "local", "tests")
+	}
 	ruleFolder, testFolder = filepath.Join(own, "rules"), filepath.Join(own, "tests")
 	if slices.Contains(project.Sources, own) {
 		return ruleFolder, testFolder
 	}
 	for _, rule := range project.Rules {
-		if rule.Origin.Scope == rules.ScopeProject && rule.Origin.Root == project.Root && roleOf(project, rule.Origin.File) == ruleFile {
+		ours := rule.Origin.Scope == rules.ScopeProject && rule.Origin.Root == project.Root
+		// byor keeps command rules in a folder apart, where a rule for files would be ignored.
+		if ours && rule.Command == nil && roleOf(project, rule.Origin.File) == ruleFile {
 			ruleFolder = filepath.Dir(rule.Origin.File)
 			break
 		}

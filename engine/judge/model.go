@@ -58,10 +58,10 @@ type program struct {
 // repository's settings, instructions or files.
 func (p program) model(top string, ask func(p program, ctx context.Context, dir string, prompt Prompt) (string, error)) (_ *Model, err error) {
 	name := p.path
-	if p.path, err = script.Locate(rules.ConfigHome(), script.ExpandHome(name)); err != nil {
+	if p.path, err = script.Locate(rules.ConfigHome(), rules.ExpandHome(name)); err != nil {
 		return nil, err
 	}
-	isHome := rules.Within(top, rules.RealPath(script.ExpandHome("~"))) // some people keep their home in git
+	isHome := rules.Within(top, rules.RealPath(rules.ExpandHome("~"))) // some people keep their home in git
 	if filepath.Base(name) == name && !isHome && rules.Within(top, rules.RealPath(filepath.Dir(p.path))) {
 		return nil, fmt.Errorf("PATH finds %s inside the repository, at %s; install it elsewhere", name, p.path)
 	}

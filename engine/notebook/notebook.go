@@ -69,7 +69,8 @@ func appendOffsets(offsets []int32, quoted string, start int) []int32 {
 	for i := 1; i < len(quoted)-1; {
 		written, decoded := 1, 1
 		if quoted[i] == '\\' && quoted[i+1] == 'u' {
-			if written = len(`\u0000`); strings.HasPrefix(quoted[i+written:], `\u`) && strings.ToLower(quoted[i+2:i+4]) >= "d8" && strings.ToLower(quoted[i+2:i+4]) <= "db" {
+			written = len(`\u0000`)
+			if top := strings.ToLower(quoted[i+2 : i+4]); "d8" <= top && top <= "db" && strings.HasPrefix(quoted[i+written:], `\u`) {
 				written *= 2 // a surrogate pair
 			}
 			decoded = len(gjson.Parse(`"` + quoted[i:i+written] + `"`).Str)

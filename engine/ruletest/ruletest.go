@@ -73,7 +73,9 @@ func RunAll(ctx context.Context, e *engine.Engine, project *engine.Project, opti
 	return runFolders(ctx, e, project, project.Tests, options)
 }
 
-func runFolders(ctx context.Context, e *engine.Engine, project *engine.Project, folders []rules.TestFolder, options Options) ([]Outcome, []finding.Notice) {
+func runFolders(ctx context.Context, e *engine.Engine, project *engine.Project, folders []rules.TestFolder,
+	options Options,
+) ([]Outcome, []finding.Notice) {
 	var tests []rules.Test
 	var problems finding.Result
 	for _, folder := range folders {
@@ -87,7 +89,8 @@ func runFolders(ctx context.Context, e *engine.Engine, project *engine.Project, 
 }
 
 // Run runs tests against a project's rules, those that are switched off too.
-func Run(ctx context.Context, e *engine.Engine, project *engine.Project, tests []rules.Test, options Options) (outcomes []Outcome, notices []finding.Notice) {
+func Run(ctx context.Context, e *engine.Engine, project *engine.Project, tests []rules.Test, options Options) ([]Outcome, []finding.Notice) {
+	var outcomes []Outcome
 	var faults finding.Result
 	var order []*rules.Rule
 	byRule := map[*rules.Rule][]rules.Test{}

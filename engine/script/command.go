@@ -35,7 +35,7 @@ func prepare(dir string, s *rules.Script) (*command, error) {
 		return c, c.prepareLine()
 	}
 	for _, word := range s.Words {
-		c.argv = append(c.argv, ExpandHome(word))
+		c.argv = append(c.argv, rules.ExpandHome(word))
 	}
 	var err error
 	c.name = filepath.Base(s.Words[0])
@@ -117,7 +117,7 @@ func (c *command) locatePrograms(statement *syntax.Stmt) error {
 		}
 		if name := first.Args[0].Lit(); name != "" && !strings.ContainsAny(name, `\*?{`) && !strings.Contains(builtins, " "+name+" ") {
 			c.name = filepath.Base(name)
-			_, err := Locate(c.dir, ExpandHome(name))
+			_, err := Locate(c.dir, rules.ExpandHome(name))
 			return err
 		}
 	}
@@ -182,18 +182,6 @@ func findUses(parsed *syntax.File, line string) (found uses) {
 		return true
 	})
 	return found
-}
-
-// ExpandHome replaces a leading ~ as a shell would.
-func ExpandHome(word string) string {
-	if word != "~" && !strings.HasPrefix(word, "~/") {
-		return word
-	}
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return word
-	}
-	return home + word[1:]
 }
 
 // Locate returns the file that a program's name stands for when run from dir.

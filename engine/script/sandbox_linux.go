@@ -48,7 +48,7 @@ func runConfined(process *exec.Cmd, sandbox rules.Sandbox) error {
 		defer os.RemoveAll(scratch)
 		process.Env, writable = append(process.Env, "TMPDIR="+scratch), []string{scratch}
 		for _, folder := range sandbox.Writable {
-			if folder = ExpandHome(folder); !filepath.IsAbs(folder) {
+			if folder = rules.ExpandHome(folder); !filepath.IsAbs(folder) {
 				folder = filepath.Join(process.Dir, folder)
 			}
 			writable = append(writable, folder)

@@ -174,7 +174,7 @@ func (s *search) packageScripts(path string) {
 
 // operand takes in the files that a word may name, from any folder.
 func (s *search) operand(word string, runs bool) {
-	if word = filepath.FromSlash(script.ExpandHome(word)); word == "" {
+	if word = filepath.FromSlash(rules.ExpandHome(word)); word == "" {
 		return
 	}
 	if filepath.IsAbs(word) {

@@ -154,6 +154,9 @@ type (
 )
 
 func (c *check) checkFiles(ctx context.Context, projects []*engine.Project, files int, scan structuralScan, scanExternal externalScan) {
+	if slices.ContainsFunc(projects, func(p *engine.Project) bool { return p.Disabled(c.dir) }) {
+		fmt.Fprintln(c.stderr, switchedOff) // the person's choice, which must still not look like a pass
+	}
 	// Scripts and fixes may both rewrite files; whichever was asked to goes first.
 	var external []finding.Finding
 	if !c.fix {

@@ -72,7 +72,9 @@ func (i *initialization) run(ctx context.Context) error {
 	}
 	e := i.engine(engine.Options{})
 	set, stack := e.Project(i.top).Set, setup.Survey(i.top, e.List(ctx, []string{i.top}).Files)
-	if _, err := setup.NewPlan(set, stack, setup.Choices{Preset: cmp.Or(i.Preset, "solo"), Private: i.Private, Gate: i.Gate, Source: i.Source}); err != nil {
+	flagged := i.Choices
+	flagged.Preset = cmp.Or(i.Preset, "solo")
+	if _, err := setup.NewPlan(set, stack, flagged); err != nil {
 		return err // before any question is asked in vain
 	}
 	if !i.dryRun {
@@ -115,7 +117,7 @@ func (i *initialization) choose(set *rules.Set, stack *setup.Stack) {
 	i.Preset = cmp.Or(i.Preset, "solo")
 	// Running init again, to add a linter say, must not bring a private set-up to light.
 	if !i.flags.Changed("private") && !i.Gate {
-		i.Private = setup.UsualScope(i.top) == rules.ScopeLocal
+		i.Private = rules.IsPrivate(i.top)
 	}
 	for _, linter := range stack.Linters {
 		if setup.Has(set, linter.ID, setup.ScopeOf(i.Private)) || i.person != nil && i.person.err != nil {

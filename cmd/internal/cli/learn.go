@@ -90,6 +90,7 @@ func (l *learning) saveRule(ctx context.Context) (err error) {
 		_, err = l.stdout.Write(l.draft.Text)
 		return err
 	}
+	l.draft.MadeUpID = l.ID == ""
 	return l.addRule(ctx, l.draft)
 }
 

@@ -14,6 +14,8 @@ import (
 	"kelpie/rules"
 )
 
+const switchedOff = "kelpie is switched off in this folder; `kelpie rule enable` switches it on"
+
 // A listedRule is a row of `kelpie rule list`.
 type listedRule struct {
 	ID        string   `json:"id"`
@@ -87,7 +89,7 @@ func (a *app) ruleListCommand() *cobra.Command {
 			return err
 		}
 		if project.Disabled(a.dir) {
-			fmt.Fprintln(a.stderr, "kelpie is switched off in this folder; `kelpie rule enable` switches it on")
+			fmt.Fprintln(a.stderr, switchedOff)
 		}
 		for _, remark := range project.Remarks {
 			fmt.Fprintln(a.stderr, finding.OneLine(a.shorten("note: "+remark.Error())))

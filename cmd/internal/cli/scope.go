@@ -59,7 +59,7 @@ func (a *app) scopeOrUsual(flag *scopeFlag) rules.Scope {
 	if len(flag.chosen) > 0 {
 		return flag.scope()
 	}
-	return setup.UsualScope(a.workspace().Project().Root)
+	return setup.ScopeOf(rules.IsPrivate(a.workspace().Project().Root))
 }
 
 // change makes a change, and prints which rules it switched on and off.

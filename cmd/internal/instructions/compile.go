@@ -35,7 +35,8 @@ type File struct {
 // Save brings the file up to date.
 func (f File) Save() error { return disk.Write(f.Path, []byte(f.text)) }
 
-var errNothingShared = errors.New("there are no team rules, roles or conventions here, and personal ones stay out of shared files; see `kelpie init --help`")
+var errNothingShared = errors.New("there are no team rules, roles or conventions here, " +
+	"and personal ones stay out of shared files; see `kelpie init --help`")
 
 // Compile works out the instruction files of the project that holds dir, and
 // writes nothing. Two names for one file give one File.

@@ -31,6 +31,7 @@ type Draft struct {
 	Tests          []byte // a test file
 	Valid, Invalid []string
 	Replace        bool // a rule of the scope that has the same id
+	MadeUpID       bool // nobody chose the id, so it may shadow no other rule
 	Trust          bool // run its script, for the tests and the count, without recorded consent
 }
 
@@ -112,6 +113,8 @@ func checkIDs(set *rules.Set, draft Draft, drafts []*rules.Rule) error {
 			return errors.New("the rule has no id; give it one")
 		case slices.ContainsFunc(drafts[:i], func(other *rules.Rule) bool { return other.ID == rule.ID }):
 			return fmt.Errorf("two of the rules have the id %q; rename one", rule.ID)
+		case old == nil && draft.MadeUpID && slices.ContainsFunc(All(set), func(other *rules.Rule) bool { return other.ID == rule.ID }):
+			return fmt.Errorf("another rule has the id %q, which these words would give; choose one with --id", rule.ID)
 		case old != nil && !draft.Replace:
 			return fmt.Errorf("the %s scope has a rule %q already, in %s; pass --replace, or choose another id", draft.Scope, rule.ID, old.Origin.File)
 		}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"kelpie/engine/disk"
 	"kelpie/rules"
 )
 
@@ -60,7 +61,7 @@ func fetch(ctx context.Context, pack rules.Pack) (string, error) {
 		return "", fmt.Errorf("%s has no %q; correct the ref, or pin it anew with `kelpie pack update`", pack.Git, wanted)
 	}
 	attributes := filepath.Join(clone, "info", "attributes")
-	if err := cmp.Or(os.Mkdir(files, 0o700), os.MkdirAll(filepath.Dir(attributes), 0o700), os.WriteFile(attributes, []byte(asCommitted), 0o600)); err != nil {
+	if err := cmp.Or(os.Mkdir(files, 0o700), disk.WritePrivate(attributes, []byte(asCommitted))); err != nil {
 		return "", err
 	}
 	// A link becomes a plain file, so a pack cannot reach the user's own.

@@ -143,7 +143,8 @@ func nativeText(set *rules.Set, rule *rules.Rule) ([]byte, error) {
 	case err != nil:
 		return nil, err
 	case rule.Origin.Format == rules.Bully || rule.Origin.Format == rules.Abide:
-		return nil, fmt.Errorf("%q is a project rule in %s's format, and works as it is; to rewrite it, add a rule with the same id", rule.ID, rule.Origin.Format)
+		return nil, fmt.Errorf("%q is a project rule in %s's format, and works as it is; to rewrite it, add a rule with the same id",
+			rule.ID, rule.Origin.Format)
 	case !isDocument(rule):
 		return checkAsRule(rule), nil
 	case rule.Origin.Format == rules.Byor && rule.Command != nil && rule.Command.Bash != nil:

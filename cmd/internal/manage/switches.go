@@ -4,10 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"gopkg.in/yaml.v3"
 
@@ -121,13 +119,8 @@ func (w *Workspace) Disable(path string) error {
 
 // Enable undoes Disable for a path and for all below it.
 func (w *Workspace) Enable(path string) error {
-	home, _ := os.UserHomeDir()
 	err := w.drop(w.ConfigFile(rules.ScopeGlobal), []string{"disabled"}, func(item *yaml.Node) bool {
-		folder := item.Value
-		if strings.HasPrefix(folder+"/", "~/") {
-			folder = home + folder[1:]
-		}
-		return rules.Within(path, rules.RealPath(folder))
+		return rules.Within(path, rules.RealPath(rules.ExpandHome(item.Value)))
 	})
 	for _, folder := range w.Project().Settings.User.Disabled {
 		if err == nil && rules.Within(folder, path) {

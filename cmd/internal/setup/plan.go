@@ -57,13 +57,6 @@ type File struct {
 	Path, Text string
 }
 
-// After a private init, privateMark holds hideBaseline. The baseline is the one
-// file that cannot go in .kelpie/local.
-const (
-	privateMark  = ".kelpie/.gitignore"
-	hideBaseline = "# From `kelpie init --private`. Delete this file to share the baseline.\n/.gitignore\n/baseline.json\n"
-)
-
 // NewPlan plans for a project whose present rules are set.
 func NewPlan(set *rules.Set, stack *Stack, choices Choices) (*Plan, error) {
 	switch {
@@ -80,9 +73,9 @@ func NewPlan(set *rules.Set, stack *Stack, choices Choices) (*Plan, error) {
 	p, folder := &Plan{Choices: choices, Scope: ScopeOf(choices.Private), stack: stack}, ".kelpie"
 	if choices.Private {
 		folder = ".kelpie/local"
-		p.Exposed = !p.create(privateMark, hideBaseline) && !isPrivate(stack.root)
-	} else if isPrivate(stack.root) {
-		p.Unhide = filepath.Join(stack.root, privateMark)
+		p.Exposed = !p.create(rules.PrivateMark, rules.PrivateText) && !rules.IsPrivate(stack.root)
+	} else if rules.IsPrivate(stack.root) {
+		p.Unhide = filepath.Join(stack.root, rules.PrivateMark)
 	}
 	// Packs that somebody chose are not second-guessed.
 	if config := folder + "/config.yml"; !p.create(config, configText(choices.Preset, stack.Packs)) && !stack.says("packs:", config) {
@@ -159,21 +152,12 @@ roles:
 `, rules.FormatVersion, strings.Join(packs, ", "), roles.Agent, roles.Human)
 }
 
-// UsualScope is where a new rule goes unless the person says otherwise: with
-// the team's, or out of git's sight after a private init.
-func UsualScope(root string) rules.Scope { return ScopeOf(isPrivate(root)) }
-
 // ScopeOf returns the scope of a private set-up, or of a shared one.
 func ScopeOf(private bool) rules.Scope {
 	if private {
 		return rules.ScopeLocal
 	}
 	return rules.ScopeProject
-}
-
-func isPrivate(root string) bool {
-	text, _ := rules.ReadFile(filepath.Join(root, privateMark), len(hideBaseline), "")
-	return string(text) == hideBaseline
 }
 
 // Apply carries out the plan. The person has seen the linters' commands and

@@ -122,7 +122,8 @@ func (s *Stack) nodeLinters() (linters []Linter) {
 		if s.says(`"references"`, "tsconfig.json") { // without --build, the projects that it refers to go unchecked
 			check = "--build --noEmit"
 		}
-		linters = append(linters, Linter{"tsc", runner + "tsc " + check + " --pretty false", "[typescript, tsx]", []string{"pass: nothing", "timeout: 60s"}, install})
+		linters = append(linters, Linter{"tsc", runner + "tsc " + check + " --pretty false", "[typescript, tsx]",
+			[]string{"pass: nothing", "timeout: 60s"}, install})
 	}
 	flat := s.has("eslint.config.*")
 	if flat || s.has(".eslintrc*") || s.says(`"eslintConfig"`, "package.json") {
@@ -141,7 +142,8 @@ func (s *Stack) goLinters() []Linter {
 		return nil
 	case s.has(".golangci.*"): // which runs go vet's checks too
 		module, terse := "golangci-lint", "--print-issued-lines=false"
-		if text := s.read(".golangci.*"); strings.Contains("\n"+text, "\nversion") || strings.Contains(text, `"version"`) { // only its second version has the key
+		// Only its second version has the key.
+		if text := s.read(".golangci.*"); strings.Contains("\n"+text, "\nversion") || strings.Contains(text, `"version"`) {
 			module, terse = "golangci-lint/v2", "--show-stats=false --output.text.print-issued-lines=false"
 		}
 		// Its default caps on repeats would hide a new finding behind old ones.
