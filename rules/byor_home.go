@@ -3,6 +3,7 @@ package rules
 import (
 	"maps"
 	"path/filepath"
+	"slices"
 
 	"gopkg.in/yaml.v3"
 )
@@ -56,6 +57,15 @@ func (l *layer) readByorHome(home string) {
 	})
 	l.readByorRules(paths["rules"], paths["commands"], origin)
 	l.byor.packages, l.taken = paths["packages"], append(l.taken, paths["rules"]) // ~/sgconfig.yml lists it too
+}
+
+// onlyPointsAtByor reports whether the set's one configuration is the
+// ~/sgconfig.yml that byor writes to reach its global rules. That file must not
+// make one project of the whole home.
+func (s *Set) onlyPointsAtByor(config string) bool {
+	return s.byor.packages != "" && config == filepath.Join(RealPath(ExpandHome("~")), "sgconfig.yml") &&
+		len(s.Problems)+len(s.Settings.Languages)+len(s.Settings.Injections) == 0 &&
+		!slices.ContainsFunc(s.loaded, func(rule *Rule) bool { return rule.Origin.Scope == ScopeProject })
 }
 
 // byorProfiles offers byor's profiles beside kelpie's, which keep their names.

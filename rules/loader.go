@@ -93,7 +93,8 @@ func (l *Loader) found(dir string) *Set {
 		set = l.found(parent)
 	}
 	if present := formatsIn(dir); len(present) > 0 {
-		if set == nil {
+		outermost := set == nil
+		if outermost {
 			set = l.userSet(dir, "").done()
 		}
 		next := set.extend(dir).readAll(dir, present)
@@ -101,7 +102,9 @@ func (l *Loader) found(dir string) *Set {
 			next.done() // what it inherited is known to be unwanted only now
 			next = l.userSet(set.Top, set.Repo).done().extend(dir).readAll(dir, present)
 		}
-		set = next.done()
+		if set = next.done(); outermost && len(present) == 1 && set.onlyPointsAtByor(filepath.Join(dir, present[0].marker)) {
+			set = nil
+		}
 	}
 	l.sets[dir] = set
 	return set

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"kelpie/rules/hometest"
 )
 
 // FuzzConfigurations gives one text to the reader of every format.
@@ -21,11 +23,8 @@ func FuzzConfigurations(f *testing.F) {
 	} {
 		f.Add(seed)
 	}
-	home, repo := RealPath(f.TempDir()), RealPath(f.TempDir())
-	for _, name := range []string{"HOME", "USERPROFILE", "XDG_CONFIG_HOME", "XDG_STATE_HOME"} {
-		f.Setenv(name, home)
-	}
-	files := []string{filepath.Join(home, "kelpie/config.yml"), filepath.Join(home, "byor/config.yml"), filepath.Join(home, ".bully-ignore")}
+	home, repo := hometest.New(f), RealPath(f.TempDir())
+	files := []string{filepath.Join(ConfigHome(), "config.yml"), filepath.Join(ByorHome(), "config.yml"), filepath.Join(home, ".bully-ignore")}
 	for _, name := range []string{".git", ".kelpie/config.yml", ".kelpie/packs.lock", ".byor/config.yml", ".byor/local.yml", ".bully.yml", "abide.yaml"} {
 		files = append(files, filepath.Join(repo, name))
 	}

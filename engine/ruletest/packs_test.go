@@ -9,12 +9,11 @@ import (
 
 	"kelpie/engine"
 	"kelpie/rules"
+	"kelpie/rules/hometest"
 )
 
 func TestBuiltinPacks(t *testing.T) {
-	for _, variable := range []string{"HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"} {
-		t.Setenv(variable, t.TempDir())
-	}
+	hometest.New(t)
 	dir := rules.RealPath(t.TempDir())
 	config := "packs: [" + strings.Join(rules.BuiltinPacks(), ", ") + "]"
 	if err := os.Mkdir(filepath.Join(dir, ".kelpie"), 0o700); err != nil {

@@ -170,7 +170,7 @@ func (c *check) checkFiles(ctx context.Context, projects []*engine.Project, file
 	notices := scan(ctx, func(findings []finding.Finding) {
 		if len(findings) > 0 && watched {
 			progress.Clear()
-			defer c.report.Flush() //nolint:errcheck // Close reports a failed write
+			defer c.report.Flush() // Close reports a failed write
 		}
 		c.take(findings)
 		progress.Step()

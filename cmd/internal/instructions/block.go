@@ -93,6 +93,9 @@ func reach(rule *rules.Rule) (parts []string) {
 		parts = append(parts, strings.Join(names, ", "))
 	}
 	within, except := rule.Files, rule.Ignores
+	if rule.Origin.Format == rules.Bully { // its long list of skipped files is the same for every rule
+		except = nil
+	}
 	if rule.Tool != nil {
 		within, except = slices.Concat(within, rule.Tool.Paths), slices.Concat(except, rule.Tool.Except)
 	}

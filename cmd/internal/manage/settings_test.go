@@ -12,14 +12,13 @@ import (
 	"pgregory.net/rapid"
 
 	"kelpie/rules"
+	"kelpie/rules/hometest"
 )
 
 // project returns a workspace in a home of its own, and its config.yml.
 func project(t *testing.T) (*Workspace, string) {
 	t.Helper()
-	for _, name := range []string{"HOME", "USERPROFILE", "XDG_CONFIG_HOME", "XDG_STATE_HOME"} {
-		t.Setenv(name, t.TempDir())
-	}
+	hometest.New(t)
 	dir := rules.RealPath(t.TempDir())
 	if err := os.Mkdir(filepath.Join(dir, ".kelpie"), 0o755); err != nil {
 		t.Fatal(err)
