@@ -2,8 +2,8 @@
 // nothing of rules.
 //
 // It stands between kelpie and yaml.v3 where that library falls short: a block
-// of code that starts with a tab is read, and an Exact string reads back as it
-// was written.
+// of code that starts with a tab is read, so is the escape \/, and an Exact
+// string reads back as it was written.
 package yamltext
 
 import (
@@ -22,9 +22,25 @@ import (
 func Parse(text []byte) ([]*yaml.Node, error) {
 	roots, err := parse(text)
 	if err != nil && bytes.Contains(text, []byte(" \t")) {
-		return parse(stateIndents(text))
+		text = stateIndents(text)
+		roots, err = parse(text)
+	}
+	if err != nil && bytes.Contains(text, []byte(`\/`)) {
+		roots, err = parse(bytes.ReplaceAll(text, []byte(`\/`), []byte(slashStandIn)))
+		restoreSlashes(roots)
 	}
 	return roots, err
+}
+
+// slashStandIn takes the place of the escape \/, which yaml.v3 does not know.
+// It is a private-use character where it is an escape, and stays as it is elsewhere.
+const slashStandIn = `\U0010FFFD`
+
+func restoreSlashes(nodes []*yaml.Node) {
+	for _, node := range nodes {
+		node.Value = strings.ReplaceAll(strings.ReplaceAll(node.Value, "\U0010FFFD", "/"), slashStandIn, `\/`)
+		restoreSlashes(node.Content)
+	}
 }
 
 func parse(text []byte) (roots []*yaml.Node, _ error) {

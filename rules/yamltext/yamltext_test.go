@@ -42,3 +42,15 @@ func TestExactTextReadsBackAsItWas(t *testing.T) {
 		}
 	})
 }
+
+func TestAnEscapedSlashIsReadOnlyInDoubleQuotes(t *testing.T) {
+	roots, err := Parse([]byte(`["a\/b", "a\\/b", 'a\/b', a\/b]`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []string{`a/b`, `a\/b`, `a\/b`, `a\/b`} {
+		if got := roots[0].Content[i].Value; got != want {
+			t.Errorf("item %d is %q, want %q", i, got, want)
+		}
+	}
+}
