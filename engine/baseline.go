@@ -68,9 +68,9 @@ func Baseline(ctx context.Context, options Options, paths []string, prune bool) 
 		}
 	}
 	scan.notices = e.Scan(ctx, listing, scan.add)
-	external := e.ScanExternal(ctx, listing, Occasion{At: InCheck})
-	scan.add(external.Findings)
-	if scan.notices = append(scan.notices, external.Notices...); ctx.Err() != nil {
+	scripts := e.ScanExternal(ctx, listing, Occasion{At: InCheck})
+	scan.add(scripts.Findings)
+	if scan.notices = append(scan.notices, scripts.Notices...); ctx.Err() != nil {
 		return nil, nil, errors.New("the scan was cut short, so the baseline is as it was")
 	}
 	var summaries []baseline.Summary
@@ -134,7 +134,10 @@ func (s *baselineScan) add(findings []finding.Finding) {
 		if findings[i].File != nil {
 			s.updateFor(&findings[i]).Add(&findings[i])
 		} else {
-			s.notices = append(s.notices, ruleNotice(findings[i].Rule, "not recorded: ", errors.New("its output names no file, so old findings cannot be told from new")))
+			s.notices = append(s.notices, finding.Notice{
+				Place: findings[i].Rule.Origin.Place, RuleID: findings[i].Rule.ID,
+				Message: "not recorded: its output names no file, so old findings cannot be told from new",
+			})
 		}
 	}
 }
@@ -150,7 +153,7 @@ func (s *baselineScan) checked(path, id string) bool {
 		return !s.sparse(project.Repo)[path]
 	}
 	if rule := project.Rule(id); rule != nil {
-		return !project.Disabled(path) && (rule.Structural != nil || Occasion{At: InCheck}.wants(rule))
+		return !project.Disabled(path) && (rule.Structural != nil || Occasion{At: InCheck}.Wants(rule))
 	}
 	// The rule may be switched off, broken, or another person's own.
 	return s.prune && len(project.Notices) == 0 && !slices.ContainsFunc(project.Inactive, func(off rules.Inactive) bool { return off.Rule.ID == id })

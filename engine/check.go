@@ -2,7 +2,6 @@ package engine
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"slices"
 
@@ -18,16 +17,8 @@ func (e *Engine) Check(file *source.File) finding.Result {
 	return e.fresh(nil, pass{project: e.ProjectOf(file.Path)}.result(file))
 }
 
-// A Change is one file before and after. Before is nil for a new file and After
-// for a deleted one; their paths differ if the file moved.
-type Change struct {
-	Before, After *source.File
-	// ByAgent also asks that each new suppression have an id and a reason.
-	ByAgent bool
-}
-
-// path is where the file is now, or last was.
-func (c Change) path() string { return cmp.Or(c.After, c.Before).Path }
+// A Change is one file before and after.
+type Change = source.Change
 
 // CheckChange runs the structural rules, and returns only the findings that
 // the change created.
@@ -70,8 +61,8 @@ func (e *Engine) onlyMoves(change Change) bool {
 		!slices.ContainsFunc(project.Rules, func(rule *rules.Rule) bool { return rule.Covers(to) && !rule.Covers(from) })
 }
 
-// checkChanges is CheckChange for many files, in parallel.
-func (e *Engine) checkChanges(ctx context.Context, changes []Change) (all finding.Result) {
+// CheckChanges is CheckChange for many files, in parallel.
+func (e *Engine) CheckChanges(ctx context.Context, changes []Change) (all finding.Result) {
 	inOrder(ctx, changes, e.CheckChange, all.Add)
 	return all
 }

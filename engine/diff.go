@@ -136,7 +136,7 @@ func (d *Diff) add(delta git.Delta, objects *git.Objects, other string, selected
 		d.paths = append(d.paths, task.Change{Path: delta.From, Deleted: true})
 	}
 	project := d.engine.ProjectOf(delta.Path)
-	if !selected || !project.reads(delta.Path) {
+	if !selected || !project.Reads(delta.Path) {
 		return
 	}
 	after, err := objects.Blob(strings.TrimPrefix(delta.New, git.OnDisk))
@@ -196,15 +196,15 @@ func (d *Diff) Scan(ctx context.Context, emit func([]finding.Finding)) []finding
 }
 
 func (d *Diff) inShard(path string) bool {
-	return d.engine.options.Shard.has(d.engine.ProjectOf(path), path)
+	return d.engine.options.Shard.has(d.engine.ProjectOf(path).Set, path)
 }
 
 func (d *Diff) check(change Change) finding.Result {
-	if !d.inShard(change.path()) {
+	if !d.inShard(change.Path()) {
 		return finding.Result{}
 	}
 	result := d.engine.CheckChange(change)
-	if theirs := d.merged[change.path()]; theirs != nil && len(result.Findings) > 0 {
+	if theirs := d.merged[change.Path()]; theirs != nil && len(result.Findings) > 0 {
 		// What either side of a merge had is not new.
 		newToThem := finding.Count(d.engine.CheckChange(Change{Before: theirs, After: change.After}).Findings)
 		result.Findings = slices.DeleteFunc(result.Findings, func(found finding.Finding) bool { return newToThem[found.Key()] == 0 })
@@ -216,7 +216,7 @@ func (d *Diff) check(change Change) finding.Result {
 func (d *Diff) Recheck(file *source.File) finding.Result {
 	d.rechecking.Lock()
 	index, _ := slices.BinarySearchFunc(d.Changes, file.Path, func(change Change, path string) int {
-		return walk.Compare(walk.Entry{Path: change.path()}, walk.Entry{Path: path})
+		return walk.Compare(walk.Entry{Path: change.Path()}, walk.Entry{Path: path})
 	})
 	d.Changes[index].After = file
 	d.rechecking.Unlock()
@@ -225,11 +225,7 @@ func (d *Diff) Recheck(file *source.File) finding.Result {
 
 // Unaccompanied applies the task rules that require changes to paths. They see
 // the whole change, whatever part of it is selected.
-func (d *Diff) Unaccompanied() (findings []finding.Finding) {
-	for _, check := range d.engine.invokedTasks(d.paths) {
-		if check.Rule.Task.Run == nil {
-			findings = append(findings, d.engine.unaccompanied(check.Rule, d.paths)...)
-		}
-	}
+func (d *Diff) Unaccompanied() []finding.Finding {
+	findings := d.engine.Tasks().AllUnaccompanied(d.paths)
 	return slices.DeleteFunc(findings, func(found finding.Finding) bool { return !d.inShard(found.Path()) })
 }

@@ -1,5 +1,5 @@
 // Package engine is the front that every door asks: it opens projects and
-// checks a file, a change, a tool call or a finished task.
+// checks a file, a change or a tool call. Package conversation builds on it.
 //
 // All matching, filtering, suppressing and wording happens at or below here, so
 // the same text gives the same findings at every door. Paths are absolute, with
@@ -9,10 +9,12 @@ package engine
 
 import (
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"kelpie/engine/baseline"
 	"kelpie/engine/cache"
+	"kelpie/engine/finding"
 	"kelpie/rules"
 )
 
@@ -37,7 +39,6 @@ type Engine struct {
 
 	mutex    sync.Mutex
 	projects map[*rules.Set]*Project
-	resolved sync.Map // of realPath
 }
 
 // New returns an engine that has read nothing yet.
@@ -62,3 +63,19 @@ func (e *Engine) Project(dir string) *Project {
 
 // ProjectOf returns the rules for a file.
 func (e *Engine) ProjectOf(path string) *Project { return e.Project(filepath.Dir(path)) }
+
+// Lasts reports whether a notice will be the same until the person acts, as that
+// of a broken or untrusted rule is. A check that failed is reported each time.
+func (e *Engine) Lasts(notice finding.Notice) bool {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	ran := false
+	for _, project := range e.projects {
+		if slices.Contains(project.Notices, notice) {
+			return true
+		}
+		rule := project.Rule(notice.RuleID)
+		ran = ran || rule != nil && (rule.Scripts() != nil || rule.Prose != nil)
+	}
+	return finding.IsSkipped(notice) || notice.RuleID != "" && !ran
+}

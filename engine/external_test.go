@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"kelpie/engine/disk"
+	"kelpie/engine/external"
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
 	"kelpie/rules"
@@ -59,7 +60,7 @@ func (p linted) write(name, text string) Change {
 	return Change{Before: before, After: source.New(path, []byte(text)), ByAgent: true}
 }
 
-func (p linted) expect(at Moment, want string, changes ...Change) External {
+func (p linted) expect(at external.Moment, want string, changes ...Change) external.Outcome {
 	p.Helper()
 	x := New(Options{Trust: true}).CheckExternal(p.Context(), changes, Occasion{At: at})
 	var got []string
@@ -93,7 +94,7 @@ func TestOnlyNewScriptFindingsAreTold(t *testing.T) {
 			p := newLinted(t, "sh lint.sh", "a.py", old)
 			change := p.write("a.py", test.after)
 			info, _ := os.Stat(change.After.Path)
-			for _, at := range []Moment{AfterEdit, AtStop, InCheck} {
+			for _, at := range []external.Moment{external.AfterEdit, external.AtStop, InCheck} {
 				if x := p.expect(at, test.want, change); x.Reaches(rules.Error) != strings.HasPrefix(test.want, "a.py") {
 					t.Error("only a finding with a place should be an error")
 				}
@@ -107,34 +108,34 @@ func TestOnlyNewScriptFindingsAreTold(t *testing.T) {
 
 func TestAnEditIsBlamedForWhatItBreaksElsewhere(t *testing.T) {
 	p := newLinted(t, "{command: 'sh lint.sh *.py', pass: nothing}", "a.py", "def a\ndef old\ndef c\n", "b.py", "use a\n", "c.py", "use c\nBAD\n")
-	p.expect(AfterEdit, "a.py:1:1 a is unused", p.write("b.py", "\n"))
-	p.expect(AfterEdit, "", p.write("new.py", "\n"))
+	p.expect(external.AfterEdit, "a.py:1:1 a is unused", p.write("b.py", "\n"))
+	p.expect(external.AfterEdit, "", p.write("new.py", "\n"))
 
 	moved := p.write("d.py", "use c\nBAD\n")
 	moved.Before = source.New(filepath.Join(p.dir, "c.py"), moved.After.Text)
 	if err := os.Remove(moved.Before.Path); err != nil {
 		t.Fatal(err)
 	}
-	p.expect(AfterEdit, "", moved)
+	p.expect(external.AfterEdit, "", moved)
 	if err := os.Remove(moved.After.Path); err != nil {
 		t.Fatal(err)
 	}
-	p.expect(AfterEdit, "a.py:3:1 c is unused", Change{Before: moved.After})
+	p.expect(external.AfterEdit, "a.py:3:1 c is unused", Change{Before: moved.After})
 }
 
 func TestMemorySparesTheCopy(t *testing.T) {
 	p := newLinted(t, "sh lint.sh", "a.py", "BAD\n")
-	p.expect(AfterEdit, "", p.write("a.py", "one\nBAD\n"))
+	p.expect(external.AfterEdit, "", p.write("a.py", "one\nBAD\n"))
 	_ = os.Remove(p.runs)
-	p.expect(AfterEdit, "", p.write("a.py", "one\ntwo\nBAD\n"))
-	p.expect(AfterEdit, "a.py:2:1 b is unused", p.write("a.py", "one\ndef b\nBAD\n"))
+	p.expect(external.AfterEdit, "", p.write("a.py", "one\ntwo\nBAD\n"))
+	p.expect(external.AfterEdit, "a.py:2:1 b is unused", p.write("a.py", "one\ndef b\nBAD\n"))
 	if runs, _ := os.ReadFile(p.runs); string(runs) != strings.Repeat(p.dir+"\n", 2) {
 		t.Errorf("two edits ran the script in\n%s", runs)
 	}
 
 	// A stricter linter makes the memory stale, but does not make old code new.
 	p.write("lint.sh", strings.ReplaceAll(linter, `"BAD"`, `"one"`))
-	p.expect(AfterEdit, "", p.write("a.py", "one\ndef b\nBAD\nthree\n"))
+	p.expect(external.AfterEdit, "", p.write("a.py", "one\ndef b\nBAD\nthree\n"))
 }
 
 func TestChangedLinesDecideWhereACopyCannot(t *testing.T) {
@@ -146,15 +147,15 @@ func TestChangedLinesDecideWhereACopyCannot(t *testing.T) {
 
 func TestAScriptThatReadsTheDiffSeesEachEdit(t *testing.T) {
 	p := newLinted(t, `"if grep '^+.*dep'; then exit 1; fi"`, "a.py", "dep old\n")
-	p.expect(AfterEdit, "a.py +dep new", p.write("a.py", "dep old\ndep new\n"))
-	p.expect(AfterEdit, "", p.write("a.py", "dep old\ndep new\nother\n"))
+	p.expect(external.AfterEdit, "a.py +dep new", p.write("a.py", "dep old\ndep new\n"))
+	p.expect(external.AfterEdit, "", p.write("a.py", "dep old\ndep new\nother\n"))
 }
 
 func TestOutputWithNoPlaceIsPassedOnButHoldsNoStop(t *testing.T) {
 	p := newLinted(t, "'echo Ask first.; exit 1'", "a.py", "a\n")
 	change := p.write("a.py", "b\n")
-	p.expect(AfterEdit, "a.py Ask first.", change)
-	p.expect(AtStop, "", change)
+	p.expect(external.AfterEdit, "a.py Ask first.", change)
+	p.expect(external.AtStop, "", change)
 }
 
 func TestTextThatIsNotOnDiskIsCheckedInACopy(t *testing.T) {
@@ -170,7 +171,7 @@ func TestARewriteIsToldAndJudged(t *testing.T) {
 		p.write(".kelpie/rules/format.yml", fmt.Sprintf(
 			`{files: ['*.py'], run: {command: 'grep -q header "$1" || { echo header | cat - "$1" >tmp; mv tmp "$1"; }', rewrites: %t}}`, declared))
 		changes := []Change{p.write("a.py", "BAD\n")}
-		p.expect(AfterEdit, "a.py "+rewrittenRule.Message+"|a.py:2:1 bad, in line 2", changes...).Apply(changes)
+		p.expect(external.AfterEdit, "a.py "+"A script rule rewrote this file after your change."+"|a.py:2:1 bad, in line 2", changes...).Apply(changes)
 		if got := string(changes[0].After.Text); got != "header\nBAD\n" {
 			t.Errorf("structural rules would judge %q", got)
 		}
@@ -179,14 +180,14 @@ func TestARewriteIsToldAndJudged(t *testing.T) {
 
 func TestWhenAScriptRuns(t *testing.T) {
 	for option, moments := range map[string][]bool{
-		"when: edit":       {InCheck: true, InEditor: true, AfterEdit: true, AtStop: true},
-		"when: stop":       {InCheck: true, InEditor: true, AfterEdit: false, AtStop: true},
-		"agentsOnly: true": {InCheck: false, InEditor: false, AfterEdit: true, AtStop: true},
+		"when: edit":       {InCheck: true, InEditor: true, external.AfterEdit: true, external.AtStop: true},
+		"when: stop":       {InCheck: true, InEditor: true, external.AfterEdit: false, external.AtStop: true},
+		"agentsOnly: true": {InCheck: false, InEditor: false, external.AfterEdit: true, external.AtStop: true},
 	} {
 		p := newLinted(t, "{command: sh lint.sh, "+option+"}")
 		change := p.write("a.py", "BAD\n")
 		for at, runs := range moments {
-			p.expect(Moment(at), map[bool]string{true: "a.py:1:1 bad, in line 1"}[runs], change)
+			p.expect(external.Moment(at), map[bool]string{true: "a.py:1:1 bad, in line 1"}[runs], change)
 		}
 	}
 }
@@ -194,5 +195,5 @@ func TestWhenAScriptRuns(t *testing.T) {
 func TestScriptsRunSideBySide(t *testing.T) {
 	const meet = `{files: ['*.py'], run: {command: 'echo >%s; until test -f %s; do sleep 0.01; done', timeout: 60s}}`
 	p := newLinted(t, "'true'", ".kelpie/rules/a.yml", fmt.Sprintf(meet, "a", "b"), ".kelpie/rules/b.yml", fmt.Sprintf(meet, "b", "a"))
-	p.expect(AfterEdit, "", p.write("a.py", "\n"))
+	p.expect(external.AfterEdit, "", p.write("a.py", "\n"))
 }

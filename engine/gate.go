@@ -29,8 +29,7 @@ type Verdict struct {
 	Line     *shell.Line
 	Hits     []gate.Hit
 	Subjects func() []string
-
-	took map[*rules.Rule]time.Duration // by the scripts that ran
+	Took     map[*rules.Rule]time.Duration // by the scripts that ran
 }
 
 // Gate judges a call by command and tool rules, and its proposed text by the
@@ -43,7 +42,7 @@ func (e *Engine) Gate(ctx context.Context, call toolcall.Call) (verdict Verdict)
 	}
 	load := func(dir string) *rules.Set { return e.Project(dir).Set }
 	decision, took := e.decide(ctx, gate.Gate{Load: load}, project, call)
-	verdict.took = took
+	verdict.Took = took
 	verdict.Line, verdict.Hits, verdict.Subjects = decision.Line, decision.Hits, decision.Subjects
 	verdict.Notify(decision.Notices...)
 	for _, write := range proposals(call, decision.Line) {
@@ -62,10 +61,7 @@ func (p *Project) weakenedSafeguards() (notices []finding.Notice) {
 			continue
 		}
 		if winner.Action < own.Action || winner.Kind() != own.Kind() || p.Rule(own.ID) == nil {
-			notices = append(notices, finding.Notice{
-				Place: winner.Origin.Place, RuleID: own.ID,
-				Message: skipped + "this replaces a stricter rule of your own; give yours another id to keep both",
-			})
+			notices = append(notices, finding.Skipped(winner, errors.New("a stricter rule of your own, whose id this one takes; rename yours to keep both")))
 		}
 	}
 	return notices
@@ -76,8 +72,8 @@ func (e *Engine) decide(ctx context.Context, g gate.Gate, project *Project, call
 	took := map[*rules.Rule]time.Duration{}
 	g.Script = func(rule *rules.Rule) (string, bool, []finding.Notice) {
 		began := time.Now()
-		output, failed, notices := e.runCommandScript(ctx, project, rule, call.Command)
-		if !slices.ContainsFunc(notices, Standing) {
+		output, failed, notices := e.runner().JudgeLine(ctx, project.Set, rule, call.Command)
+		if !slices.ContainsFunc(notices, finding.IsSkipped) {
 			took[rule] = time.Since(began)
 		}
 		return output, failed, notices
@@ -198,5 +194,13 @@ func (e *Engine) gateTrial(alone *Project, rule *rules.Rule) Trial {
 			result.Findings = append(result.Findings, hit.Finding)
 		}
 		return result
+	}
+}
+
+// Include adds what the person's orders and the task rules say of a call.
+func (v *Verdict) Include(hits []gate.Hit) {
+	if len(hits) > 0 {
+		v.Hits, v.Findings = append(v.Hits, hits...), nil
+		v.settle()
 	}
 }

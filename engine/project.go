@@ -204,3 +204,33 @@ func firstBytes(path string) []byte {
 	}
 	return head[:count]
 }
+
+// Reads reports whether any rule needs a file's text.
+func (p *Project) Reads(path string) bool {
+	language := p.Language(path, nil)
+	if language == nil && filepath.Ext(path) == "" {
+		language = p.Language(path, firstBytes(path))
+	}
+	return p.looksAt(path, language) || slices.ContainsFunc(p.Rules, func(rule *rules.Rule) bool {
+		return (rule.Script != nil || rule.Prose != nil) && p.Subjects(rule, path, nil)
+	})
+}
+
+// Subjects reports whether a file is among those that an external rule is for.
+// text may be nil, and is needed only for a shebang.
+func (p *Project) Subjects(rule *rules.Rule, path string, text []byte) bool {
+	if !rules.Within(p.Top, path) || !rule.Covers(path) || p.Skips(path) {
+		return false
+	}
+	if len(rule.Languages) == 0 {
+		return true
+	}
+	if text == nil && filepath.Ext(path) == "" {
+		text = firstBytes(path)
+	}
+	language := p.Language(path, text)
+	return language != nil && slices.ContainsFunc(rule.Languages, func(name rules.Text) bool {
+		named, _ := syntax.Named(name.Value) // the project has the notice for a wrong name
+		return named == language
+	})
+}

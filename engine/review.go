@@ -49,7 +49,7 @@ func (p *Project) isFor(rule *rules.Rule, path string) bool {
 	if rule.Structural == nil && rule.Script == nil && rule.Prose == nil {
 		return false
 	}
-	if p.subjects(rule, path, nil) {
+	if p.Subjects(rule, path, nil) {
 		return true
 	}
 	host := p.languages[p.Language(path, nil)]
@@ -76,7 +76,7 @@ func (e *Engine) Suppressions(ctx context.Context, listing *Listing) (all []Supp
 		if err != nil || !suppress.Mentioned(file.Text) { // what cannot be read is not checked, so silences nothing
 			return nil
 		}
-		for _, directive := range project.directivesOf(file) {
+		for _, directive := range project.Directives(file) {
 			found = append(found, Suppression{file.Path, file.LineOf(directive.Span.Start) + 1, directive.IDs, directive.Reason})
 		}
 		return found

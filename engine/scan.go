@@ -122,7 +122,7 @@ func appendNew(notices, more []finding.Notice, told map[finding.Notice]bool) []f
 
 func (e *Engine) scanFile(store *cache.Scan, entry walk.Entry) (result finding.Result) {
 	project := scanned{e.Project(entry.Home)}
-	if filepath.Ext(entry.Path) != "" && !project.looksAt(entry.Path, project.Language(entry.Path, nil)) || !e.options.Shard.has(project.Project, entry.Path) {
+	if filepath.Ext(entry.Path) != "" && !project.looksAt(entry.Path, project.Language(entry.Path, nil)) || !e.options.Shard.has(project.Set, entry.Path) {
 		return result
 	}
 	return e.fresh(nil, store.Check(project, entry.Path))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 
+	"kelpie/engine/external"
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
 	"kelpie/engine/syntax"
@@ -21,7 +22,7 @@ func (e *Engine) Trial(project *Project, rule *rules.Rule) Trial {
 	case rules.KindStructural:
 		return alone.structuralTrial(rule)
 	case rules.KindScript, rules.KindProse:
-		return e.externalTrial(project, rule)
+		return e.runner().Trial(external.Project{Set: project.Set, Reader: project}, rule)
 	case rules.KindTask:
 		return taskTrial(rule)
 	default:

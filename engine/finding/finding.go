@@ -7,7 +7,6 @@ package finding
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"kelpie/engine/source"
@@ -86,14 +85,6 @@ func Sort(findings []Finding) {
 		}
 		return cmp.Compare(a.Rule.ID, b.Rule.ID)
 	})
-}
-
-// A Notice tells the person what was not checked, why, and how to mend it.
-type Notice = rules.Problem
-
-// NotChecked is the notice for a file that could not be checked.
-func NotChecked(path string, reason error) Notice {
-	return Notice{Place: rules.Place{File: path}, Message: fmt.Sprintf("not checked: %v", reason)}
 }
 
 // A Result is everything that one check has to say.

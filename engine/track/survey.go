@@ -10,6 +10,7 @@ import (
 
 	"kelpie/engine/finding"
 	"kelpie/engine/git"
+	"kelpie/engine/source"
 	"kelpie/engine/state"
 	"kelpie/rules"
 )
@@ -32,7 +33,7 @@ func (t *Tracker) Look(ctx context.Context, root string) {
 }
 
 // AfterCommand records what a command changed.
-func (t *Tracker) AfterCommand(ctx context.Context, call Call) (changes []Change) {
+func (t *Tracker) AfterCommand(ctx context.Context, call Call) (changes []source.Change) {
 	defer t.State.End(call.Key)
 	note, _ := t.State.Call(call.Key)
 	unclaimed := slices.Concat(call.Named, slices.Collect(maps.Keys(note.Named)))
@@ -80,7 +81,7 @@ type suspect struct {
 }
 
 // survey records what changed in a tree, which is "" for files outside any.
-func (t *Tracker) survey(ctx context.Context, root string, call *Call, note state.Call) []Change {
+func (t *Tracker) survey(ctx context.Context, root string, call *Call, note state.Call) []source.Change {
 	if unlock, err := t.State.Lock(ctx); !t.Failed(err) {
 		defer unlock()
 	}

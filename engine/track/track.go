@@ -38,10 +38,6 @@ type Tracker struct {
 	complained bool
 }
 
-// A Change is a file that a rule reads, before and after. Before is nil for a
-// new file and After for a deleted one; their paths differ if the file moved.
-type Change struct{ Before, After *source.File }
-
 // A Call is a use of a tool, by what it may write.
 type Call struct {
 	Key   string   // the same before and after it
@@ -78,7 +74,7 @@ func (t *Tracker) Running(call state.Call) bool {
 }
 
 // AfterEdit records what a tool other than the shell wrote.
-func (t *Tracker) AfterEdit(ctx context.Context, key string, writes []toolcall.Write, repoOf func(path string) string) []Change {
+func (t *Tracker) AfterEdit(ctx context.Context, key string, writes []toolcall.Write, repoOf func(path string) string) []source.Change {
 	var edits []edit
 	for _, write := range writes {
 		next := edit{path: write.Path, from: write.From, after: t.read(write.Path)}
@@ -94,7 +90,7 @@ func (t *Tracker) AfterEdit(ctx context.Context, key string, writes []toolcall.W
 }
 
 // Rewritten records that a script changed files on the conversation's behalf.
-func (t *Tracker) Rewritten(changes []Change) {
+func (t *Tracker) Rewritten(changes []source.Change) {
 	edits := make([]edit, len(changes))
 	for i, change := range changes {
 		edits[i] = edit{path: change.After.Path, before: contentOf(change.Before.Text), after: contentOf(change.After.Text)}
@@ -198,7 +194,7 @@ func (e edit) source() string {
 }
 
 // record enters edits in the journal, and returns those that a rule reads.
-func (t *Tracker) record(edits []edit, byHand []string) (changes []Change) {
+func (t *Tracker) record(edits []edit, byHand []string) (changes []source.Change) {
 	record := state.Record{ByHand: byHand}
 	for _, e := range edits {
 		if e.before.version == e.after.version && e.from == "" {
@@ -218,7 +214,7 @@ func (t *Tracker) record(edits []edit, byHand []string) (changes []Change) {
 }
 
 // change returns an edit's texts, if a rule reads them and they are to be had.
-func (t *Tracker) change(e edit) (change Change, ok bool) {
+func (t *Tracker) change(e edit) (change source.Change, ok bool) {
 	if !t.Wanted(e.path) {
 		return change, false
 	}
@@ -239,5 +235,6 @@ func (t *Tracker) change(e edit) (change Change, ok bool) {
 	if !e.after.missing() {
 		change.After = source.New(e.path, e.after.text)
 	}
+	change.ByAgent = true
 	return change, true
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"kelpie/engine/finding"
+	"kelpie/engine/source"
 	"kelpie/engine/state"
 	"kelpie/rules"
 )
@@ -96,16 +97,16 @@ func (w *Work) replay(record state.Record) {
 }
 
 func (w *Work) follow(e state.Edit) {
-	source := edit{path: e.Path, from: e.From}.source()
-	file := w.byPath[source]
+	origin := edit{path: e.Path, from: e.From}.source()
+	file := w.byPath[origin]
 	if file == nil {
 		file = &File{told: map[finding.Key]int{}}
 	}
 	if e.From != "" {
-		delete(w.byPath, source)
-		w.Heard[e.Path], w.Heard[source] = w.Heard[source], nil
+		delete(w.byPath, origin)
+		w.Heard[e.Path], w.Heard[origin] = w.Heard[origin], nil
 		if file.From == "" && (file.spans == nil || file.spans[0].Before != "") {
-			file.From = source
+			file.From = origin
 		} else if file.From == e.Path {
 			file.From = ""
 		}
@@ -123,7 +124,7 @@ func (w *Work) follow(e state.Edit) {
 
 // Changes returns the files that a rule reads, from before the conversation
 // first touched them to now. Pass their findings through Own.
-func (w *Work) Changes() (changes []Change) {
+func (w *Work) Changes() (changes []source.Change) {
 	for _, file := range w.Files {
 		if !w.tracker.Wanted(file.Path) {
 			continue

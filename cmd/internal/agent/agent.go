@@ -18,7 +18,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
-	"kelpie/engine"
+	"kelpie/engine/conversation"
 	"kelpie/engine/source"
 	"kelpie/engine/toolcall"
 	"kelpie/rules"
@@ -185,7 +185,7 @@ const needsApproval = "This needs the user's approval, which a hook cannot ask f
 	"Tell the user what you want to do and why; if they approve, they can do it themselves. Do not try another way."
 
 // Reply words an answer for the agent. Both streams are empty for a pass.
-func (e *Event) Reply(answer engine.Answer) (stdout, stderr string) {
+func (e *Event) Reply(answer conversation.Answer) (stdout, stderr string) {
 	switch {
 	case e.Moment == BeforeTool && answer.Action == rules.Ask && !e.canAsk:
 		answer.Action, answer.Feedback = rules.Deny, Paragraphs(answer.Feedback, needsApproval)
@@ -208,12 +208,12 @@ func (e *Event) Reply(answer engine.Answer) (stdout, stderr string) {
 }
 
 // decides reports whether the answer keeps a tool from running unasked.
-func (e *Event) decides(answer engine.Answer) bool {
+func (e *Event) decides(answer conversation.Answer) bool {
 	return e.Moment == BeforeTool && answer.Action >= rules.Ask
 }
 
 // holds reports whether the answer keeps the turn open.
-func (e *Event) holds(answer engine.Answer) bool {
+func (e *Event) holds(answer conversation.Answer) bool {
 	return e.Moment == Stop && answer.Action == rules.Deny
 }
 

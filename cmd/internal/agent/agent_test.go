@@ -10,7 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"kelpie/engine"
+	"kelpie/engine/conversation"
 	"kelpie/engine/source"
 	"kelpie/rules"
 )
@@ -80,8 +80,8 @@ func TestPayloadsBecomeEvents(t *testing.T) {
 }
 
 func TestRepliesAreInEachAgentsOwnWords(t *testing.T) {
-	deny, ask := engine.Answer{Action: rules.Deny, Feedback: "R"}, engine.Answer{Action: rules.Ask, Feedback: "R"}
-	advice, notice := engine.Answer{Feedback: "R"}, engine.Answer{Notice: "N"}
+	deny, ask := conversation.Answer{Action: rules.Deny, Feedback: "R"}, conversation.Answer{Action: rules.Ask, Feedback: "R"}
+	advice, notice := conversation.Answer{Feedback: "R"}, conversation.Answer{Notice: "N"}
 	const (
 		claudeDeny = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":`
 		block      = `{"decision":"block","reason":"R"}`
@@ -89,12 +89,12 @@ func TestRepliesAreInEachAgentsOwnWords(t *testing.T) {
 	tests := []struct {
 		agent  Name
 		sample string
-		answer engine.Answer
+		answer conversation.Answer
 		want   string // ! starts stderr, and A stands for the request for approval
 	}{
 		{ClaudeCode, "pre-bash-ok", deny, claudeDeny + `"R"}}`},
 		{ClaudeCode, "pre-bash-ok", ask, `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"ask","permissionDecisionReason":"R"}}`},
-		{ClaudeCode, "pre-bash-ok", engine.Answer{Action: rules.Warn, Feedback: "R", Notice: "N"}, `{"hookSpecificOutput":{"hookEventName":"PreToolUse","additionalContext":"R"},"systemMessage":"N"}`},
+		{ClaudeCode, "pre-bash-ok", conversation.Answer{Action: rules.Warn, Feedback: "R", Notice: "N"}, `{"hookSpecificOutput":{"hookEventName":"PreToolUse","additionalContext":"R"},"systemMessage":"N"}`},
 		{ClaudeCode, "post-failure-bash-fail", advice, `{"hookSpecificOutput":{"hookEventName":"PostToolUseFailure","additionalContext":"R"}}`},
 		{ClaudeCode, "stop", deny, block},
 		{ClaudeCode, "stop", advice, `{"systemMessage":"R"}`},
@@ -104,7 +104,7 @@ func TestRepliesAreInEachAgentsOwnWords(t *testing.T) {
 		{Codex, "pre-code-mode-patch", deny, claudeDeny + `"R","additionalContext":"R"}}`},
 		{Codex, "stop", deny, block},
 		{Copilot, "pre-shell", ask, `{"permissionDecision":"ask","permissionDecisionReason":"R"}`},
-		{Copilot, "post-edit", engine.Answer{Feedback: "R", Notice: "N"}, `{"type":"progress","message":"N"}` + "\n" + `{"additionalContext":"R"}`},
+		{Copilot, "post-edit", conversation.Answer{Feedback: "R", Notice: "N"}, `{"type":"progress","message":"N"}` + "\n" + `{"additionalContext":"R"}`},
 		{Copilot, "stop", deny, block},
 		{Gemini, "pre-shell", ask, `{"decision":"deny","reason":"R\n\nA"}`},
 		{Gemini, "post-edit", advice, `{"hookSpecificOutput":{"hookEventName":"AfterTool","additionalContext":"R"}}`},
@@ -140,7 +140,7 @@ func TestAPassIsSilenceAndNeverApproval(t *testing.T) {
 	for _, s := range samples(t) {
 		event, _ := Decode(s.agent, s.event, []byte(s.payload))
 		for _, action := range []rules.Action{rules.NoAction, rules.Allow, rules.Warn} {
-			if stdout, stderr := event.Reply(engine.Answer{Action: action}); stdout+stderr != "" {
+			if stdout, stderr := event.Reply(conversation.Answer{Action: action}); stdout+stderr != "" {
 				t.Errorf("%s %s: %v gave %q", s.agent, s.name, action, stdout+stderr)
 			}
 		}
@@ -150,11 +150,11 @@ func TestAPassIsSilenceAndNeverApproval(t *testing.T) {
 func TestAProbeIsReadBackAsADenial(t *testing.T) {
 	for _, name := range Names {
 		event, err := Decode(name, "preToolUse", []byte(CommandPayload(name, t.TempDir(), `say "hi"`)))
-		stdout, _ := event.Reply(engine.Answer{Action: rules.Deny, Feedback: "R", Notice: "N"})
+		stdout, _ := event.Reply(conversation.Answer{Action: rules.Deny, Feedback: "R", Notice: "N"})
 		if err != nil || event.Call.Command != `say "hi"` || Denial(name, stdout) != "R" {
 			t.Errorf("%s: %v, %q, %s", name, err, event.Call.Command, stdout)
 		}
-		if stdout, _ = event.Reply(engine.Answer{Feedback: "R"}); Denial(name, stdout) != "" {
+		if stdout, _ = event.Reply(conversation.Answer{Feedback: "R"}); Denial(name, stdout) != "" {
 			t.Errorf("%s: advice was taken for a denial", name)
 		}
 	}
@@ -174,7 +174,7 @@ func FuzzDecode(f *testing.F) {
 				write.Apply([]byte(text))
 			}
 		}
-		stdout, _ := event.Reply(engine.Answer{Action: rules.Deny, Feedback: text, Notice: text})
+		stdout, _ := event.Reply(conversation.Answer{Action: rules.Deny, Feedback: text, Notice: text})
 		for line := range strings.Lines(stdout) {
 			if !json.Valid([]byte(line)) {
 				t.Errorf("%q is not JSON", line)

@@ -5,7 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"kelpie/engine"
+	"kelpie/engine/conversation"
 	"kelpie/engine/toolcall"
 )
 
@@ -40,7 +40,7 @@ func claudeOriginal(response object) (before gjson.Result, made bool) {
 }
 
 // replyClaude keeps to the keys that Codex knows: one more voids a denial.
-func (e *Event) replyClaude(answer engine.Answer) reply {
+func (e *Event) replyClaude(answer conversation.Answer) reply {
 	var r reply
 	specific := reply{}.with("hookEventName", e.name)
 	switch {

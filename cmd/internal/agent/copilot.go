@@ -5,7 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"kelpie/engine"
+	"kelpie/engine/conversation"
 )
 
 // decodeCopilot reads both of Copilot CLI's dialects: its own, in camel case,
@@ -41,7 +41,7 @@ func (e *Event) decodeCopilot(fields object) use {
 
 // replyCopilot puts a notice on a line of its own, which Copilot moves to the
 // person's timeline before it parses the rest.
-func (e *Event) replyCopilot(answer engine.Answer) string {
+func (e *Event) replyCopilot(answer conversation.Answer) string {
 	var progress, r reply
 	if answer.Notice != "" {
 		progress = progress.with("type", "progress").with("message", answer.Notice)

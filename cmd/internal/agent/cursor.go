@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"kelpie/engine"
+	"kelpie/engine/conversation"
 )
 
 func (e *Event) decodeCursor(fields object) use {
@@ -42,7 +42,7 @@ func (e *Event) decodeCursor(fields object) use {
 
 // replyCursor sends a notice to stderr, which Cursor keeps in its Hooks output,
 // unless it goes with a denial: a reply of any other shape would itself deny.
-func (e *Event) replyCursor(answer engine.Answer) (stdout, stderr string) {
+func (e *Event) replyCursor(answer conversation.Answer) (stdout, stderr string) {
 	var r reply
 	switch {
 	case e.holds(answer):

@@ -1,6 +1,8 @@
 package agent
 
-import "kelpie/engine"
+import (
+	"kelpie/engine/conversation"
+)
 
 // decodeGemini leaves canAsk unset: without a terminal, Gemini CLI waits for
 // ever on a question, and its payload does not say whether it has one.
@@ -25,7 +27,7 @@ func (e *Event) decodeGemini(fields object) use {
 	return used
 }
 
-func (e *Event) replyGemini(answer engine.Answer) reply {
+func (e *Event) replyGemini(answer conversation.Answer) reply {
 	var r reply
 	switch {
 	case e.holds(answer), e.decides(answer):

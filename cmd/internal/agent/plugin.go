@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"kelpie/engine"
+	"kelpie/engine/conversation"
 	"kelpie/engine/toolcall"
 )
 
@@ -60,7 +60,7 @@ func (e *Event) decodePi(fields object) use {
 	}
 }
 
-func (e *Event) replyPlugin(answer engine.Answer) reply {
+func (e *Event) replyPlugin(answer conversation.Answer) reply {
 	var r reply
 	if e.holds(answer) || e.decides(answer) {
 		r = r.with("decision", answer.Action.String())

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"kelpie/engine"
+	"kelpie/engine/conversation"
 	"kelpie/engine/finding"
 )
 
@@ -75,9 +76,9 @@ func (a *app) taskScopeCommand() *cobra.Command {
 			case lift && len(patterns) > 0:
 				return errors.New("--clear takes no PATH beside it")
 			case lift || len(patterns) > 0:
-				globs, err = project.SetScope(command.Context(), a.dir, patterns)
+				globs, err = conversation.SetScope(command.Context(), project, a.dir, patterns)
 			default:
-				globs, err = project.Scope()
+				globs, err = conversation.Scope(project)
 			}
 			if err == nil {
 				a.showScope(globs)
@@ -99,7 +100,8 @@ func (a *app) taskPauseCommand() *cobra.Command {
 		Short:   "Halt every agent in this repository at its next tool call",
 		Example: "  kelpie task pause I am rebasing",
 		RunE: func(command *cobra.Command, reason []string) error {
-			if err := a.engine(engine.Options{}).Project(a.dir).Pause(command.Context(), strings.Join(reason, " ")); err != nil {
+			project := a.engine(engine.Options{}).Project(a.dir)
+			if err := conversation.Pause(command.Context(), project, strings.Join(reason, " ")); err != nil {
 				return err
 			}
 			fmt.Fprintln(a.stdout, "Paused. Agents in this repository halt at their next tool call, until `kelpie task resume`.")
@@ -115,7 +117,7 @@ func (a *app) taskResumeCommand() *cobra.Command {
 		Example: "  kelpie task resume",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			lifted, err := a.engine(engine.Options{}).Project(a.dir).Resume(command.Context(), a.dir)
+			lifted, err := conversation.Resume(command.Context(), a.engine(engine.Options{}).Project(a.dir), a.dir)
 			if err == nil && lifted {
 				fmt.Fprintln(a.stdout, "Resumed. An agent that ended its turn waits for your next prompt.")
 			} else if err == nil {
@@ -133,7 +135,7 @@ func (a *app) taskStatusCommand() *cobra.Command {
 		Example: "  kelpie task status",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			status := a.engine(engine.Options{}).Status(command.Context(), a.dir)
+			status := conversation.StatusOf(command.Context(), a.engine(engine.Options{}), a.dir)
 			if status.Paused {
 				fmt.Fprintln(a.stdout, "Paused:", finding.OneLine(cmp.Or(status.PauseReason, "no reason was given")))
 			}
@@ -144,15 +146,15 @@ func (a *app) taskStatusCommand() *cobra.Command {
 			if len(status.Conversations) == 0 {
 				fmt.Fprintln(a.stdout, "No conversation has changes on record here.")
 			}
-			for _, conversation := range status.Conversations {
-				a.showConversation(conversation)
+			for _, progress := range status.Conversations {
+				a.showConversation(progress)
 			}
 			return a.announce(status.Notices)
 		},
 	}
 }
 
-func (a *app) showConversation(status engine.ConversationStatus) {
+func (a *app) showConversation(status conversation.Progress) {
 	fmt.Fprintf(a.stdout, "\nA conversation, last active %s, changed %s:\n", status.Active.Format(time.DateTime), finding.Plural(len(status.Files), "file"))
 	for _, file := range status.Files {
 		line := "  " + a.name(file.Path)

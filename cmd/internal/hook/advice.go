@@ -4,34 +4,34 @@ import (
 	"strconv"
 
 	"kelpie/cmd/internal/agent"
-	"kelpie/engine"
+	"kelpie/engine/conversation"
 	"kelpie/engine/state"
 	"kelpie/rules"
 )
 
 // postponeAdvice keeps a warning about a tool call for after the call, where
 // the agent would drop it before.
-func postponeAdvice(event *agent.Event, answer engine.Answer) engine.Answer {
+func postponeAdvice(event *agent.Event, answer conversation.Answer) conversation.Answer {
 	if event.TakesAdviceEarly() || answer.Action >= rules.Ask || answer.Feedback == "" {
 		return answer
 	}
-	if conversation, call := adviceSlot(*event); conversation.Postpone(call, answer.Feedback) != nil {
+	if store, call := adviceSlot(*event); store.Postpone(call, answer.Feedback) != nil {
 		answer.Notice = agent.Paragraphs(answer.Notice, answer.Feedback)
 	}
 	answer.Feedback = ""
 	return answer
 }
 
-func withPostponedAdvice(event *agent.Event, answer engine.Answer) engine.Answer {
+func withPostponedAdvice(event *agent.Event, answer conversation.Answer) conversation.Answer {
 	if !event.TakesAdviceEarly() {
-		conversation, call := adviceSlot(*event)
-		answer.Feedback = agent.Paragraphs(answer.Feedback, conversation.Postponed(call))
+		store, call := adviceSlot(*event)
+		answer.Feedback = agent.Paragraphs(answer.Feedback, store.Postponed(call))
 	}
 	return answer
 }
 
 // adviceSlot is the same before and after a call.
-func adviceSlot(event agent.Event) (conversation state.Conversation, call string) {
+func adviceSlot(event agent.Event) (store state.Conversation, call string) {
 	event.Moment = agent.AfterTool
 	return state.Of(string(event.Agent), event.Conversation), strconv.FormatUint(fingerprint(&event), 16)
 }

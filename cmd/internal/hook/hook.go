@@ -18,6 +18,7 @@ import (
 
 	"kelpie/cmd/internal/agent"
 	"kelpie/engine"
+	"kelpie/engine/conversation"
 	"kelpie/engine/stats"
 	"kelpie/rules"
 )
@@ -32,16 +33,16 @@ const grace = 5 * time.Second
 func Run(version string, args []string, stdin io.Reader, stdout, stderr io.Writer) {
 	began := time.Now()
 	event, from, err := receive(args, stdin)
-	var answer engine.Answer
+	var answer conversation.Answer
 	switch {
 	case os.Getenv("KELPIE_JUDGING") != "": // the agent is kelpie's own judge
 		return
 	case err != nil:
 		answer = notChecked(err)
 	case event.Moment != agent.Ignored:
-		answer = within(event.Moment.Timeout()-2*grace, func(ctx context.Context) engine.Answer {
+		answer = within(event.Moment.Timeout()-2*grace, func(ctx context.Context) conversation.Answer {
 			if answeredElsewhere(&event, from) {
-				return engine.Answer{}
+				return conversation.Answer{}
 			}
 			return judge(ctx, &event, version, began)
 		})
@@ -104,30 +105,30 @@ func readPayload(stdin io.Reader) ([]byte, error) {
 	return payload.Bytes(), err
 }
 
-func judge(ctx context.Context, event *agent.Event, version string, began time.Time) engine.Answer {
-	conversation := engine.New(engine.Options{Cache: true}).Conversation(string(event.Agent), event.Conversation).InTurn(event.Turn)
+func judge(ctx context.Context, event *agent.Event, version string, began time.Time) conversation.Answer {
+	ongoing := conversation.New(engine.New(engine.Options{Cache: true}), string(event.Agent), event.Conversation).InTurn(event.Turn)
 	switch event.Moment {
 	case agent.Start:
-		defer conversation.Log(event.Dir, stats.Start, version, began)
-		return conversation.Start(ctx, event.Dir)
+		defer ongoing.Log(event.Dir, stats.Start, version, began)
+		return ongoing.Start(ctx, event.Dir)
 	case agent.BeforeTool:
-		defer conversation.Log(event.Dir, stats.BeforeTool, version, began)
-		return postponeAdvice(event, conversation.BeforeTool(ctx, event.Call))
+		defer ongoing.Log(event.Dir, stats.BeforeTool, version, began)
+		return postponeAdvice(event, ongoing.BeforeTool(ctx, event.Call))
 	case agent.AfterTool:
-		defer conversation.Log(event.Dir, stats.AfterTool, version, began)
-		return withPostponedAdvice(event, conversation.AfterTool(ctx, event.Call))
+		defer ongoing.Log(event.Dir, stats.AfterTool, version, began)
+		return withPostponedAdvice(event, ongoing.AfterTool(ctx, event.Call))
 	default:
-		defer conversation.Log(event.Dir, stats.Stop, version, began)
-		return conversation.Stop(ctx, event.Dir, event.Again)
+		defer ongoing.Log(event.Dir, stats.Stop, version, began)
+		return ongoing.Stop(ctx, event.Dir, event.Again)
 	}
 }
 
 // within gives work a deadline. An agent that times a hook out takes its
 // silence for a pass, so the hook gives up first, and says so.
-func within(limit time.Duration, work func(context.Context) engine.Answer) engine.Answer {
+func within(limit time.Duration, work func(context.Context) conversation.Answer) conversation.Answer {
 	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	defer cancel()
-	done := make(chan engine.Answer, 1)
+	done := make(chan conversation.Answer, 1)
 	go func() {
 		defer func() {
 			if cause := recover(); cause != nil {
@@ -136,7 +137,7 @@ func within(limit time.Duration, work func(context.Context) engine.Answer) engin
 		}()
 		done <- work(ctx)
 	}()
-	var answer engine.Answer
+	var answer conversation.Answer
 	select {
 	case answer = <-done:
 		if ctx.Err() == nil {
@@ -152,6 +153,6 @@ func within(limit time.Duration, work func(context.Context) engine.Answer) engin
 	return answer
 }
 
-func notChecked(reason error) engine.Answer {
-	return engine.Answer{Notice: fmt.Sprintf("kelpie: this step was not checked: %v", reason)}
+func notChecked(reason error) conversation.Answer {
+	return conversation.Answer{Notice: fmt.Sprintf("kelpie: this step was not checked: %v", reason)}
 }

@@ -10,13 +10,13 @@ import (
 	"time"
 
 	"kelpie/cmd/internal/agent"
-	"kelpie/engine"
+	"kelpie/engine/conversation"
 	"kelpie/engine/toolcall"
 	"kelpie/rules"
 )
 
 func TestJudgingThatIsCutShortSaysSo(t *testing.T) {
-	deny := engine.Answer{Action: rules.Deny, Feedback: "No."}
+	deny := conversation.Answer{Action: rules.Deny, Feedback: "No."}
 	tests := []struct {
 		name   string
 		takes  time.Duration
@@ -30,7 +30,7 @@ func TestJudgingThatIsCutShortSaysSo(t *testing.T) {
 	for _, test := range tests {
 		synctest.Test(t, func(t *testing.T) {
 			start := time.Now()
-			answer := within(time.Minute, func(context.Context) engine.Answer {
+			answer := within(time.Minute, func(context.Context) conversation.Answer {
 				time.Sleep(test.takes)
 				return deny
 			})
@@ -43,8 +43,8 @@ func TestJudgingThatIsCutShortSaysSo(t *testing.T) {
 }
 
 func TestAPanicIsANotice(t *testing.T) {
-	answer := within(time.Minute, func(context.Context) engine.Answer { panic("oops") })
-	if answer != (engine.Answer{Notice: "kelpie: this step was not checked: it crashed: oops"}) {
+	answer := within(time.Minute, func(context.Context) conversation.Answer { panic("oops") })
+	if answer != (conversation.Answer{Notice: "kelpie: this step was not checked: it crashed: oops"}) {
 		t.Errorf("%+v", answer)
 	}
 }

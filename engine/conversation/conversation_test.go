@@ -1,4 +1,4 @@
-package engine_test
+package conversation_test
 
 import (
 	"flag"
@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"kelpie/engine"
+	"kelpie/engine/conversation"
 	"kelpie/engine/toolcall"
 	"kelpie/rules"
 )
@@ -60,8 +61,8 @@ func (w *workTree) change(path, author string) string {
 	return added
 }
 
-func (w *workTree) hook(author string) *engine.Conversation {
-	return engine.New(engine.Options{}).Conversation("codex", author)
+func (w *workTree) hook(author string) *conversation.Conversation {
+	return conversation.New(engine.New(engine.Options{}), "codex", author)
 }
 
 func (w *workTree) step() {
@@ -96,7 +97,7 @@ func (w *workTree) step() {
 	w.expect(w.hook(author).AfterTool(w.Context(), call), []string{added})
 }
 
-func (w *workTree) expect(answer engine.Answer, want []string) {
+func (w *workTree) expect(answer conversation.Answer, want []string) {
 	w.Helper()
 	got := regexp.MustCompile(`print\(\w+\)`).FindAllString(answer.Feedback, -1)
 	if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) || answer.Notice != "" {

@@ -1,10 +1,11 @@
-package engine
+package conversation
 
 import (
 	"context"
 	"os"
 	"slices"
 
+	"kelpie/engine"
 	"kelpie/engine/finding"
 	"kelpie/engine/gate"
 	"kelpie/engine/git"
@@ -36,19 +37,19 @@ func asides(paths []string) []task.Change {
 // unmetAtStop judges the task rules that the conversation's changes invoke.
 func (c *Conversation) unmetAtStop(ctx context.Context, work *track.Work, dir string) (result finding.Result) {
 	changes, looked := changedPaths(work), map[string]bool{"": true}
-	for _, check := range c.engine.invokedTasks(changes) {
+	for _, check := range c.engine.Tasks().Invoked(changes) {
 		switch repo := check.Project.Repo; {
 		case check.Rule.Task.CommandsOnly:
 		case check.Rule.Task.Run != nil:
-			result.Add(c.engine.evidence(ctx, check, changes, dir))
+			result.Add(c.engine.Evidence(ctx, check, changes, dir))
 		default:
 			// The person may have made the missing change since the last picture.
-			if !looked[repo] && c.engine.unaccompanied(check.Rule, changes) != nil {
+			if !looked[repo] && c.engine.Tasks().Unaccompanied(check.Rule, changes) != nil {
 				looked[repo] = true
 				c.tracker.Look(ctx, repo)
 				changes = changedPaths(c.tracker.Work())
 			}
-			result.Findings = append(result.Findings, c.engine.unaccompanied(check.Rule, changes)...)
+			result.Findings = append(result.Findings, c.engine.Tasks().Unaccompanied(check.Rule, changes)...)
 		}
 	}
 	return result
@@ -79,8 +80,8 @@ type guard struct {
 	command *shell.Command
 }
 
-func (e *Engine) guardedCommands(line *shell.Line, dir string) (guards []guard) {
-	projects := map[string]*Project{}
+func (e view) guardedCommands(line *shell.Line, dir string) (guards []guard) {
+	projects := map[string]*engine.Project{}
 	for _, command := range line.Commands {
 		if command.Dir == "" {
 			continue
@@ -106,13 +107,13 @@ func (c *Conversation) unmetFor(ctx context.Context, g guard, line *shell.Line, 
 	if g.Project.Repo != "" && (g.Rule.Task.Run == nil || g.Rule.Task.When != nil) {
 		status, err := git.Open(g.Project.Repo).Status(ctx)
 		if err != nil {
-			result.Notify(couldNotCheck(g.Rule, err))
+			result.Notify(finding.CouldNotCheck(g.Rule, err))
 			return result
 		}
 		uncommitted = asides(status.Dirty)
 	}
 	if g.Rule.Task.Run == nil {
-		result.Findings = c.engine.unaccompanied(g.Rule, append(changes, uncommitted...))
+		result.Findings = c.engine.Tasks().Unaccompanied(g.Rule, append(changes, uncommitted...))
 		return result
 	}
 	own := changes
@@ -122,7 +123,7 @@ func (c *Conversation) unmetFor(ctx context.Context, g guard, line *shell.Line, 
 	if g.Rule.Task.When != nil && task.Triggers(g.Rule, changes) == nil && (writer == nil || pending != nil) {
 		return result
 	}
-	if result = c.engine.evidence(ctx, g.Check, own, dir); writer != nil && result.Findings == nil && result.Notices == nil {
+	if result = c.engine.Evidence(ctx, g.Check, own, dir); writer != nil && result.Findings == nil && result.Notices == nil {
 		result.Findings = []finding.Finding{g.Overtaken(writer.Names[0])}
 	}
 	return result

@@ -1,9 +1,10 @@
-package engine
+package conversation
 
 import (
 	"context"
 	"slices"
 
+	"kelpie/engine/external"
 	"kelpie/engine/finding"
 	"kelpie/engine/state"
 	"kelpie/engine/toolcall"
@@ -25,7 +26,7 @@ func (c *Conversation) Stop(ctx context.Context, dir string, again bool) Answer 
 	}
 	result.Notify(c.finishCalls(ctx)...)
 	work := c.tracker.Work()
-	result.Add(c.judge(ctx, c.engine.unignored(ctx, work.Changes()), AtStop))
+	result.Add(c.judge(ctx, c.engine.unignored(ctx, work.Changes()), external.AtStop))
 	result.Findings = work.Own(result.Findings)
 	result.Add(c.unmetAtStop(ctx, work, dir))
 	open := result
@@ -45,7 +46,7 @@ func (c *Conversation) Stop(ctx context.Context, dir string, again bool) Answer 
 			return c.conclude(dir, result, Answer{Action: rules.Deny, Feedback: finding.Feedback(lead, result.Findings, dir)})
 		}
 	}
-	if c.engine.Project(dir).logs(dir) {
+	if logs(c.engine.Project(dir), dir) {
 		c.countOutcomes(work, open)
 	}
 	c.letGo(work, dir)
@@ -77,7 +78,7 @@ func (c *Conversation) finishCalls(ctx context.Context) (notices []finding.Notic
 // letGo ends the turn. It writes even when there is no news, since an empty
 // journal that cannot be written must not pass for a conversation without edits.
 func (c *Conversation) letGo(work *track.Work, dir string) {
-	if project := c.engine.Project(dir); project.watches() && !project.Disabled(dir) || work.Holds > 0 || len(work.Heard) > 0 {
+	if project := c.engine.Project(dir); watches(project) && !project.Disabled(dir) || work.Holds > 0 || len(work.Heard) > 0 {
 		c.tracker.Failed(c.tracker.State.Append(state.Record{Stop: &state.Stop{}}))
 	}
 	work.DropSpentTexts()
@@ -86,8 +87,8 @@ func (c *Conversation) letGo(work *track.Work, dir string) {
 
 // openFindings returns the structural errors that a conversation made and left.
 // It runs no script, so it is quick and changes nothing.
-func (e *Engine) openFindings(ctx context.Context, work *track.Work) finding.Result {
-	result := e.checkChanges(ctx, e.unignored(ctx, work.Changes()))
+func (e view) openFindings(ctx context.Context, work *track.Work) finding.Result {
+	result := e.CheckChanges(ctx, e.unignored(ctx, work.Changes()))
 	result.Findings = slices.DeleteFunc(work.Own(result.Findings), func(found finding.Finding) bool { return found.Rule.Severity < rules.Error })
 	return result
 }

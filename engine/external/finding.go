@@ -1,4 +1,4 @@
-package engine
+package external
 
 import (
 	"bytes"
@@ -59,22 +59,14 @@ func byFile(findings []finding.Finding) (groups [][]finding.Finding) {
 	return groups
 }
 
-// directivesOf also reads a file that has no grammar, since scripts check those too.
-func (p *Project) directivesOf(file *source.File) []suppress.Directive {
-	if language := p.Language(file.Path, file.Text); language != nil {
-		return p.directivesIn(file, language, language)
-	}
-	return suppress.ReadPlain(file)
-}
-
 // unsilenced drops the findings that a comment silences. In an agent's change,
 // only a comment that names its rule and gives a reason does.
-func (r *round) unsilenced(findings []finding.Finding) (kept []finding.Finding) {
+func (r *Round) unsilenced(findings []finding.Finding) (kept []finding.Finding) {
 	for _, group := range byFile(findings) {
 		file := group[0].File
 		if file != nil && !r.trial && suppress.Mentioned(file.Text) {
-			project := r.engine.ProjectOf(file.Path)
-			directives := project.directivesOf(file)
+			project := r.runner.projectOf(file.Path)
+			directives := project.Directives(file)
 			if r.changes[file.Path].ByAgent && project.Settings.Guard {
 				directives = slices.DeleteFunc(directives, func(d suppress.Directive) bool { return len(d.IDs) == 0 || d.Reason == "" })
 			}

@@ -1,4 +1,4 @@
-package engine
+package conversation
 
 import (
 	"context"
@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"kelpie/engine"
 	"kelpie/engine/shell"
+	"kelpie/engine/source"
 	"kelpie/engine/state"
 	"kelpie/engine/toolcall"
 	"kelpie/engine/track"
@@ -21,37 +23,26 @@ const (
 	maxRevisions = 8
 )
 
-func (e *Engine) tracker(store state.Conversation) *track.Tracker {
+func (e view) tracker(store state.Conversation) *track.Tracker {
 	return &track.Tracker{
 		State:  store,
 		Limit:  func(path string) int { return e.ProjectOf(path).Settings.Limits.SourceFile },
-		Wanted: func(path string) bool { return e.ProjectOf(path).reads(path) },
+		Wanted: func(path string) bool { return e.ProjectOf(path).Reads(path) },
 	}
 }
 
 // watches reports whether any rule depends on what happens to files.
-func (p *Project) watches() bool {
+func watches(p *engine.Project) bool {
 	return slices.ContainsFunc(p.Rules, func(rule *rules.Rule) bool { return rule.Command == nil && rule.Tool == nil })
 }
 
-// reads reports whether any rule needs a file's text.
-func (p *Project) reads(path string) bool {
-	language := p.Language(path, nil)
-	if language == nil && filepath.Ext(path) == "" {
-		language = p.Language(path, firstBytes(path))
-	}
-	return p.looksAt(path, language) || slices.ContainsFunc(p.Rules, func(rule *rules.Rule) bool {
-		return (rule.Script != nil || rule.Prose != nil) && p.subjects(rule, path, nil)
-	})
-}
-
-func (e *Engine) watchesFile(path string) bool {
+func (e view) watchesFile(path string) bool {
 	project := e.ProjectOf(path)
-	return project.watches() && !project.Skips(path)
+	return watches(project) && !project.Skips(path)
 }
 
 // watchedWrites returns the writes that matter to a rule, with links followed.
-func (e *Engine) watchedWrites(call toolcall.Call) (writes []toolcall.Write) {
+func (e view) watchedWrites(call toolcall.Call) (writes []toolcall.Write) {
 	for _, write := range call.Writes {
 		if write.Path = e.realPath(write.Path); write.From != "" {
 			write.From = e.realPath(write.From)
@@ -65,7 +56,7 @@ func (e *Engine) watchedWrites(call toolcall.Call) (writes []toolcall.Write) {
 
 // trackable describes a call to the tracker, unless it can write nothing that
 // matters. line is nil for a call that is no shell line.
-func (e *Engine) trackable(call toolcall.Call, line *shell.Line) (tracked track.Call, ok bool) {
+func (e view) trackable(call toolcall.Call, line *shell.Line) (tracked track.Call, ok bool) {
 	tracked.Key = callKey(call)
 	for _, write := range e.watchedWrites(call) {
 		if tracked.Named = append(tracked.Named, write.Path); write.From != "" {
@@ -101,7 +92,7 @@ func onlyPatches(call toolcall.Call, line *shell.Line) bool {
 	})
 }
 
-func (e *Engine) describeLine(tracked *track.Call, line *shell.Line, dir string) {
+func (e view) describeLine(tracked *track.Call, line *shell.Line, dir string) {
 	tracked.Command, tracked.Dir = line.Script.Text, dir
 	tracked.Imports, tracked.OnlyImports = line.Imports(), !line.Writes()
 	if line.Unread != nil {
@@ -138,17 +129,17 @@ func (e *Engine) describeLine(tracked *track.Call, line *shell.Line, dir string)
 }
 
 // realPath is rules.RealPath, once for each path, since a hook asks again and again.
-func (e *Engine) realPath(path string) string {
-	known, ok := e.resolved.Load(path)
+func (e view) realPath(path string) string {
+	known, ok := e.resolved[path]
 	if !ok {
 		known = rules.RealPath(path)
-		e.resolved.Store(path, known)
+		e.resolved[path] = known
 	}
-	return known.(string)
+	return known
 }
 
 // realDir follows the links of a command's folder. Those of known are followed already.
-func (e *Engine) realDir(dir, known string) string {
+func (e view) realDir(dir, known string) string {
 	if dir == known {
 		return dir
 	}
@@ -173,24 +164,16 @@ func mayWrite(file shell.File) []string {
 	return []string{file.Path}
 }
 
-func (e *Engine) addTree(tracked *track.Call, dir string) {
-	if project := e.Project(dir); project.Repo != "" && project.watches() && !project.Disabled(dir) && !slices.Contains(tracked.Trees, project.Repo) {
+func (e view) addTree(tracked *track.Call, dir string) {
+	if project := e.Project(dir); project.Repo != "" && watches(project) && !project.Disabled(dir) && !slices.Contains(tracked.Trees, project.Repo) {
 		tracked.Trees = append(tracked.Trees, project.Repo)
 	}
 }
 
-func byAgent(tracked []track.Change) []Change {
-	changes := make([]Change, len(tracked))
-	for i, change := range tracked {
-		changes[i] = Change{Before: change.Before, After: change.After, ByAgent: true}
-	}
-	return changes
-}
-
 // unignored keeps the changes to files that `kelpie check` would come to.
-func (e *Engine) unignored(ctx context.Context, tracked []track.Change) []Change {
+func (e view) unignored(ctx context.Context, changes []source.Change) []source.Change {
 	filter := walk.NewFilter(ctx)
-	return slices.DeleteFunc(byAgent(tracked), func(change Change) bool {
-		return filter.Ignores(e.ProjectOf(change.path()).Top, change.path())
+	return slices.DeleteFunc(changes, func(change source.Change) bool {
+		return filter.Ignores(e.ProjectOf(change.Path()).Top, change.Path())
 	})
 }

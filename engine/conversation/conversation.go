@@ -1,4 +1,10 @@
-package engine
+// Package conversation follows an agent's work from its start to its stop, and
+// keeps the person's orders about it.
+//
+// It asks the engine about each call and each change, and decides what the agent
+// and the person hear, and when. Every hook is a process of its own, so all that
+// outlives one is in package state, and no hook needs another to have come first.
+package conversation
 
 import (
 	"context"
@@ -7,9 +13,11 @@ import (
 	"strings"
 	"sync"
 
+	"kelpie/engine"
+	"kelpie/engine/external"
 	"kelpie/engine/finding"
-	"kelpie/engine/gate"
 	"kelpie/engine/shell"
+	"kelpie/engine/source"
 	"kelpie/engine/state"
 	"kelpie/engine/stats"
 	"kelpie/engine/toolcall"
@@ -17,21 +25,29 @@ import (
 	"kelpie/rules"
 )
 
-// A Conversation follows one agent's work from its start to its stop. Each hook
-// makes its own and calls one method; what they share is in engine/state. No
-// method needs another to have come first.
+// A Conversation is one hook's part in an agent's work. The hook calls one of
+// Start, BeforeTool, AfterTool and Stop, and then Log.
 type Conversation struct {
-	engine  *Engine
+	engine  view
 	agent   string
 	named   bool // it has an id, and so state that is its alone
 	tracker *track.Tracker
 	tallies stats.Tallies // of this hook, for Log
 }
 
-// Conversation returns the conversation that an agent knows by id.
-func (e *Engine) Conversation(agent, id string) *Conversation {
-	return &Conversation{engine: e, agent: agent, named: id != "", tracker: e.tracker(state.Of(agent, id))}
+// New returns the conversation that an agent knows by id.
+func New(e *engine.Engine, agent, id string) *Conversation {
+	seen := viewOf(e)
+	return &Conversation{engine: seen, agent: agent, named: id != "", tracker: seen.tracker(state.Of(agent, id))}
 }
+
+// A view is the engine, and the links that one hook has followed.
+type view struct {
+	*engine.Engine
+	resolved map[string]string
+}
+
+func viewOf(e *engine.Engine) view { return view{e, map[string]string{}} }
 
 // InTurn names the turn, for an agent that does. A new name shows that the person
 // had the work tree meanwhile, even if they interrupted and no stop was seen.
@@ -55,7 +71,7 @@ func (c *Conversation) Start(ctx context.Context, dir string) Answer {
 	if project.Disabled(dir) {
 		return Answer{}
 	}
-	if project.watches() && project.Repo != "" {
+	if watches(project) && project.Repo != "" {
 		c.tracker.Look(ctx, project.Repo)
 	}
 	result := c.engine.openFindings(ctx, c.tracker.Work())
@@ -72,9 +88,9 @@ func (c *Conversation) BeforeTool(ctx context.Context, call toolcall.Call) Answe
 		return c.conclude(call.Dir, result, Answer{Action: rules.Deny, Feedback: pauseWords(reason)})
 	}
 	verdict := c.engine.Gate(ctx, call)
-	verdict.include(c.engine.outOfScope(orders, call, verdict.Line))
+	verdict.Include(c.engine.outOfScope(orders, call, verdict.Line))
 	if verdict.Line != nil && verdict.Action != rules.Deny {
-		verdict.include(c.unmetBefore(ctx, verdict.Line, call.Dir, &result))
+		verdict.Include(c.unmetBefore(ctx, verdict.Line, call.Dir, &result))
 	}
 	if verdict.Action != rules.Deny {
 		if tracked, ok := c.engine.trackable(call, verdict.Line); ok {
@@ -83,16 +99,8 @@ func (c *Conversation) BeforeTool(ctx context.Context, call toolcall.Call) Answe
 	}
 	result.Add(verdict.Result)
 	c.countFired(verdict.Findings)
-	c.countRuns(verdict.took)
+	c.countRuns(verdict.Took)
 	return c.conclude(call.Dir, result, Answer{Action: verdict.Action, Feedback: verdict.Feedback(call.Dir)})
-}
-
-// include adds what the person's orders and the task rules say of a call.
-func (v *Verdict) include(hits []gate.Hit) {
-	if len(hits) > 0 {
-		v.Hits, v.Findings = append(v.Hits, hits...), nil
-		v.settle()
-	}
 }
 
 // AfterTool judges what a call changed.
@@ -110,16 +118,16 @@ func (c *Conversation) judgeCall(ctx context.Context, call toolcall.Call) findin
 	if call.Tool == toolcall.Shell {
 		line = shell.Parse(call.Command, call.Dir, c.engine.Project(call.Dir).Settings.Limits)
 	}
-	var changes []Change
+	var changes []source.Change
 	tracked, ok := c.engine.trackable(call, line)
 	switch {
 	case ok && tracked.Dir != "":
 		changes = c.engine.unignored(ctx, c.tracker.AfterCommand(ctx, tracked))
 	case ok:
 		repoOf := func(path string) string { return c.engine.ProjectOf(path).Repo }
-		changes = byAgent(c.tracker.AfterEdit(ctx, tracked.Key, c.engine.watchedWrites(call), repoOf))
+		changes = c.tracker.AfterEdit(ctx, tracked.Key, c.engine.watchedWrites(call), repoOf)
 	}
-	result := c.judge(ctx, changes, AfterEdit)
+	result := c.judge(ctx, changes, external.AfterEdit)
 	c.tracker.Told(result.Findings)
 	c.countFired(result.Findings)
 	// A rule that failed to load may be the one that would have read the file.
@@ -132,7 +140,7 @@ func (c *Conversation) judgeCall(ctx context.Context, call toolcall.Call) findin
 	return result
 }
 
-func (e *Engine) faultsIn(dir string) []finding.Notice {
+func (e view) faultsIn(dir string) []finding.Notice {
 	if project := e.Project(dir); !project.Disabled(dir) {
 		return project.Notices
 	}
@@ -140,26 +148,26 @@ func (e *Engine) faultsIn(dir string) []finding.Notice {
 }
 
 // judge runs the scripts first, so that structural rules see what they rewrite.
-func (c *Conversation) judge(ctx context.Context, changes []Change, at Moment) finding.Result {
-	occasion := Occasion{At: at, Agent: c.agent}
-	if at == AfterEdit {
-		occasion.SoFar = sync.OnceValue(func() []Change { return byAgent(c.tracker.Work().Changes()) })
+func (c *Conversation) judge(ctx context.Context, changes []source.Change, at external.Moment) finding.Result {
+	occasion := external.Occasion{At: at, Agent: c.agent}
+	if at == external.AfterEdit {
+		occasion.SoFar = sync.OnceValue(func() []source.Change { return c.tracker.Work().Changes() })
 	}
-	external := c.engine.CheckExternal(ctx, changes, occasion)
-	c.countRuns(external.Took)
-	if len(external.Rewritten) > 0 {
+	outcome := c.engine.CheckExternal(ctx, changes, occasion)
+	c.countRuns(outcome.Took)
+	if len(outcome.Rewritten) > 0 {
 		written := slices.Clone(changes)
-		external.Apply(changes)
-		var rewrites []track.Change
+		outcome.Apply(changes)
+		var rewrites []source.Change
 		for i, change := range changes {
 			if change.After != written[i].After {
-				rewrites = append(rewrites, track.Change{Before: written[i].After, After: change.After})
+				rewrites = append(rewrites, source.Change{Before: written[i].After, After: change.After})
 			}
 		}
 		c.tracker.Rewritten(rewrites)
 	}
-	result := c.engine.checkChanges(ctx, changes)
-	result.Add(external.Result)
+	result := c.engine.CheckChanges(ctx, changes)
+	result.Add(outcome.Result)
 	finding.Sort(result.Findings)
 	return result
 }
@@ -168,27 +176,11 @@ func (c *Conversation) judge(ctx context.Context, changes []Change, at Moment) f
 func (c *Conversation) conclude(dir string, result finding.Result, answer Answer) Answer {
 	result.Notify(c.tracker.Notices...)
 	due := slices.DeleteFunc(result.Notices, func(notice finding.Notice) bool {
-		return c.named && c.engine.lasts(notice) && !c.tracker.State.FirstTime(notice.Error())
+		return c.named && c.engine.Lasts(notice) && !c.tracker.State.FirstTime(notice.Error())
 	})
 	if over := len(due) - finding.MaxListed; over > 0 {
 		due = append(due[:finding.MaxListed], finding.Notice{Message: finding.Plural(over, "more notice") + " left out; `kelpie check` gives them all"})
 	}
 	answer.Notice = strings.TrimSpace(answer.Notice + "\n" + finding.Announce(due, dir))
 	return answer
-}
-
-// lasts reports whether a notice will be the same until the person acts, as that
-// of a broken or untrusted rule is. A check that failed is reported each time.
-func (e *Engine) lasts(notice finding.Notice) bool {
-	e.mutex.Lock()
-	defer e.mutex.Unlock()
-	ran := false
-	for _, project := range e.projects {
-		if slices.Contains(project.Notices, notice) {
-			return true
-		}
-		rule := project.Rule(notice.RuleID)
-		ran = ran || rule != nil && (rule.Scripts() != nil || rule.Prose != nil)
-	}
-	return Standing(notice) || notice.RuleID != "" && !ran
 }

@@ -1,4 +1,4 @@
-package engine
+package external
 
 import (
 	"context"
@@ -12,9 +12,9 @@ import (
 	"kelpie/rules"
 )
 
-// externalTrial shows a script or the judge each case as a new file. The file
+// Trial shows a script or the judge each case as a new file. The file
 // is only ever written in a copy of the project.
-func (e *Engine) externalTrial(project *Project, rule *rules.Rule) Trial {
+func (u *Runner) Trial(project Project, rule *rules.Rule) func(context.Context, rules.Case) finding.Result {
 	return func(ctx context.Context, example rules.Case) finding.Result {
 		path := filepath.Join(rule.Origin.Root, example.File)
 		if example.File == "" {
@@ -23,12 +23,12 @@ func (e *Engine) externalTrial(project *Project, rule *rules.Rule) Trial {
 		if !rules.Within(project.Top, path) {
 			return finding.Result{Notices: []finding.Notice{{Place: example.Place, Message: fmt.Sprintf("the file %q is outside the project", example.File)}}}
 		}
-		r := &round{
-			Occasion: Occasion{Judge: true}, engine: e, trial: true,
-			changes: map[string]Change{path: {After: source.New(path, []byte(strings.TrimSuffix(example.Value, "\n")+"\n"))}},
+		r := &Round{
+			Occasion: Occasion{Judge: true}, runner: u, trial: true,
+			changes: map[string]source.Change{path: {After: source.New(path, []byte(strings.TrimSuffix(example.Value, "\n")+"\n"))}},
 			duties:  []*duty{{rule, project, []string{path}}},
 		}
-		return r.run(ctx).Result
+		return r.Run(ctx).Result
 	}
 }
 

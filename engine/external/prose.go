@@ -1,8 +1,9 @@
-package engine
+package external
 
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -17,24 +18,13 @@ import (
 // maxHookCalls bounds what one hook spends of the user's account unasked.
 const maxHookCalls = 16
 
-// Prompts returns the calls that judging a selection takes. With neither Since
-// nor Staged, that is of whole files.
-func (e *Engine) Prompts(ctx context.Context, selection Selection) ([]judge.Call, []finding.Notice, error) {
-	var r *round
-	var unread []finding.Notice
-	if selection.Since == "" && !selection.Staged {
-		listing := e.List(ctx, selection.Paths)
-		r, unread = e.roundOverListing(listing, Occasion{Judge: true}), listing.Notices
-	} else if diff, err := e.Diff(ctx, selection); err == nil {
-		r, unread = e.roundOver(diff.Changes, Occasion{Judge: true}), diff.notices
-	} else {
-		return nil, nil, err
-	}
+// Prompts returns the calls that judging the round takes.
+func (r *Round) Prompts() ([]judge.Call, []finding.Notice) {
 	cases, notices := r.cases()
-	return judge.Plan(cases), append(unread, notices...), nil
+	return judge.Plan(cases), notices
 }
 
-func (r *round) runProse(ctx context.Context, x *External) {
+func (r *Round) runProse(ctx context.Context, x *Outcome) {
 	cases, notices := r.cases()
 	if x.Notify(notices...); len(judge.Plan(cases)) == 0 {
 		return
@@ -42,7 +32,9 @@ func (r *round) runProse(ctx context.Context, x *External) {
 	first := r.duties[slices.IndexFunc(r.duties, func(d *duty) bool { return d.Prose != nil })]
 	model, err := r.judgeFor(first.project)
 	if err != nil {
-		x.Notify(finding.Notice{Place: first.Origin.Place, Message: skipped + "could not check prose rules: " + err.Error()})
+		notice := finding.Skipped(first.Rule, fmt.Errorf("could not check prose rules: %w", err))
+		notice.RuleID = "" // it speaks for them all
+		x.Notify(notice)
 		return
 	}
 	limit := 0
@@ -50,7 +42,7 @@ func (r *round) runProse(ctx context.Context, x *External) {
 		limit = maxHookCalls
 	}
 	started := time.Now()
-	result := model.Judge(ctx, cases, limit, r.At == InCheck && !r.engine.options.Cache)
+	result := model.Judge(ctx, cases, limit, r.At == InCheck && !r.runner.Cache)
 	result.Findings = r.unsilenced(result.Findings)
 	x.Add(result)
 	for _, d := range r.duties {
@@ -62,7 +54,7 @@ func (r *round) runProse(ctx context.Context, x *External) {
 
 // judgeFor falls back on the agent that last judged in this repository, since it
 // has seen the code already. It never takes one just for being installed.
-func (o Occasion) judgeFor(project *Project) (*judge.Model, error) {
+func (o Occasion) judgeFor(project Project) (*judge.Model, error) {
 	key, agent := memo.KeyOf("agent", project.Top), o.Agent
 	if agent == "" {
 		agent, _ = memo.Get[string](key)
@@ -75,7 +67,7 @@ func (o Occasion) judgeFor(project *Project) (*judge.Model, error) {
 }
 
 // cases gives each file the prose rules that cover it.
-func (r *round) cases() (cases []judge.Case, notices []finding.Notice) {
+func (r *Round) cases() (cases []judge.Case, notices []finding.Notice) {
 	covering := map[string][]*rules.Rule{}
 	for _, d := range r.duties {
 		for _, path := range d.paths {
@@ -85,7 +77,7 @@ func (r *round) cases() (cases []judge.Case, notices []finding.Notice) {
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(covering)) {
-		project := r.engine.ProjectOf(path)
+		project := r.runner.projectOf(path)
 		limit := project.Settings.Limits.SourceFile
 		change, changed := r.changes[path]
 		var err error

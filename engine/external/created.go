@@ -1,4 +1,4 @@
-package engine
+package external
 
 import (
 	"context"
@@ -24,7 +24,7 @@ func (s *scriptRun) narrow(ctx context.Context) {
 	var unaccepted []finding.Finding
 	for _, group := range byFile(s.now.findings) {
 		if group[0].File != nil {
-			result := s.round.engine.fresh(nil, finding.Result{Findings: group})
+			result := s.round.runner.Unaccepted(group)
 			group, s.notices = result.Findings, append(s.notices, result.Notices...)
 		}
 		unaccepted = append(unaccepted, group...)
@@ -62,9 +62,9 @@ func (s *scriptRun) beside() func(finding.Finding) bool {
 		if s.round.trial {
 			return true
 		}
-		project := s.round.engine.ProjectOf(path)
+		project := s.round.runner.projectOf(path)
 		return project.Skips(path) || s.Ignores.Match(rules.Relative(s.Origin.Root, path)) ||
-			!s.round.compares && project.subjects(s.Rule, path, found.File.Text)
+			!s.round.compares && project.Subjects(s.Rule, path, found.File.Text)
 	}
 }
 
@@ -109,7 +109,7 @@ func (s *scriptRun) confirm(ctx context.Context, suspects, all []finding.Finding
 	}
 	// An earlier edit may have left a syntax error, behind which a tool sees nothing.
 	whole := *s
-	whole.round = s.round.engine.roundOver(s.round.SoFar(), s.round.Occasion)
+	whole.round = s.round.runner.OverChanges(s.round.SoFar(), s.round.Occasion)
 	if whole.memoKey(true) == s.memoKey(true) {
 		return suspects
 	}
@@ -167,7 +167,7 @@ func shapeOf(line string) string {
 func (s *scriptRun) surveyOld(ctx context.Context, findings []finding.Finding) (survey, error) {
 	paths := slices.Clone(s.job.Files)
 	for _, group := range byFile(findings) {
-		if file := group[0].File; file != nil && s.project.subjects(s.Rule, file.Path, file.Text) {
+		if file := group[0].File; file != nil && s.project.Subjects(s.Rule, file.Path, file.Text) {
 			paths = append(paths, file.Path)
 		}
 	}
@@ -185,7 +185,7 @@ func (s *scriptRun) surveyOld(ctx context.Context, findings []finding.Finding) (
 }
 
 // since compares two versions' findings file by file, following moves.
-func (r *round) since(old, now []finding.Finding) (created []finding.Finding) {
+func (r *Round) since(old, now []finding.Finding) (created []finding.Finding) {
 	before := map[string][]finding.Finding{}
 	for _, group := range byFile(old) {
 		before[group[0].Path()] = group
@@ -201,7 +201,7 @@ func (r *round) since(old, now []finding.Finding) (created []finding.Finding) {
 }
 
 // touches returns a test of whether a finding starts on a line that was added.
-func (r *round) touches() func(finding.Finding) bool {
+func (r *Round) touches() func(finding.Finding) bool {
 	added := map[string][]source.Span{}
 	return func(found finding.Finding) bool {
 		change := r.changes[found.Path()]

@@ -1,4 +1,4 @@
-package engine
+package external
 
 import (
 	"bytes"
@@ -39,7 +39,7 @@ var rewrittenRule = &rules.Rule{
 // A scriptRun is one script rule's part in a round.
 type scriptRun struct {
 	*duty
-	round *round
+	round *Round
 	job   script.Job
 
 	unsaved bool   // the texts to check are not those on disk
@@ -55,7 +55,7 @@ type survey struct {
 	rest     string
 }
 
-func (r *round) runScripts(ctx context.Context, x *External) {
+func (r *Round) runScripts(ctx context.Context, x *Outcome) {
 	slots := make(chan struct{}, r.duties[0].project.Settings.Limits.ScriptJobs)
 	var runs []*scriptRun
 	for _, d := range r.duties {
@@ -64,8 +64,8 @@ func (r *round) runScripts(ctx context.Context, x *External) {
 		}
 		if run := r.newRun(d, slots); len(run.job.Files) == 0 {
 			continue
-		} else if err := r.engine.Consent(d.Rule); err != nil {
-			x.Notify(ruleNotice(d.Rule, skipped, err))
+		} else if err := r.runner.Consent(d.Rule); err != nil {
+			x.Notify(finding.Skipped(d.Rule, err))
 		} else {
 			runs = append(runs, run)
 		}
@@ -82,7 +82,7 @@ func (r *round) runScripts(ctx context.Context, x *External) {
 			x.Findings = append(x.Findings, found...)
 		}
 		if x.Notify(run.notices...); run.err != nil {
-			x.Notify(couldNotCheck(run.Rule, run.err))
+			x.Notify(finding.CouldNotCheck(run.Rule, run.err))
 		}
 	}
 	for _, file := range x.Rewritten {
@@ -94,7 +94,7 @@ func (r *round) runScripts(ctx context.Context, x *External) {
 	}
 }
 
-func (r *round) newRun(d *duty, slots chan struct{}) *scriptRun {
+func (r *Round) newRun(d *duty, slots chan struct{}) *scriptRun {
 	run := &scriptRun{duty: d, round: r, job: script.Job{
 		Script: d.Script, Dir: d.Origin.Root, Top: d.project.Top, Files: d.paths, Slots: slots, Timeout: checkTimeout,
 		Env:  []string{runningRules + "=" + strings.TrimSpace(os.Getenv(runningRules)+"\n"+d.ID)},
@@ -115,13 +115,13 @@ func (r *round) newRun(d *duty, slots chan struct{}) *scriptRun {
 	return run
 }
 
-func (r *round) deleted(path string) bool {
+func (r *Round) deleted(path string) bool {
 	change, changed := r.changes[path]
 	return changed && change.After == nil
 }
 
 // diff is what a script may read on stdin. In a scan every file is new.
-func (r *round) diff(d *duty, path string) string {
+func (r *Round) diff(d *duty, path string) string {
 	change, changed := r.changes[path]
 	if !changed {
 		change.After, _ = source.Read(path, d.project.Settings.Limits.SourceFile) // the script says so if it needs the file
@@ -139,7 +139,7 @@ func (r *round) diff(d *duty, path string) string {
 
 // surveyAll runs every script on the files as they are now, and returns the
 // files that scripts rewrote.
-func (r *round) surveyAll(ctx context.Context, runs []*scriptRun) []*source.File {
+func (r *Round) surveyAll(ctx context.Context, runs []*scriptRun) []*source.File {
 	unsaved := r.trial || !r.inHook() && len(r.differing()) > 0
 	rewritten := map[string]*source.File{}
 	refresh := func() (changed bool) {
@@ -180,12 +180,12 @@ func (r *round) surveyAll(ctx context.Context, runs []*scriptRun) []*source.File
 
 // differing returns what the disk holds for each changed file whose After it
 // does not hold. The text is nil if there is none to read.
-func (r *round) differing() (files []*source.File) {
+func (r *Round) differing() (files []*source.File) {
 	for path, change := range r.changes {
 		if change.After == nil {
 			continue
 		}
-		if file, err := source.Read(path, r.engine.ProjectOf(path).Settings.Limits.SourceFile); err != nil {
+		if file, err := source.Read(path, r.runner.projectOf(path).Settings.Limits.SourceFile); err != nil {
 			files = append(files, source.New(path, nil))
 		} else if !bytes.Equal(file.Text, change.After.Text) {
 			files = append(files, file)
@@ -195,7 +195,7 @@ func (r *round) differing() (files []*source.File) {
 }
 
 // texts returns each changed file's old or present text, or nil where it has none.
-func (r *round) texts(old bool) map[string][]byte {
+func (r *Round) texts(old bool) map[string][]byte {
 	texts := make(map[string][]byte, len(r.changes))
 	for path := range r.changes {
 		texts[path] = nil
@@ -238,7 +238,7 @@ func (s *scriptRun) surveyCopy(ctx context.Context, job script.Job, texts map[st
 		return survey{}, fmt.Errorf("text that is not on disk is checked in a copy of the project, but %w", err)
 	}
 	defer duplicate.Remove()
-	if !s.round.engine.options.Trust { // one of the texts may be another version of the script itself
+	if !s.round.runner.Trust { // one of the texts may be another version of the script itself
 		if err := trust.ExamineCopy(s.project.Set, s.Rule, duplicate.Path(job.Top)).Err(); err != nil {
 			return survey{}, err
 		}
@@ -247,7 +247,7 @@ func (s *scriptRun) surveyCopy(ctx context.Context, job script.Job, texts map[st
 }
 
 // filesToCopy leaves out what cannot be listed, which a script cannot read either.
-func (p *Project) filesToCopy(ctx context.Context) (files []string) {
+func (p Project) filesToCopy(ctx context.Context) (files []string) {
 	if p.Repo == "" && !p.Configured { // not a project but any folder, maybe the user's home
 		entries, _ := os.ReadDir(p.Top)
 		for _, entry := range entries {
@@ -284,16 +284,16 @@ func (s *scriptRun) survey(ctx context.Context, job script.Job, duplicate *scrip
 	return survey{s.round.unsilenced(findings), outcome.Rest}, err
 }
 
-// runCommandScript lets a command rule's script judge a pending shell line. A
+// JudgeLine lets a command rule's script judge a pending shell line. A
 // notice means that the line was not judged, and must not be held up for it.
-func (e *Engine) runCommandScript(ctx context.Context, project *Project, rule *rules.Rule, line string) (output string, failed bool, notices []finding.Notice) {
-	if err := e.Consent(rule); err != nil {
-		return "", false, []finding.Notice{ruleNotice(rule, skipped, err)}
+func (u *Runner) JudgeLine(ctx context.Context, project *rules.Set, rule *rules.Rule, line string) (output string, failed bool, notices []finding.Notice) {
+	if err := u.Consent(rule); err != nil {
+		return "", false, []finding.Notice{finding.Skipped(rule, err)}
 	}
 	in := script.Input{Stdin: strings.NewReader(line), Timeout: project.Settings.Limits.ScriptTimeout}
 	ended, err := script.Run(ctx, rule.Origin.Root, rule.Command.Script, in)
 	if err != nil {
-		return "", false, []finding.Notice{couldNotCheck(rule, err)}
+		return "", false, []finding.Notice{finding.CouldNotCheck(rule, err)}
 	}
 	return ended.Text(), ended.Code != 0, nil
 }

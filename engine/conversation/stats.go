@@ -1,10 +1,11 @@
-package engine
+package conversation
 
 import (
 	"slices"
 	"strings"
 	"time"
 
+	"kelpie/engine"
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
 	"kelpie/engine/stats"
@@ -16,7 +17,7 @@ import (
 // Log records the hook that began at a time and has now been answered, unless
 // the person has switched that off. version is kelpie's.
 func (c *Conversation) Log(dir string, event stats.Event, version string, began time.Time) {
-	if project := c.engine.Project(dir); project.logs(dir) {
+	if project := c.engine.Project(dir); logs(project, dir) {
 		stats.Record(stats.Entry{
 			Time: began.Unix(), Kelpie: version, Event: event, Micros: time.Since(began).Microseconds(),
 			Project: stats.ProjectOf(project.Set), Rules: c.tallies,
@@ -24,7 +25,7 @@ func (c *Conversation) Log(dir string, event stats.Event, version string, began 
 	}
 }
 
-func (p *Project) logs(dir string) bool { return p.Settings.User.Stats && !p.Disabled(dir) }
+func logs(p *engine.Project, dir string) bool { return p.Settings.User.Stats && !p.Disabled(dir) }
 
 func (c *Conversation) countFired(findings []finding.Finding) {
 	for i := range findings {
@@ -82,7 +83,7 @@ func (c *Conversation) countOutcomes(work *track.Work, open finding.Result) {
 
 // newlySilenced returns a count of the lines that hold a finding's code, and that
 // the work put under a comment which silences its rule. It runs no rule again.
-func (e *Engine) newlySilenced(work *track.Work) func(spot) int {
+func (e view) newlySilenced(work *track.Work) func(spot) int {
 	type subject struct{ path, rule string }
 	lines := map[subject][2][]string{} // before and after
 	for _, change := range work.Changes() {
@@ -93,7 +94,7 @@ func (e *Engine) newlySilenced(work *track.Work) func(spot) int {
 		project := e.ProjectOf(path)
 		for _, key := range work.Heard[path] {
 			if _, known := lines[subject{path, key.Rule}]; !known {
-				lines[subject{path, key.Rule}] = [2][]string{project.silencedLines(change.Before, key.Rule), project.silencedLines(change.After, key.Rule)}
+				lines[subject{path, key.Rule}] = [2][]string{silencedLines(project, change.Before, key.Rule), silencedLines(project, change.After, key.Rule)}
 			}
 		}
 	}
@@ -119,7 +120,7 @@ func (e *Engine) newlySilenced(work *track.Work) func(spot) int {
 
 // silencedLines returns the lines on which a rule is silenced, with white space
 // folded as in a finding's key.
-func (p *Project) silencedLines(file *source.File, id string) (lines []string) {
+func silencedLines(p *engine.Project, file *source.File, id string) (lines []string) {
 	if file == nil {
 		return nil
 	}
@@ -127,7 +128,7 @@ func (p *Project) silencedLines(file *source.File, id string) (lines []string) {
 	for number := range everyLine {
 		everyLine[number] = finding.Finding{Rule: rule, File: file, Span: file.Line(number)}
 	}
-	kept, _ := suppress.Apply(p.directivesOf(file), everyLine)
+	kept, _ := suppress.Apply(p.Directives(file), everyLine)
 	for number := range file.LineCount() {
 		if len(kept) > 0 && kept[0].Span == file.Line(number) {
 			kept = kept[1:]

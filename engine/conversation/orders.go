@@ -1,4 +1,4 @@
-package engine
+package conversation
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"kelpie/engine"
 	"kelpie/engine/finding"
 	"kelpie/engine/gate"
 	"kelpie/engine/shell"
@@ -26,7 +27,7 @@ func readOrders(faults *finding.Result) state.Orders {
 }
 
 // repository names the project's repository, the same from each of its worktrees.
-func (p *Project) repository() string {
+func repository(p *engine.Project) string {
 	if p.Repo == "" {
 		return p.Top
 	}
@@ -38,15 +39,15 @@ func (p *Project) repository() string {
 }
 
 // Pause halts every agent in the project's repository at its next tool call.
-func (p *Project) Pause(ctx context.Context, reason string) error {
-	return state.UpdateOrders(ctx, func(orders state.Orders) { orders.Paused[p.repository()] = reason })
+func Pause(ctx context.Context, p *engine.Project, reason string) error {
+	return state.UpdateOrders(ctx, func(orders state.Orders) { orders.Paused[repository(p)] = reason })
 }
 
 // Resume lifts every pause that holds in dir, and reports whether there was one.
-func (p *Project) Resume(ctx context.Context, dir string) (lifted bool, err error) {
+func Resume(ctx context.Context, p *engine.Project, dir string) (lifted bool, err error) {
 	err = state.UpdateOrders(ctx, func(orders state.Orders) {
 		for folder := range orders.Paused {
-			if p.liesIn(folder, dir) {
+			if liesIn(p, folder, dir) {
 				delete(orders.Paused, folder)
 				lifted = true
 			}
@@ -55,13 +56,13 @@ func (p *Project) Resume(ctx context.Context, dir string) (lifted bool, err erro
 	return lifted, err
 }
 
-func (p *Project) liesIn(folder, path string) bool {
-	return rules.Within(folder, path) || rules.Within(folder, p.repository())
+func liesIn(p *engine.Project, folder, path string) bool {
+	return rules.Within(folder, path) || rules.Within(folder, repository(p))
 }
 
-func (p *Project) pausedBy(orders state.Orders, path string) (reason string, paused bool) {
+func pausedBy(p *engine.Project, orders state.Orders, path string) (reason string, paused bool) {
 	for folder, reason := range orders.Paused {
-		if p.liesIn(folder, path) {
+		if liesIn(p, folder, path) {
 			return reason, true
 		}
 	}
@@ -69,7 +70,7 @@ func (p *Project) pausedBy(orders state.Orders, path string) (reason string, pau
 }
 
 // pauses reports whether a call is made in a paused repository, or reaches into one.
-func (e *Engine) pauses(orders state.Orders, call toolcall.Call) (reason string, paused bool) {
+func (e view) pauses(orders state.Orders, call toolcall.Call) (reason string, paused bool) {
 	if len(orders.Paused) == 0 {
 		return "", false
 	}
@@ -87,7 +88,7 @@ func (e *Engine) pauses(orders state.Orders, call toolcall.Call) (reason string,
 		dirs = append(dirs, filepath.Dir(path))
 	}
 	for _, dir := range slices.Compact(dirs) {
-		if reason, paused = e.Project(dir).pausedBy(orders, dir); paused {
+		if reason, paused = pausedBy(e.Project(dir), orders, dir); paused {
 			break
 		}
 	}
@@ -124,14 +125,14 @@ func writtenPaths(call toolcall.Call, line *shell.Line) (paths []string) {
 }
 
 // Scope returns the globs that SetScope left.
-func (p *Project) Scope() ([]string, error) {
+func Scope(p *engine.Project) ([]string, error) {
 	orders, err := state.ReadOrders()
 	return orders.Scopes[p.Top], err
 }
 
 // SetScope limits work in the project's work tree to some files, folders and
 // globs, given from dir. None lifts the limit. It returns them from the top.
-func (p *Project) SetScope(ctx context.Context, dir string, patterns []string) (globs []string, _ error) {
+func SetScope(ctx context.Context, p *engine.Project, dir string, patterns []string) (globs []string, _ error) {
 	for _, pattern := range patterns {
 		path := pattern
 		if !filepath.IsAbs(path) {
@@ -169,7 +170,7 @@ func (s scope) String() string {
 
 // outOfScope finds the writes that the person must be asked about. A command
 // may keep scratch files outside any project.
-func (e *Engine) outOfScope(orders state.Orders, call toolcall.Call, line *shell.Line) (hits []gate.Hit) {
+func (e view) outOfScope(orders state.Orders, call toolcall.Call, line *shell.Line) (hits []gate.Hit) {
 	if len(orders.Scopes) == 0 {
 		return nil
 	}

@@ -1,4 +1,4 @@
-package engine
+package conversation
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"kelpie/engine"
 	"kelpie/engine/finding"
 	"kelpie/engine/state"
 	"kelpie/engine/task"
@@ -19,12 +20,12 @@ const (
 
 // card tells an agent what it cannot learn in time from its own mistakes: the
 // person's orders, what it left open, and the rules that speak late or refuse.
-func card(project *Project, orders state.Orders, open []finding.Finding, dir string) string {
+func card(project *engine.Project, orders state.Orders, open []finding.Finding, dir string) string {
 	var lines []string
-	if reason, paused := project.pausedBy(orders, dir); paused {
+	if reason, paused := pausedBy(project, orders, dir); paused {
 		lines = append(lines, pauseWords(reason))
 	}
-	if project.watches() {
+	if watches(project) {
 		lines = append(lines, "kelpie checks your changes against this project's rules and tells you what to correct. Fix each error that it reports before you finish.")
 	}
 	if within := (scope{project.Top, orders.Scopes[project.Top]}); within.globs != nil {
@@ -44,7 +45,7 @@ func card(project *Project, orders state.Orders, open []finding.Finding, dir str
 }
 
 // worthKnowing puts first the rules that would otherwise speak only at the stop.
-func worthKnowing(project *Project) []string {
+func worthKnowing(project *engine.Project) []string {
 	var tasks, prose, gates []string
 	for _, rule := range project.Rules {
 		line := func(words string) string { return cardLine(rule.ID + ": " + words) }
