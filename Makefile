@@ -11,13 +11,19 @@ ifneq ($(filter linux windows,$(GOOS)),)
 STATIC := -linkmode external -extldflags -static
 endif
 
+# Only the YAML grammar needs a C++ compiler, so without one it is left out.
+ifeq ($(shell command -v $(firstword $(shell go env CXX)) 2>/dev/null),)
+$(info No C++ compiler was found, so this kelpie will not run structural rules on YAML.)
+TAGS := noyaml
+endif
+
 .PHONY: build test race lint e2e bench vsix completions dist install
 
 build:
-	go build -tags netgo,osusergo -ldflags '-s -w $(STATIC) -X kelpie/cmd/internal/cli.version=$(VERSION)' -o $(KELPIE_BINARY) ./cmd/kelpie
+	go build -tags 'netgo,osusergo,$(TAGS)' -ldflags '-s -w $(STATIC) -X kelpie/cmd/internal/cli.version=$(VERSION)' -o $(KELPIE_BINARY) ./cmd/kelpie
 
 test:
-	go test ./...
+	go test -tags '$(TAGS)' ./...
 
 # The language server's tests, its thousands of random edits among them, under the race detector.
 race:

@@ -36,6 +36,9 @@ func TestExamples(t *testing.T) {
 		}
 		for _, e := range examples {
 			t.Run(filepath.Base(file)+"/"+e.Name, func(t *testing.T) {
+				if _, err := syntax.Named(e.Language); err != nil && e.Language == "yaml" {
+					t.Skip(err)
+				}
 				var utils []string
 				for _, util := range e.Utils {
 					utils = append(utils, string(must(yaml.Marshal(&util))))

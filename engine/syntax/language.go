@@ -7,6 +7,7 @@ package syntax
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -52,17 +53,25 @@ type Comment struct{ Open, Close string }
 
 // Languages lists every language, by name.
 func Languages() []*Language {
-	all := make([]*Language, len(languages))
+	all := make([]*Language, 0, len(languages))
 	for i := range languages {
-		all[i] = &languages[i]
+		if languages[i].built() {
+			all = append(all, &languages[i])
+		}
 	}
 	return all
 }
+
+// built is false for a language that a build tag left out.
+func (l *Language) built() bool { return l.bundled != nil || l.module != nil }
 
 // Named returns the language with a name or alias, in any letter case.
 func Named(name string) (*Language, error) {
 	if found := find(func(l *Language) bool { return strings.EqualFold(l.Name, name) || listed(l.aliases, name) }); found != nil {
 		return found, nil
+	}
+	if listed("yaml yml", name) {
+		return nil, errors.New("YAML is not in this build of kelpie; install a C++ compiler and build it again")
 	}
 	if listed(withoutGrammar, name) {
 		return nil, fmt.Errorf("kelpie has no grammar for %s; switch the rule off with `kelpie rule exclude ID --scope project`", name)
@@ -118,7 +127,7 @@ func interpreter(text []byte) string {
 
 func find(wanted func(*Language) bool) *Language {
 	for i := range languages {
-		if wanted(&languages[i]) {
+		if wanted(&languages[i]) && languages[i].built() {
 			return &languages[i]
 		}
 	}

@@ -19,7 +19,6 @@ import (
 	"github.com/smacker/go-tree-sitter/sql"
 	"github.com/smacker/go-tree-sitter/swift"
 	"github.com/smacker/go-tree-sitter/toml"
-	"github.com/smacker/go-tree-sitter/yaml"
 	c "github.com/tree-sitter/tree-sitter-c/bindings/go"
 	cpp "github.com/tree-sitter/tree-sitter-cpp/bindings/go"
 	css "github.com/tree-sitter/tree-sitter-css/bindings/go"
@@ -92,7 +91,7 @@ var languages = [...]Language{
 		Name: "TypeScript", aliases: "ts", extensions: "ts cts mts", interpreters: "deno bun tsx ts-node",
 		Comment: Comment{Open: "//"}, module: typescript.LanguageTypescript, dialect: &javaScriptDialect,
 	},
-	{Name: "Yaml", loose: true, aliases: "yml", extensions: "yml yaml", Comment: Comment{Open: "#"}, bundled: yaml.GetLanguage},
+	{Name: "Yaml", loose: true, aliases: "yml", extensions: "yml yaml", Comment: Comment{Open: "#"}, bundled: yamlGrammar},
 }
 
 // withoutGrammar are the names of ast-grep's languages that kelpie cannot parse.

@@ -39,7 +39,9 @@ func eachSample(t *testing.T, test func(t *testing.T, language *Language, text [
 		_ = seed.Set("1")
 	}
 	for _, path := range must(filepath.Glob("testdata/sample.*")) {
-		t.Run(filepath.Ext(path), func(t *testing.T) { test(t, ForFile(path, nil), must(os.ReadFile(path))) })
+		if filepath.Ext(path) != ".yml" || yamlGrammar != nil {
+			t.Run(filepath.Ext(path), func(t *testing.T) { test(t, ForFile(path, nil), must(os.ReadFile(path))) })
+		}
 	}
 }
 
@@ -56,10 +58,13 @@ func edited(t *rapid.T, text []byte) []byte {
 }
 
 func TestLanguagesGoByNameAliasExtensionAndShebang(t *testing.T) {
-	for name, want := range map[string]string{"PYTHON": "Python", "c++": "Cpp", "GoLang": "Go", "yml": "Yaml"} {
+	for name, want := range map[string]string{"PYTHON": "Python", "c++": "Cpp", "GoLang": "Go"} {
 		if got := must(Named(name)).Name; got != want {
 			t.Errorf("%s is %s, want %s", name, got, want)
 		}
+	}
+	if _, err := Named("yml"); (err == nil) != (yamlGrammar != nil) || err != nil && !strings.Contains(err.Error(), "not in this build") {
+		t.Errorf("yml gave %v", err)
 	}
 	for name, want := range map[string]string{"Dart": "no grammar for Dart", "pyton": `did you mean "Python"?`} {
 		if _, err := Named(name); err == nil || !strings.Contains(err.Error(), want) {
@@ -168,6 +173,9 @@ func TestDeepNestingGivesATreeOrAnError(t *testing.T) {
 		{"json", brackets, false}, {"py", brackets, false}, {"js", brackets[:depth+1], false},
 		{"md", strings.Repeat("> ", depth), true}, {"yaml", "a:\n" + strings.Repeat(" ", 200) + "b: 1\n" + strings.Repeat(" ", 200) + "c: 2\n", true},
 	} {
+		if c.language == "yaml" && yamlGrammar == nil {
+			continue
+		}
 		tree, err := Parse(must(Named(c.language)), []byte(c.text))
 		if (err != nil) != c.refused || err == nil && tree.Len() < depth {
 			t.Errorf("%s: %v", c.language, err)
