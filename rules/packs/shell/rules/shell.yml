@@ -2,7 +2,8 @@ id: shell-no-sweeping-delete
 command:
   program: rm
   flags: --recursive
-  args: [/, '/\*', '{~,$HOME}{,/,/\*}', '..{,/}', '.git{,/}', '/{bin,etc,home,opt,usr,var,Users}{,/}']
+  args: [/, '/\*', '{~,$HOME}{,/,/\*}', '..{,/}', '.git{,/}', '/{bin,etc,home,opt,usr,var,Users}{,/}',
+    '{?:,/?}{,/,/\*}', '{?:,/?}/{Users,Windows}{,/}']
 message: This would delete far more than the work at hand.
 prompt: Name the folders that you mean to remove.
 ---

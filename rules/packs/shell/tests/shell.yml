@@ -1,6 +1,7 @@
 id: shell-no-sweeping-delete
-valid: [rm -rf build, rm -rf /tmp/scratch, rm -rf ~/.cache/pip, rm -rf ../scratch, rm -f .git/index.lock]
-invalid: [rm -rf /, rm -rf /*, rm -r ~, rm -fr "$HOME"/, sudo rm -rf /usr, rm -rf .., rm -rf .git]
+valid: [rm -rf build, rm -rf /c/work/build, rm -rf /tmp/scratch, rm -rf ~/.cache/pip, rm -rf ../scratch, rm -f .git/index.lock]
+invalid: [rm -rf /, rm -rf /*, rm -r ~, rm -fr "$HOME"/, sudo rm -rf /usr, rm -rf .., rm -rf .git,
+  "rm -rf C:/", rm -rf /c/Users]
 ---
 id: shell-no-disk-writes
 valid: [dd if=/dev/zero of=blank.img count=8, dd if=big of=/dev/null]
