@@ -22,6 +22,13 @@ func newGlob(pattern string) (Glob, error) {
 	if !doublestar.ValidatePattern(pattern) {
 		return Glob{}, fmt.Errorf("glob %q is malformed; close each [ and {, or escape it with a backslash", pattern)
 	}
+	const maxWays = 10_000 // a match may try each
+	ways := 1
+	for group := range strings.SplitSeq(strings.ReplaceAll(pattern, "**/", "{,"), "{") {
+		if ways *= 1 + strings.Count(group, ","); ways > maxWays {
+			return Glob{}, fmt.Errorf("glob %.60q has more than %d alternatives; use a wildcard", pattern, maxWays)
+		}
+	}
 	return Glob{Pattern: strings.TrimPrefix(pattern, "./")}, nil
 }
 
