@@ -1,8 +1,8 @@
 //go:build e2e && linux
 
-// Package disks runs kelpie on disks that are full or read-only, which it
-// mounts in a namespace of its own.
-package disks
+// Package scarcity runs kelpie short of memory, and on disks that are full or
+// read-only, which it mounts in a namespace of its own.
+package scarcity
 
 import (
 	"os"
