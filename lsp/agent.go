@@ -44,7 +44,8 @@ func (s *server) fixWithAgent(request agentRequest) task {
 			if err == nil {
 				return
 			}
-			s.tell(protocol.MessageTypeError, fmt.Sprintf("kelpie: cannot start the agent: %v; mend agent in %s", err, filepath.Join(rules.ConfigHome(), "config.yml")))
+			config := filepath.Join(rules.ConfigHome(), "config.yml")
+			s.tell(protocol.MessageTypeError, fmt.Sprintf("kelpie: cannot start the agent: %v; mend agent in %s", err, config))
 		}
 		// A message is one line in many editors, so a file is better where it can be shown.
 		if s.client.showsDocuments {
@@ -60,12 +61,12 @@ func (s *server) fixWithAgent(request agentRequest) task {
 // startAgent runs the user's command without a shell. Its streams are files, so
 // that it can finish its edits even if the editor closes first.
 func (s *server) startAgent(words []string, request agentRequest) error {
-	agent := exec.Command(words[0], words[1:]...) //nolint:noctx // it outlives the server on purpose
+	agent := exec.Command(words[0], words[1:]...) // it outlives the server on purpose
 	agent.Dir = request.Directory
 	input := request.Prompt
 	if slices.Contains(words[1:], promptWord) {
 		if extension := strings.ToLower(filepath.Ext(agent.Path)); extension == ".cmd" || extension == ".bat" {
-			return errors.New("Windows gives a batch file's arguments to a shell, so leave out " + promptWord + " to pass it on stdin") //nolint:staticcheck // a name
+			return errors.New("a batch file's arguments go through a shell, so leave out " + promptWord + " to pass it on stdin")
 		}
 		for i, word := range agent.Args {
 			if word == promptWord {

@@ -20,7 +20,7 @@ import (
 	"go.lsp.dev/uri"
 	"go.uber.org/zap"
 
-	"kelpie/rules"
+	"kelpie/rules/hometest"
 )
 
 // patience is how long a test waits for a message before it fails.
@@ -66,11 +66,7 @@ type message struct {
 
 // newEditor unpacks a txtar archive into a repository, under a throwaway home.
 func newEditor(t testing.TB, archive string) *editor {
-	home := rules.RealPath(t.TempDir())
-	t.Setenv("HOME", home)
-	for _, kind := range []string{"CONFIG", "STATE", "CACHE"} {
-		t.Setenv("XDG_"+kind+"_HOME", filepath.Join(home, strings.ToLower(kind)))
-	}
+	home := hometest.New(t)
 	e := &editor{TB: t, root: filepath.Join(home, "work"), texts: map[string]string{}, versions: map[string]int{}}
 	e.write(".git/HEAD", "")
 	for _, file := range txtar.Parse([]byte(archive)).Files {

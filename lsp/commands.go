@@ -2,7 +2,6 @@ package lsp
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"go.lsp.dev/jsonrpc2"
@@ -28,32 +27,43 @@ type place struct {
 }
 
 func (s *server) executeCommand(params *protocol.ExecuteCommandParams) task {
-	if params.Command == commandWorkspace {
+	switch params.Command {
+	case commandWorkspace:
 		return s.checkWorkspace(params.WorkDoneToken)
+	case commandAgent:
+		return withArgument(params, s.fixWithAgent)
+	case commandOpenRule:
+		return withArgument(params, s.openRule)
+	case commandBan:
+		return s.withDocument(params, s.ban)
+	case commandJudge:
+		return s.withDocument(params, func(snap *snapshot, _ protocol.Range) task { return s.judge(snap, params.WorkDoneToken) })
 	}
-	var at place
-	var request agentRequest
-	if len(params.Arguments) != 1 || errors.Join(protocol.Unmarshal(params.Arguments[0], &at), protocol.Unmarshal(params.Arguments[0], &request)) != nil {
+	return refuse("unknown command %q", params.Command)
+}
+
+func withArgument[A any](params *protocol.ExecuteCommandParams, run func(A) task) task {
+	var argument A
+	if len(params.Arguments) != 1 || protocol.Unmarshal(params.Arguments[0], &argument) != nil {
 		return refuse("%s takes the one argument that its code action gave", params.Command)
 	}
-	switch snap := s.documents[at.URI]; {
-	case params.Command == commandAgent:
-		return s.fixWithAgent(request)
-	case params.Command == commandOpenRule:
-		return effect(func() {
-			s.show(at, fmt.Sprintf("kelpie: the rule is at %s:%d", at.URI.FsPath(), at.Range.Start.Line+1))
-		})
-	case params.Command != commandBan && params.Command != commandJudge:
-		return refuse("unknown command %q", params.Command)
-	case snap == nil:
+	return run(argument)
+}
+
+// withDocument is for a command whose argument is a place in an open document.
+func (s *server) withDocument(params *protocol.ExecuteCommandParams, run func(*snapshot, protocol.Range) task) task {
+	return withArgument(params, func(at place) task {
+		if snap := s.documents[at.URI]; snap != nil {
+			return run(snap, at.Range)
+		}
 		return refuse("%s is not open", at.URI)
-	case params.Command == commandBan:
-		return s.ban(snap, at.Range)
-	case s.client.Restricted:
-		return refuse("prose rules are judged only in a workspace that you trust")
-	default:
-		return s.judge(snap, params.WorkDoneToken)
-	}
+	})
+}
+
+func (s *server) openRule(at place) task {
+	return effect(func() {
+		s.show(at, fmt.Sprintf("kelpie: the rule is at %s:%d", at.URI.FsPath(), at.Range.Start.Line+1))
+	})
 }
 
 func refuse(format string, args ...any) task {

@@ -42,6 +42,9 @@ func (s *server) didSave(params *protocol.DidSaveTextDocumentParams) task {
 
 // judge asks a model about the prose rules, which costs enough to need asking for.
 func (s *server) judge(snap *snapshot, token protocol.ProgressToken) task {
+	if s.client.Restricted {
+		return refuse("prose rules are judged only in a workspace that you trust")
+	}
 	return func(ctx context.Context) (any, error) {
 		progress := s.beginProgress(ctx, token, true, "Judging prose rules")
 		defer progress.end()

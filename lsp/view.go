@@ -177,10 +177,12 @@ func (s *server) sourcesOf(project *engine.Project) []string {
 // ancestors lists the folders in which a new configuration would reach dir.
 func (v *view) ancestors(project *engine.Project, dir string) (folders []string) {
 	tops := append(v.roots(), project.Top)
-	for inside := func(top string) bool { return rules.Within(top, dir) }; slices.ContainsFunc(tops, inside); dir = filepath.Dir(dir) {
-		if folders = append(folders, dir); dir == filepath.Dir(dir) {
+	for slices.ContainsFunc(tops, func(top string) bool { return rules.Within(top, dir) }) {
+		folders = append(folders, dir)
+		if dir == filepath.Dir(dir) {
 			break
 		}
+		dir = filepath.Dir(dir)
 	}
 	return folders
 }
