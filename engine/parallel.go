@@ -10,6 +10,15 @@ import (
 // from growing with the number of files.
 const lookahead = 128
 
+// cores is how many workers to run. It leaves Go one more processor than that:
+// with none idle, the scheduler takes each away during a call into the parser,
+// and wakes a thread for nothing.
+var cores = sync.OnceValue(func() int {
+	count := runtime.GOMAXPROCS(0)
+	runtime.GOMAXPROCS(count + 1)
+	return count
+})
+
 // inOrder maps items on every core and emits the results in order. Whoever
 // finishes the next result emits it, which spares waking a goroutine per file.
 func inOrder[T, R any](ctx context.Context, items []T, work func(T) R, emit func(R)) {
@@ -48,7 +57,7 @@ func inOrder[T, R any](ctx context.Context, items []T, work func(T) R, emit func
 		}
 	}
 	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(items)) - 1 {
+	for started := 1; started < len(items) && started < cores(); started++ {
 		workers.Go(worker)
 	}
 	worker()

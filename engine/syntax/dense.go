@@ -10,7 +10,7 @@ import "unsafe"
 // grammar are stored as lists, which the runtime searches at every step. Once a
 // process has parsed enough to repay it, they are spread out into rows.
 func (g *grammar) tablesFor(length int) *C.Tables {
-	const repaidAfter = 16 // bytes of table for each byte parsed
+	const repaidAfter = 4 // bytes of table for each byte parsed
 	size := int(g.tables.state_count) * int(g.tables.symbol_count)
 	if int(g.parsed.Add(int64(length))) > 2*size/repaidAfter && g.spreading.CompareAndSwap(false, true) {
 		g.dense.Store(spread(g.tables))
