@@ -81,7 +81,7 @@ func (c *command) prepareLine() error {
 	for _, e := range uses.edits {
 		line = line[:e.at] + e.text + line[e.at+e.length:]
 	}
-	shell, err := locateShell()
+	shell, err := Shell()
 	c.argv, c.embeds = []string{shell, "-c", line, "sh"}, uses.embeds
 	return err
 }

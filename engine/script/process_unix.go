@@ -19,7 +19,8 @@ func killAsGroup(process *exec.Cmd) {
 	process.Cancel = func() error { return syscall.Kill(-process.Process.Pid, syscall.SIGKILL) }
 }
 
-func locateShell() (string, error) { return "/bin/sh", nil }
+// Shell returns the program that runs a shell line.
+func Shell() (string, error) { return "/bin/sh", nil }
 
 func notExecutable(name string) error {
 	return fmt.Errorf("%s is not executable; run chmod +x on it", name)

@@ -25,8 +25,8 @@ func killAsGroup(process *exec.Cmd) {
 	}
 }
 
-// locateShell finds the sh of Git for Windows, which is seldom on PATH itself.
-func locateShell() (string, error) {
+// Shell finds the sh of Git for Windows, which is seldom on PATH itself.
+func Shell() (string, error) {
 	if git, err := Locate("", "git"); err == nil {
 		if shell, err := exec.LookPath(filepath.Join(filepath.Dir(git), "..", "bin", "sh")); err == nil {
 			return shell, nil

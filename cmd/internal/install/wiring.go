@@ -16,6 +16,7 @@ import (
 
 	"kelpie/cmd/internal/agent"
 	"kelpie/engine/disk"
+	"kelpie/engine/script"
 	"kelpie/engine/source"
 )
 
@@ -86,7 +87,8 @@ func (s scope) wiring(t *target) (Wiring, bool) {
 			wanted := l.handler(t.name, point)
 			w.Command = commandOf(hook.handler)
 			w.standard = w.Command == cmp.Or(wanted.Command, wanted.Bash)
-			w.argv = []string{"sh", "-c", w.Command}
+			shell, _ := script.Shell() // without one, the probe says that sh is missing
+			w.argv = []string{cmp.Or(shell, "sh"), "-c", w.Command}
 			if runtime.GOOS == "windows" && t.name != agent.ClaudeCode {
 				w.argv = []string{"powershell", "-NoProfile", "-Command", cmp.Or(textOf(find(hook.handler, "powershell")), w.Command)}
 			}
