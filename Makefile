@@ -30,7 +30,7 @@ race:
 	go test -race ./lsp
 
 lint: build editors/node_modules
-	$(abspath $(KELPIE_BINARY)) test
+	$(abspath $(KELPIE_BINARY)) test -c .kelpie
 	$(abspath $(KELPIE_BINARY)) check -c .kelpie
 	golangci-lint run
 	npm --prefix editors run --silent lint
