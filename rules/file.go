@@ -89,8 +89,8 @@ func RealPath(path string) string {
 			path = absolute
 		}
 	}
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
 	}
 	parent, name := filepath.Split(path)
 	if parent = trimSeparator(parent); parent == path {
