@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -138,10 +139,19 @@ func (w *walker) touch(name Word, file File) bool {
 	if w.dir == "" || name.Text == "" || name.Text == "-" || isDevice(name.Text) || !w.spend(subjectCost+len(w.dir)) {
 		return false
 	}
+	if len(w.line.Files) == maxFiles { // its programs are still followed
+		w.giveUp(errTooManyFiles)
+		return false
+	}
 	file.Path, file.Glob = w.resolve(name.Text), name.glob
 	w.line.Files = append(w.line.Files, file)
 	return true
 }
+
+// maxFiles bounds the system calls that one line can cost.
+const maxFiles = 20_000
+
+var errTooManyFiles = errors.New("it names over 20,000 files")
 
 func isDevice(name string) bool {
 	device, found := strings.CutPrefix(name, "/dev/")
@@ -162,7 +172,7 @@ func (w *walker) resolve(name string) string {
 // enter changes folder. One that is unknown is taken for the present one,
 // which is most often in the same project.
 func (w *walker) enter(name Word) {
-	if w.dir == "" || name.Unknown || !w.spend(len(w.dir)) {
+	if w.dir == "" || name.Unknown || !w.spend(folderCost+len(w.dir)) {
 		return
 	}
 	if dir := filepath.Clean(w.resolve(name.Text)); len(dir) <= maxFolder {

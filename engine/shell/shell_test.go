@@ -86,6 +86,7 @@ func TestWhatIsLeftUnreadIsSaid(t *testing.T) {
 		{"nested shells", nested(17), "limits.shellDepth"},
 		{"brackets", strings.Repeat("( ", 100_000) + "halt", "nested too deep"},
 		{"substitutions", strings.Repeat(`"$(`, 300_000), "nested too deep"},
+		{"many files", "rm" + strings.Repeat(" a", maxFiles+1), "over 20,000 files"},
 		{"doubling variable", "a=x;" + strings.Repeat("a=$a$a;", 100) + "halt", "expand too far"},
 		{"doubling functions", doubling.String() + "f0; halt", "expand too far"},
 	} {

@@ -18,7 +18,8 @@ const (
 	budgetPerByte = 32
 	statementCost = 24
 	wordCost      = 24
-	subjectCost   = 128 // of a program or a file, on which every rule will be tried
+	subjectCost   = 128  // of a program or a file, on which every rule will be tried
+	folderCost    = 1024 // of entering one, whose rules will be looked for
 )
 
 // A walker follows a script as a shell would, and records what it meets.
