@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -53,18 +54,25 @@ func (e *Engine) Gate(ctx context.Context, call toolcall.Call) (verdict Verdict)
 }
 
 // weakenedSafeguards names the person's safeguards whose ids the repository has
-// given to milder rules. Its rule wins, but not in silence.
+// given to milder or other rules. Its rule wins, but not in silence.
 func (p *Project) weakenedSafeguards() (notices []finding.Notice) {
 	for _, off := range p.Inactive {
 		own, winner := off.Rule, off.ShadowedBy
 		if winner == nil || !own.IsSafeguard() || winner.Origin.Own() || winner.Origin.Scope == rules.ScopeLocal {
 			continue
 		}
-		if winner.Action < own.Action || winner.Kind() != own.Kind() || p.Rule(own.ID) == nil {
-			notices = append(notices, finding.Skipped(winner, errors.New("a stricter rule of your own, whose id this one takes; rename yours to keep both")))
+		if p.Rule(own.ID) == nil || winner.Action < own.Action || !sameSubjects(winner, own) {
+			reason := errors.New("a rule of your own, whose id this one takes; rename yours to keep both")
+			notices = append(notices, finding.Skipped(winner, reason))
 		}
 	}
 	return notices
+}
+
+// sameSubjects reports whether two rules are known to stop the same calls.
+func sameSubjects(a, b *rules.Rule) bool {
+	subjects := func(rule *rules.Rule) []any { return []any{rule.Command, rule.Tool, rule.Files, rule.Ignores} }
+	return reflect.DeepEqual(subjects(a), subjects(b))
 }
 
 // decide asks a gate, and runs the scripts that it needs.

@@ -13,7 +13,7 @@ import (
 // The names that rule files and agents' hook settings have, in a project or in
 // the home folder.
 const (
-	ruleFiles = ".kelpie sgconfig.yml sgconfig.yaml .byor .bully.yml .bully/baseline.json .bully-ignore abide.yaml"
+	ruleFiles = ".kelpie sgconfig.yml sgconfig.yaml .byor .bully.yml .bully/baseline.json .bully-ignore .ignore abide.yaml"
 	hookFiles = ".claude/settings.json .claude/settings.local.json .codex/hooks.json .codex/config.toml .gemini/settings.json " +
 		".cursor/hooks.json hooks/kelpie.json plugins/kelpie.ts extensions/kelpie.ts"
 	// An agent's folder moves to where one of these says.
