@@ -113,7 +113,10 @@ func (s *baselineScan) open(root string) (team, personal *baseline.Update) {
 		checked := func(entry baseline.Entry) bool {
 			return s.checked(filepath.Join(root, filepath.FromSlash(entry.File)), entry.Rule)
 		}
-		s.updates[root] = []*baseline.Update{{Root: root, Prune: s.prune, Checked: checked}, {Root: root, Prune: s.prune, Checked: checked, Personal: true}}
+		s.updates[root] = []*baseline.Update{
+			{Root: root, Prune: s.prune, Checked: checked},
+			{Root: root, Prune: s.prune, Checked: checked, Personal: true},
+		}
 	}
 	return s.updates[root][0], s.updates[root][1]
 }

@@ -74,7 +74,8 @@ func (e *Engine) Diff(ctx context.Context, selection Selection) (*Diff, error) {
 		d.add(delta, objects, other, d.selects(delta.Path) && !filter.Ignores(root, delta.Path))
 	}
 	for _, path := range selection.Paths {
-		if _, err := os.Lstat(path); err != nil && !slices.ContainsFunc(deltas, func(delta git.Delta) bool { return rules.Within(path, delta.Path) }) {
+		below := func(delta git.Delta) bool { return rules.Within(path, delta.Path) }
+		if _, err := os.Lstat(path); err != nil && !slices.ContainsFunc(deltas, below) {
 			d.notices = append(d.notices, finding.NotChecked(path, errors.Unwrap(err)))
 		}
 	}

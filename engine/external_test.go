@@ -171,7 +171,7 @@ func TestARewriteIsToldAndJudged(t *testing.T) {
 		p.write(".kelpie/rules/format.yml", fmt.Sprintf(
 			`{files: ['*.py'], run: {command: 'grep -q header "$1" || { echo header | cat - "$1" >tmp; mv tmp "$1"; }', rewrites: %t}}`, declared))
 		changes := []Change{p.write("a.py", "BAD\n")}
-		p.expect(external.AfterEdit, "a.py "+"A script rule rewrote this file after your change."+"|a.py:2:1 bad, in line 2", changes...).Apply(changes)
+		p.expect(external.AfterEdit, "a.py A script rule rewrote this file after your change.|a.py:2:1 bad, in line 2", changes...).Apply(changes)
 		if got := string(changes[0].After.Text); got != "header\nBAD\n" {
 			t.Errorf("structural rules would judge %q", got)
 		}

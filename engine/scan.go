@@ -13,6 +13,7 @@ import (
 	"kelpie/engine/cache"
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
+	"kelpie/engine/state"
 	"kelpie/engine/suppress"
 	"kelpie/engine/walk"
 	"kelpie/rules"
@@ -92,6 +93,7 @@ func (e *Engine) Scan(ctx context.Context, listing *Listing, emit func([]finding
 	}
 	var faults finding.Result
 	for _, project := range e.Projects(listing) {
+		state.UsePacks(project.Packs...)
 		store.Passes(scanned{project}.Fingerprint(), func() bool {
 			notices := project.Verify()
 			faults.Notify(notices...)
@@ -122,7 +124,9 @@ func appendNew(notices, more []finding.Notice, told map[finding.Notice]bool) []f
 
 func (e *Engine) scanFile(store *cache.Scan, entry walk.Entry) (result finding.Result) {
 	project := scanned{e.Project(entry.Home)}
-	if filepath.Ext(entry.Path) != "" && !project.looksAt(entry.Path, project.Language(entry.Path, nil)) || !e.options.Shard.has(project.Set, entry.Path) {
+	// A file with no extension may have a shebang.
+	wanted := filepath.Ext(entry.Path) == "" || project.looksAt(entry.Path, project.Language(entry.Path, nil))
+	if !wanted || !e.options.Shard.has(project.Set, entry.Path) {
 		return result
 	}
 	return e.fresh(nil, store.Check(project, entry.Path))

@@ -26,7 +26,8 @@ func card(project *engine.Project, orders state.Orders, open []finding.Finding, 
 		lines = append(lines, pauseWords(reason))
 	}
 	if watches(project) {
-		lines = append(lines, "kelpie checks your changes against this project's rules and tells you what to correct. Fix each error that it reports before you finish.")
+		lines = append(lines, "kelpie checks your changes against this project's rules and tells you what to correct. "+
+			"Fix each error that it reports before you finish.")
 	}
 	if within := (scope{project.Top, orders.Scopes[project.Top]}); within.globs != nil {
 		lines = append(lines, "The user limited this work to "+within.String()+". Ask before you change any other file.")
@@ -62,7 +63,7 @@ func worthKnowing(project *engine.Project) []string {
 }
 
 func cardLine(words string) string {
-	return "- " + finding.Clip(strings.Join(strings.Fields(words), " "), cardWidth)
+	return "- " + finding.Clip(finding.Fold(words), cardWidth)
 }
 
 // cardList gives the first few items under a heading, and names the command that has them all.

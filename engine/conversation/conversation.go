@@ -68,6 +68,7 @@ type Answer struct {
 func (c *Conversation) Start(ctx context.Context, dir string) Answer {
 	state.Prune()
 	project := c.engine.Project(dir)
+	state.UsePacks(project.Packs...)
 	if project.Disabled(dir) {
 		return Answer{}
 	}
@@ -179,7 +180,8 @@ func (c *Conversation) conclude(dir string, result finding.Result, answer Answer
 		return c.named && c.engine.Lasts(notice) && !c.tracker.State.FirstTime(notice.Error())
 	})
 	if over := len(due) - finding.MaxListed; over > 0 {
-		due = append(due[:finding.MaxListed], finding.Notice{Message: finding.Plural(over, "more notice") + " left out; `kelpie check` gives them all"})
+		rest := finding.Plural(over, "more notice") + " left out; `kelpie check` gives them all"
+		due = append(due[:finding.MaxListed], finding.Notice{Message: rest})
 	}
 	answer.Notice = strings.TrimSpace(answer.Notice + "\n" + finding.Announce(due, dir))
 	return answer

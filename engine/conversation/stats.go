@@ -94,7 +94,8 @@ func (e view) newlySilenced(work *track.Work) func(spot) int {
 		project := e.ProjectOf(path)
 		for _, key := range work.Heard[path] {
 			if _, known := lines[subject{path, key.Rule}]; !known {
-				lines[subject{path, key.Rule}] = [2][]string{silencedLines(project, change.Before, key.Rule), silencedLines(project, change.After, key.Rule)}
+				before, after := silencedLines(project, change.Before, key.Rule), silencedLines(project, change.After, key.Rule)
+				lines[subject{path, key.Rule}] = [2][]string{before, after}
 			}
 		}
 	}
@@ -133,7 +134,7 @@ func silencedLines(p *engine.Project, file *source.File, id string) (lines []str
 		if len(kept) > 0 && kept[0].Span == file.Line(number) {
 			kept = kept[1:]
 		} else {
-			lines = append(lines, strings.Join(strings.Fields(string(file.Slice(file.Line(number)))), " "))
+			lines = append(lines, finding.Fold(string(file.Slice(file.Line(number)))))
 		}
 	}
 	return lines

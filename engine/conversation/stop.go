@@ -68,7 +68,8 @@ func waitsForStop(rule *rules.Rule) bool {
 func (c *Conversation) finishCalls(ctx context.Context) (notices []finding.Notice) {
 	for _, call := range c.tracker.State.Calls() {
 		if call.Command != "" && c.tracker.Running(call) {
-			notices = append(notices, c.judgeCall(ctx, toolcall.Call{ID: call.Key, Tool: toolcall.Shell, Command: call.Command, Dir: call.Dir}).Notices...)
+			unreported := toolcall.Call{ID: call.Key, Tool: toolcall.Shell, Command: call.Command, Dir: call.Dir}
+			notices = append(notices, c.judgeCall(ctx, unreported).Notices...)
 		}
 		c.tracker.State.End(call.Key)
 	}

@@ -221,10 +221,7 @@ func (r *Round) touches() func(finding.Finding) bool {
 
 // addedSpans returns runs of line numbers, not of bytes. Line ends do not count.
 func addedSpans(before, after *source.File) (spans []source.Span) {
-	unix := func(file *source.File) *source.File {
-		return source.New("", []byte(strings.ReplaceAll(strings.TrimPrefix(string(file.Text), source.BOM), "\r\n", "\n")))
-	}
-	before, after = unix(before), unix(after)
+	before, after = source.New("", before.Plain()), source.New("", after.Plain())
 	growth := 0
 	for _, edit := range source.ChangedLines(before.Text, after.Text) {
 		if start := edit.Start + growth; edit.New != "" {

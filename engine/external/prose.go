@@ -1,7 +1,6 @@
 package external
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"maps"
@@ -84,7 +83,7 @@ func (r *Round) cases() (cases []judge.Case, notices []finding.Notice) {
 		if !changed {
 			change.After, err = source.Read(path, limit)
 		}
-		if isBinary(change.Before) || isBinary(change.After) {
+		if change.Before.IsBinary() || change.After.IsBinary() {
 			continue
 		}
 		if change.After != nil {
@@ -97,10 +96,4 @@ func (r *Round) cases() (cases []judge.Case, notices []finding.Notice) {
 		cases = append(cases, judge.Case{Name: rules.Relative(project.Top, path), Before: change.Before, After: change.After, Rules: covering[path]})
 	}
 	return cases, notices
-}
-
-// isBinary leaves out UTF-16, which is text that the person should hear was not read.
-func isBinary(file *source.File) bool {
-	return file != nil && bytes.IndexByte(file.Text, 0) >= 0 &&
-		!bytes.HasPrefix(file.Text, []byte("\xff\xfe")) && !bytes.HasPrefix(file.Text, []byte("\xfe\xff"))
 }

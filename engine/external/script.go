@@ -286,11 +286,11 @@ func (s *scriptRun) survey(ctx context.Context, job script.Job, duplicate *scrip
 
 // JudgeLine lets a command rule's script judge a pending shell line. A
 // notice means that the line was not judged, and must not be held up for it.
-func (u *Runner) JudgeLine(ctx context.Context, project *rules.Set, rule *rules.Rule, line string) (output string, failed bool, notices []finding.Notice) {
+func (u *Runner) JudgeLine(ctx context.Context, set *rules.Set, rule *rules.Rule, line string) (output string, failed bool, _ []finding.Notice) {
 	if err := u.Consent(rule); err != nil {
 		return "", false, []finding.Notice{finding.Skipped(rule, err)}
 	}
-	in := script.Input{Stdin: strings.NewReader(line), Timeout: project.Settings.Limits.ScriptTimeout}
+	in := script.Input{Stdin: strings.NewReader(line), Timeout: set.Settings.Limits.ScriptTimeout}
 	ended, err := script.Run(ctx, rule.Origin.Root, rule.Command.Script, in)
 	if err != nil {
 		return "", false, []finding.Notice{finding.CouldNotCheck(rule, err)}

@@ -21,7 +21,8 @@ func (u *Runner) Trial(project Project, rule *rules.Rule) func(context.Context, 
 			path = filepath.Join(rule.Origin.Root, caseName(rule))
 		}
 		if !rules.Within(project.Top, path) {
-			return finding.Result{Notices: []finding.Notice{{Place: example.Place, Message: fmt.Sprintf("the file %q is outside the project", example.File)}}}
+			outside := finding.Notice{Place: example.Place, Message: fmt.Sprintf("the file %q is outside the project", example.File)}
+			return finding.Result{Notices: []finding.Notice{outside}}
 		}
 		r := &Round{
 			Occasion: Occasion{Judge: true}, runner: u, trial: true,

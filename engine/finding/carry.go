@@ -38,14 +38,11 @@ func Carry(findings []Finding, to *source.File) (carried []Finding) {
 
 // mover returns the function that finds a span of from in to, if its lines are unchanged.
 func mover(from, to *source.File) func(source.Span) (source.Span, bool) {
-	plain := func(file *source.File) []byte {
-		return bytes.ReplaceAll(bytes.TrimPrefix(file.Text, []byte(source.BOM)), []byte("\r\n"), []byte("\n"))
-	}
 	// A hunk replaces the lines from first up to end, and shifts all later ones.
 	type hunk struct{ first, end, shift int }
 	var hunks []hunk
-	old, shift := source.New("", plain(from)), 0
-	for _, edit := range source.ChangedLines(old.Text, plain(to)) {
+	old, shift := source.New("", from.Plain()), 0
+	for _, edit := range source.ChangedLines(old.Text, to.Plain()) {
 		shift += bytes.Count([]byte(edit.New), []byte{'\n'}) - (old.LineOf(edit.End) - old.LineOf(edit.Start))
 		end := old.LineOf(edit.End)
 		if edit.End > old.Line(end).Start { // the last line, which has no line end

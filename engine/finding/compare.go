@@ -24,7 +24,7 @@ const maxKey = 240
 // One script or model has many things to say of a line, so its words count too,
 // apart from the digits, which are often line numbers.
 func (f *Finding) Key() Key {
-	text := fold(f.Text())
+	text := keyText(f.Text())
 	if f.Rule.Script != nil || f.Rule.Prose != nil {
 		said := f.Message
 		if !f.Unplaced { // further lines often quote the code round it
@@ -36,10 +36,10 @@ func (f *Finding) Key() Key {
 	return Key{f.Rule.ID, text}
 }
 
-func fold(text []byte) string {
+func keyText(text []byte) string {
 	text = bytes.TrimLeftFunc(bytes.TrimPrefix(text, []byte(source.BOM)), unicode.IsSpace)
 	line, _, _ := bytes.Cut(text[:min(len(text), 4*maxKey)], []byte{'\n'})
-	folded := strings.Join(strings.Fields(string(line)), " ")
+	folded := Fold(string(line))
 	return strings.ToValidUTF8(folded[:min(len(folded), maxKey)], "")
 }
 
@@ -105,7 +105,7 @@ func age(before, after []Finding) []int {
 		line   string
 	}
 	line := func(f *Finding) mark {
-		return mark{rule: f.Rule.ID, line: fold(f.File.Slice(f.File.Line(f.File.LineOf(f.Span.Start))))}
+		return mark{rule: f.Rule.ID, line: keyText(f.File.Slice(f.File.Line(f.File.LineOf(f.Span.Start))))}
 	}
 	carry, marks := carrier(before[0].File.Text, after[0].File.Text), map[mark]bool{}
 	for i := range before {

@@ -19,7 +19,7 @@ func List(findings []Finding, dir string) string {
 			text.WriteString(" at " + Where(found, dir))
 		}
 		if found.Message != "" {
-			text.WriteString(": " + strings.Join(strings.Fields(Clip(found.Message, width)), " "))
+			text.WriteString(": " + Fold(Clip(found.Message, width)))
 		}
 	}
 	if over := len(findings) - MaxListed; over > 0 {

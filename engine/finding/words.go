@@ -98,6 +98,9 @@ func Printable(text string) string {
 // OneLine is Printable for a name, which must not begin a line of its own.
 func OneLine(text string) string { return strings.ReplaceAll(Printable(text), "\n", `\n`) }
 
+// Fold trims text, and makes each run of white space in it one space.
+func Fold(text string) string { return strings.Join(strings.Fields(text), " ") }
+
 // Plural counts a noun whose plural takes an s.
 func Plural(count int, noun string) string {
 	if count == 1 {

@@ -3,11 +3,11 @@ package gate
 import (
 	"context"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
 
+	"kelpie/engine/git"
 	"kelpie/engine/shell"
 	"kelpie/rules"
 )
@@ -52,8 +52,7 @@ func head(repo string) string {
 	if branch == ".invalid" {
 		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 		defer cancel()
-		output, _ := exec.CommandContext(ctx, "git", "-C", repo, "branch", "--show-current").Output()
-		branch = strings.TrimSpace(string(output))
+		return git.Open(repo).Branch(ctx)
 	}
 	return branch
 }

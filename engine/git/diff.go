@@ -60,7 +60,7 @@ func (r *Repo) Since(ctx context.Context, commit string) ([]Delta, error) {
 	if err != nil {
 		return nil, err
 	}
-	untracked, err := r.Untracked(ctx)
+	untracked, err := r.untracked(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -2,8 +2,12 @@ package git
 
 import (
 	"context"
+	"maps"
 	"os"
+	"path/filepath"
 	"strings"
+
+	"kelpie/rules"
 )
 
 // Status is how a work tree differs from its last commit.
@@ -43,9 +47,9 @@ func columnsBeforeName(kind byte) int {
 	return 0
 }
 
-// Untracked lists the files that git neither knows nor ignores, and the top
+// untracked lists the files that git neither knows nor ignores, and the top
 // folder of each nested repository.
-func (r *Repo) Untracked(ctx context.Context) ([]string, error) {
+func (r *Repo) untracked(ctx context.Context) ([]string, error) {
 	out, err := output(r.command(ctx, "ls-files", "-z", "--others", "--exclude-standard"))
 	return r.paths(out), err
 }
@@ -100,7 +104,7 @@ func (r *Repo) Contents(ctx context.Context, keep func(path string) bool) (map[s
 	if err != nil {
 		return nil, err
 	}
-	unknown, err := r.Untracked(ctx)
+	unknown, err := r.untracked(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -141,9 +145,7 @@ func addNested(ctx context.Context, contents map[string]string, root string, kee
 		return nil //nolint:nilerr // a submodule that is not checked out has no files
 	}
 	nested, err := repo.Contents(ctx, keep)
-	for path, id := range nested {
-		contents[path] = id
-	}
+	maps.Copy(contents, nested)
 	return err
 }
 
@@ -163,4 +165,22 @@ func (r *Repo) addHashes(ctx context.Context, contents map[string]string, files 
 		contents[files[i]] = id
 	}
 	return err
+}
+
+// Branch returns the branch that is checked out, or "" if none is or git cannot say.
+func (r *Repo) Branch(ctx context.Context) string {
+	name, _ := output(r.command(ctx, "branch", "--show-current"))
+	return strings.TrimSpace(name)
+}
+
+// ExcludesFile returns the path of the user's own ignore file, which need not exist.
+func (r *Repo) ExcludesFile(ctx context.Context) string {
+	named, err := output(r.command(ctx, "config", "--type=path", "--get", "core.excludesFile"))
+	if err != nil {
+		return filepath.Join(filepath.Dir(rules.ConfigHome()), "git", "ignore")
+	}
+	if named = strings.TrimSpace(named); filepath.IsAbs(named) {
+		return named
+	}
+	return r.path(named)
 }

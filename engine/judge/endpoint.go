@@ -65,7 +65,8 @@ func complete(ctx context.Context, settings rules.JudgeSettings, prompt Prompt) 
 }
 
 func post(ctx context.Context, settings rules.JudgeSettings, body []byte) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, strings.TrimRight(settings.Endpoint, "/")+"/chat/completions", bytes.NewReader(body))
+	address := strings.TrimRight(settings.Endpoint, "/") + "/chat/completions"
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
 	if err != nil {
 		return nil, fmt.Errorf("judge.endpoint is not a URL: %w", err)
 	}

@@ -67,7 +67,7 @@ func (c Call) locate(of claim) (about question, index int, err error) {
 		return about, 0, fmt.Errorf("the judge named the rule %q, which it was not given", finding.Clip(of.Rule, maxQuoted))
 	}
 	firstLine, _, _ := strings.Cut(strings.TrimSpace(of.Quote), "\n")
-	quote, best := fold(firstLine), 0
+	quote, best := finding.Fold(firstLine), 0
 	for _, next := range c.pieces {
 		applies := slices.IndexFunc(next.rules, func(rule *rules.Rule) bool { return rule.ID == of.Rule })
 		if applies < 0 || of.File != "" && of.File != next.Name {
@@ -87,7 +87,7 @@ func (c Call) locate(of claim) (about question, index int, err error) {
 
 // fit scores how well a row answers to a quote; zero is not at all.
 func (r row) fit(quote string, line int) int {
-	text := fold(r.text)
+	text := finding.Fold(r.text)
 	if quote == "" || text != quote && (len(quote) < minExcerpt || !strings.Contains(text, quote)) {
 		return 0
 	}
@@ -99,8 +99,6 @@ func (r row) fit(quote string, line int) int {
 	}
 	return score
 }
-
-func fold(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func (p *piece) findings(rule *rules.Rule, violations []violation) (findings []finding.Finding) {
 	for _, next := range violations {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"kelpie/engine/disk"
 	"kelpie/rules"
 )
 
@@ -52,12 +53,7 @@ func NewCopy(ctx context.Context, top string, files []string, replaced map[strin
 // look for settings in every folder above them. It clears what killed runs left.
 func newFolder() (string, error) {
 	home := filepath.Join(rules.CacheHome(), "copies")
-	entries, _ := os.ReadDir(home)
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > abandoned {
-			_ = os.RemoveAll(filepath.Join(home, entry.Name()))
-		}
-	}
+	disk.RemoveOlder(home, abandoned, nil)
 	if os.MkdirAll(home, 0o700) == nil {
 		if folder, err := os.MkdirTemp(home, ""); err == nil {
 			return folder, nil

@@ -64,6 +64,9 @@ func decode(text string) (values []node) {
 	}
 }
 
+// listKeys are the names under which linters list their reports.
+const listKeys = "messages results issues Issues comments diagnostics generalDiagnostics errors violations findings warnings"
+
 // readJSON reads the reports in a document or in one document a line, under
 // the names that the common linters use.
 func readJSON(text string, at *places) (reports []Report) {
@@ -71,7 +74,7 @@ func readJSON(text string, at *places) (reports []Report) {
 	visit = func(item node, name string) {
 		name = cmp.Or(item.get("file", "filename", "filePath", "path", "location.file", "location.path", "Pos.Filename").text(), name)
 		inner := item.items()
-		for _, key := range []string{"messages", "results", "issues", "Issues", "comments", "diagnostics", "generalDiagnostics", "errors", "violations", "findings", "warnings"} {
+		for key := range strings.FieldsSeq(listKeys) {
 			inner = append(inner, item.get(key).items()...)
 		}
 		for _, child := range inner {

@@ -24,9 +24,9 @@ func (f *File) Checkable(limit int) error {
 	switch {
 	case len(f.Text) > limit:
 		return rules.TooLarge(limit, "limits.sourceFile")
-	case bytes.HasPrefix(f.Text, []byte("\xff\xfe")), bytes.HasPrefix(f.Text, []byte("\xfe\xff")):
+	case f.isUTF16():
 		return errors.New("it is UTF-16; save it as UTF-8")
-	case bytes.IndexByte(f.Text[:min(len(f.Text), binaryProbe)], 0) >= 0:
+	case f.IsBinary():
 		return errors.New("it is binary; list it in .ignore if it is not source code")
 	case !utf8.Valid(f.Text):
 		line := 1
@@ -39,6 +39,15 @@ func (f *File) Checkable(limit int) error {
 		return fmt.Errorf("line %d is not UTF-8; save the file as UTF-8", line)
 	}
 	return nil
+}
+
+func (f *File) isUTF16() bool {
+	return bytes.HasPrefix(f.Text, []byte("\xff\xfe")) || bytes.HasPrefix(f.Text, []byte("\xfe\xff"))
+}
+
+// IsBinary reports whether there is a file, and it is no text in any encoding.
+func (f *File) IsBinary() bool {
+	return f != nil && !f.isUTF16() && bytes.IndexByte(f.Text[:min(len(f.Text), binaryProbe)], 0) >= 0
 }
 
 // binaryProbe is how far git looks for the NUL that marks a binary file.

@@ -149,3 +149,8 @@ func (f *File) starts() []int32 {
 	})
 	return f.lineStarts
 }
+
+// Plain returns the text without a byte order mark, and with LF for each CRLF.
+func (f *File) Plain() []byte {
+	return bytes.ReplaceAll(bytes.TrimPrefix(f.Text, []byte(BOM)), []byte("\r\n"), []byte("\n"))
+}

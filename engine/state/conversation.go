@@ -105,7 +105,7 @@ func (c Conversation) Text(version Version) ([]byte, error) {
 // DropTexts removes the texts that are not needed, apart from those that a call
 // still under way may have stored.
 func (c Conversation) DropTexts(needed map[Version]bool) {
-	removeOlder(c.file("texts"), CallLifetime, func(name string) bool { return !needed[Version(name)] })
+	disk.RemoveOlder(c.file("texts"), CallLifetime, func(name string) bool { return needed[Version(name)] })
 }
 
 // A Record is one entry of a conversation's journal.

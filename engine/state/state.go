@@ -98,25 +98,12 @@ func lock(ctx context.Context, path string) (unlock func(), err error) {
 // Prune removes the conversations and receipts that are long out of use.
 func Prune() {
 	for _, folder := range receiptFolders() {
-		removeOlder(folder, lifetime, func(string) bool { return true })
+		disk.RemoveOlder(folder, lifetime, nil)
 	}
 	folder := conversationsFolder()
-	removeOlder(folder, lifetime, func(name string) bool {
-		return time.Since(Conversation{filepath.Join(folder, name)}.LastActive()) > lifetime
+	disk.RemoveOlder(folder, lifetime, func(name string) bool {
+		return time.Since(Conversation{filepath.Join(folder, name)}.LastActive()) <= lifetime
 	})
-}
-
-// removeOlder is housekeeping: what it fails to remove waits for the next time.
-func removeOlder(folder string, age time.Duration, unused func(name string) bool) {
-	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
-		if !unused(entry.Name()) {
-			continue
-		}
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > age {
-			_ = os.RemoveAll(filepath.Join(folder, entry.Name()))
-		}
-	}
 }
 
 func conversationsFolder() string { return filepath.Join(rules.StateHome(), "conversations") }

@@ -64,7 +64,8 @@ func Read(file *source.File, tree *syntax.Tree) (directives []Directive) {
 // line. After code, it is the line on which that code began.
 func (d *Directive) place(file *source.File, previous source.Span) {
 	line := file.LineOf(d.Span.Start)
-	trails := previous.End > previous.Start && file.LineOf(previous.End-1) == line && len(bytes.TrimSpace(file.Text[file.Line(line).Start:d.Span.Start])) > 0
+	trails := previous.End > previous.Start && file.LineOf(previous.End-1) == line &&
+		len(bytes.TrimSpace(file.Text[file.Line(line).Start:d.Span.Start])) > 0
 	if trails && d.Word == Word && string(bytes.TrimSpace(file.Slice(file.Line(line)))) == "{"+string(file.Slice(d.Span))+"}" {
 		trails = false // JSX has no other way to put a comment on a line of its own
 	}

@@ -70,11 +70,8 @@ func invocation(rule *rules.Rule) string {
 // Overtaken says that a receipt, though good now, would not be by the time that
 // a line reaches its guarded command, since the program writer comes first.
 func (c Check) Overtaken(writer string) finding.Finding {
-	return finding.Finding{
-		Rule:    c.Rule,
-		Message: sentences(c.Rule.Message, fmt.Sprintf("`%s` passed, but `%s` comes first in this line and may change the files.", c.Rule.Task.Run, writer)),
-		Prompt:  fmt.Sprintf("Split the line, so that `%s` is a command of its own. If it changes a file, run `%s` again.", writer, invocation(c.Rule)),
-	}
+	return c.unmet(fmt.Sprintf("passed, but `%s` comes first in this line and may change the files", writer),
+		fmt.Sprintf("Split the line, so that `%s` is a command of its own. If it changes a file, run `%s` again.", writer, invocation(c.Rule)))
 }
 
 // Tampered says, if so, that changes of the agent's own have cost the check its
@@ -82,11 +79,8 @@ func (c Check) Overtaken(writer string) finding.Finding {
 func (c Check) Tampered(changes []Change) []finding.Finding {
 	for _, name := range trust.Examine(c.Project, c.Rule).Altered() {
 		if slices.Contains(changes, Change{Path: filepath.Join(c.Project.Top, name)}) {
-			return []finding.Finding{{
-				Rule:    c.Rule,
-				Message: sentences(c.Rule.Message, fmt.Sprintf("`%s` may not run, since %s changed after the user trusted it.", c.Rule.Task.Run, name)),
-				Prompt:  fmt.Sprintf("Undo that change, or ask the user to review it with `kelpie trust`. Then run `%s`.", invocation(c.Rule)),
-			}}
+			return []finding.Finding{c.unmet("may not run, since "+name+" changed after the user trusted it",
+				"Undo that change, or ask the user to review it with `kelpie trust`. Then run `"+invocation(c.Rule)+"`.")}
 		}
 	}
 	return nil
@@ -98,17 +92,18 @@ func (c Check) Finding(standing Standing, dir string) finding.Finding {
 	if root := c.Rule.Origin.Root; !rules.Within(root, dir) {
 		where = " in " + root
 	}
-	how := fmt.Sprintf("After your last edit, run `%s`%s as a command of its own, and mend whatever fails. Running the check any other way leaves no receipt.",
-		invocation(c.Rule), where)
+	how := fmt.Sprintf("After your last edit, run `%s`%s as a command of its own, and mend whatever fails. "+
+		"Running the check any other way leaves no receipt.", invocation(c.Rule), where)
 	// A hook is started by its full path, and an agent's shell may have a PATH of its own.
 	if program, err := os.Executable(); err == nil {
 		how += " If kelpie is not on your PATH, it is at " + program
 	}
-	return finding.Finding{
-		Rule:    c.Rule,
-		Message: sentences(c.Rule.Message, fmt.Sprintf("`%s` %s.", c.Rule.Task.Run, standing)),
-		Prompt:  sentences(cmp.Or(c.Rule.Prompt, c.Rule.Note), how),
-	}
+	return c.unmet(standing.String(), sentences(cmp.Or(c.Rule.Prompt, c.Rule.Note), how))
+}
+
+// unmet makes a finding of what is true of the check's command.
+func (c Check) unmet(fact, prompt string) finding.Finding {
+	return finding.Finding{Rule: c.Rule, Message: sentences(c.Rule.Message, fmt.Sprintf("`%s` %s.", c.Rule.Task.Run, fact)), Prompt: prompt}
 }
 
 // Run runs the check, copying its output to echo, and keeps a receipt. Consent
@@ -129,7 +124,8 @@ func (c Check) Run(ctx context.Context, echo io.Writer) (passed bool, err error)
 	// A file that the check made is its output. One that it altered, it may have read first.
 	for _, path := range slices.Sorted(maps.Keys(before)) {
 		if after[path] != before[path] && output.Code == 0 {
-			return false, fmt.Errorf("%s changed while the check ran, so there is no receipt; run it again or, if the check always writes that file, list it under the rule's ignores",
+			return false, fmt.Errorf("%s changed while the check ran, so there is no receipt; "+
+				"run it again or, if the check always writes that file, list it under the rule's ignores",
 				finding.OneLine(rules.Relative(c.Rule.Origin.Root, path)))
 		}
 	}

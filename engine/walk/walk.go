@@ -9,12 +9,12 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"kelpie/engine/finding"
+	"kelpie/engine/git"
 	"kelpie/rules"
 )
 
@@ -60,7 +60,8 @@ type scope struct {
 func (w *walker) enter(s scope, folder string, holds func(name string) bool) scope {
 	if holds(".git") {
 		_, common := rules.GitFolders(folder)
-		s.git = (*ignoreFile)(nil).above(folder, w.userIgnoreFile(folder)).above(folder, filepath.Join(common, "info", "exclude"))
+		var none *ignoreFile // a repository starts afresh
+		s.git = none.above(folder, git.Open(folder).ExcludesFile(w.ctx)).above(folder, filepath.Join(common, "info", "exclude"))
 	}
 	if holds(".gitignore") {
 		s.git = s.git.above(folder, filepath.Join(folder, ".gitignore"))
@@ -69,17 +70,6 @@ func (w *walker) enter(s scope, folder string, holds func(name string) bool) sco
 		s.dot = s.dot.above(folder, filepath.Join(folder, ".ignore"))
 	}
 	return s
-}
-
-func (w *walker) userIgnoreFile(repo string) string {
-	named, err := exec.CommandContext(w.ctx, "git", "-C", repo, "config", "--type=path", "--get", "core.excludesFile").Output()
-	path := strings.TrimSpace(string(named))
-	if err != nil {
-		return filepath.Join(filepath.Dir(rules.ConfigHome()), "git", "ignore")
-	} else if !filepath.IsAbs(path) {
-		return filepath.Join(repo, path)
-	}
-	return path
 }
 
 func (w *walker) visit(folder string, s scope) {

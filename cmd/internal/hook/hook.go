@@ -19,6 +19,7 @@ import (
 	"kelpie/cmd/internal/agent"
 	"kelpie/engine"
 	"kelpie/engine/conversation"
+	"kelpie/engine/judge"
 	"kelpie/engine/stats"
 	"kelpie/rules"
 )
@@ -35,7 +36,7 @@ func Run(version string, args []string, stdin io.Reader, stdout, stderr io.Write
 	event, from, err := receive(args, stdin)
 	var answer conversation.Answer
 	switch {
-	case os.Getenv("KELPIE_JUDGING") != "": // the agent is kelpie's own judge
+	case os.Getenv(judge.Marker) != "": // the agent is kelpie's own judge
 		return
 	case err != nil:
 		answer = notChecked(err)
@@ -44,7 +45,7 @@ func Run(version string, args []string, stdin io.Reader, stdout, stderr io.Write
 			if answeredElsewhere(&event, from) {
 				return conversation.Answer{}
 			}
-			return judge(ctx, &event, version, began)
+			return consult(ctx, &event, version, began)
 		})
 	}
 	reply, aside := event.Reply(answer)
@@ -105,7 +106,7 @@ func readPayload(stdin io.Reader) ([]byte, error) {
 	return payload.Bytes(), err
 }
 
-func judge(ctx context.Context, event *agent.Event, version string, began time.Time) conversation.Answer {
+func consult(ctx context.Context, event *agent.Event, version string, began time.Time) conversation.Answer {
 	ongoing := conversation.New(engine.New(engine.Options{Cache: true}), string(event.Agent), event.Conversation).InTurn(event.Turn)
 	switch event.Moment {
 	case agent.Start:

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"kelpie/engine/disk"
+	"kelpie/engine/state"
 	"kelpie/rules"
 )
 
@@ -23,11 +24,14 @@ const asCommitted = "* -filter -text -ident -working-tree-encoding\n"
 // connection for a pack.
 func FetchPack(ctx context.Context, pack rules.Pack) (commit string, err error) {
 	if pack.Commit != "" && exists(rules.Checkout(pack.Commit)) {
+		state.UsePacks(pack)
 		return pack.Commit, nil
 	}
 	if commit, err = fetch(ctx, pack); err != nil {
 		return "", fmt.Errorf("pack %q: %w", pack.Name, err)
 	}
+	state.UsePacks(rules.Pack{Pin: rules.Pin{Commit: commit}})
+	state.PrunePacks()
 	return commit, nil
 }
 
