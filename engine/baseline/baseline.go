@@ -82,11 +82,12 @@ func open(root string) *list {
 			entries, err = decode(text)
 			text = encode(entries)
 		}
-		if err != nil {
+		switch {
+		case err != nil:
 			l.faults = append(l.faults, fault(path, err))
-		} else if l.text == nil {
+		case l.text == nil: // spares copying a long baseline
 			l.text = text
-		} else {
+		default:
 			l.text = append(l.text, text...)
 		}
 	}

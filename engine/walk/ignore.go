@@ -30,18 +30,18 @@ type pattern struct {
 const maxIgnoreFile = 100 << 20
 
 // above returns the chain with the file at path on top, if there is one.
-func (weaker *ignoreFile) above(folder, path string) *ignoreFile {
+func (file *ignoreFile) above(folder, path string) *ignoreFile {
 	text, err := rules.ReadFile(path, maxIgnoreFile, "")
 	if err != nil {
-		return weaker // checking too much is the safe side
+		return file // checking too much is the safe side
 	}
-	file := &ignoreFile{folder: folder, weaker: weaker}
+	top := &ignoreFile{folder: folder, weaker: file}
 	for line := range bytes.Lines(bytes.TrimPrefix(text, []byte(source.BOM))) {
 		if parsed, ok := parsePattern(strings.TrimRight(string(line), "\r\n")); ok {
-			file.patterns = append(file.patterns, parsed)
+			top.patterns = append(top.patterns, parsed)
 		}
 	}
-	return file
+	return top
 }
 
 func parsePattern(line string) (p pattern, ok bool) {
