@@ -105,7 +105,8 @@ func age(before, after []Finding) []int {
 		line   string
 	}
 	line := func(f *Finding) mark {
-		return mark{rule: f.Rule.ID, line: keyText(f.File.Slice(f.File.Line(f.File.LineOf(f.Span.Start))))}
+		text := f.File.Slice(f.File.Line(f.File.LineOf(f.Span.Start)))
+		return mark{rule: f.Rule.ID, line: keyText(text[:min(len(text), 4*maxKey)])} // its indentation may be of any length
 	}
 	carry, marks := carrier(before[0].File.Text, after[0].File.Text), map[mark]bool{}
 	for i := range before {
