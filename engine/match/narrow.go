@@ -96,13 +96,19 @@ const (
 // of its children to another.
 type confinement struct {
 	language *syntax.Language
-	calls    int
+	visited  map[visit]bool
 	// members makes a class and its body count as the root, and so its members as items.
 	members bool
 }
 
+// A visit is a utility that was, or is being, looked at for nodes of some height.
+type visit struct {
+	utility *utility
+	height  height
+}
+
 func (c *compiler) confined(r *rule, members bool) bool {
-	check := confinement{language: c.language, members: members}
+	check := confinement{language: c.language, visited: map[visit]bool{}, members: members}
 	for _, rewriter := range c.rewriters {
 		if !check.holds(&rewriter.query, topLevel) || rewriter.fix.widens() {
 			return false
@@ -147,7 +153,7 @@ func (c *confinement) heightOf(kinds kindSet) (h height) {
 		if c.language.IsRoot(kind) || c.members && c.language.HoldsMembers(kind) {
 			return root
 		}
-		if c.language.MayBeTopLevel(kind) {
+		if h == withinItem && c.language.MayBeTopLevel(kind) {
 			h = topLevel
 		}
 	}
@@ -176,8 +182,10 @@ func (c *confinement) holds(m matcher, h height) bool {
 	case *relation:
 		return c.relationHolds(m, h)
 	case *utilityCall:
-		c.calls++ // which also ends recursion
-		return c.calls < maxExpansions && c.holds(m.utility.body, h)
+		// If the earlier visit fails, so does the whole rule.
+		earlier := c.visited[visit{m.utility, h}]
+		c.visited[visit{m.utility, h}] = true
+		return earlier || c.holds(m.utility.body, h)
 	case *parameter:
 		return false
 	default:
