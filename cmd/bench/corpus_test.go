@@ -69,7 +69,8 @@ func (w *workbench) writeRules(count int) {
 		if i < len(shapes) {
 			body = shapes[i]
 		} else {
-			for ; next < len(calls) && seen[calls[next][0]]; next++ {
+			for next < len(calls) && seen[calls[next][0]] {
+				next++
 			}
 			owner, name := "pkg", fmt.Sprint("Call", i)
 			if next < len(calls) {

@@ -14,9 +14,6 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 		prose := regexp.MustCompile("(?s)```.*?```").ReplaceAllString(text, "")
 		for _, link := range regexp.MustCompile(`\]\(([^):]+)\)`).FindAllStringSubmatch(prose, -1) {
 			file, anchor, _ := strings.Cut(link[1], "#")
-			if filepath.Base(file) == "performance.md" { // not written yet
-				continue
-			}
 			target := path
 			if file != "" {
 				target = filepath.Join(filepath.Dir(path), file)

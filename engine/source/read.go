@@ -28,6 +28,8 @@ func (f *File) Checkable(limit int) error {
 		return errors.New("it is UTF-16; save it as UTF-8")
 	case f.IsBinary():
 		return errors.New("it is binary; list it in .ignore if it is not source code")
+	case bytes.IndexByte(f.Text, '\n') < 0 && bytes.IndexByte(bytes.TrimSpace(f.Text), '\r') >= 0:
+		return errors.New("its lines end in CR alone, which grammars read as one line; save it with LF or CRLF")
 	case !utf8.Valid(f.Text):
 		line := 1
 		for text := range bytes.Lines(f.Text) {
