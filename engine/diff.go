@@ -173,7 +173,7 @@ func fileOf(path string, text []byte) *source.File {
 func (d *Diff) Projects() []*Project {
 	listing := &Listing{folders: d.selection.Paths}
 	for _, change := range d.paths {
-		listing.Files = append(listing.Files, walk.Entry{Home: filepath.Dir(change.Path)})
+		listing.homes = append(listing.homes, filepath.Dir(change.Path))
 	}
 	return d.engine.Projects(listing)
 }

@@ -62,7 +62,7 @@ func (e *Engine) ScanExternal(ctx context.Context, listing *Listing, occasion Oc
 func (e *Engine) roundOver(listing *Listing, occasion Occasion) *external.Round {
 	var files []walk.Entry
 	if slices.ContainsFunc(e.Projects(listing), (*Project).HasExternal) {
-		files = listing.Files
+		files = slices.Collect(listing.Files)
 	}
 	return e.runner().OverFiles(files, listing.folders, occasion)
 }

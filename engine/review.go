@@ -67,7 +67,7 @@ type Suppression struct {
 
 // Suppressions lists those in a listing's files, in order.
 func (e *Engine) Suppressions(ctx context.Context, listing *Listing) (all []Suppression) {
-	inOrder(ctx, listing.Files, func(entry walk.Entry) (found []Suppression) {
+	inOrder(ctx, slices.Collect(listing.Files), func(entry walk.Entry) (found []Suppression) {
 		project := e.Project(entry.Home)
 		if !slices.ContainsFunc(project.Rules, func(rule *rules.Rule) bool { return project.isFor(rule, entry.Path) }) {
 			return nil
@@ -103,7 +103,7 @@ func (e *Engine) Reach(ctx context.Context, listing *Listing) map[string]Reach {
 	for _, project := range e.Projects(listing) {
 		unmet[project] = slices.Clone(project.Rules)
 	}
-	for _, entry := range listing.Files {
+	for entry := range listing.Files {
 		project, extension := e.Project(entry.Home), filepath.Ext(entry.Path)
 		byExtension[extension] = append(byExtension[extension], entry)
 		unmet[project] = slices.DeleteFunc(unmet[project], func(rule *rules.Rule) bool {

@@ -2,9 +2,7 @@ package engine
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"os"
+	"iter"
 	"path/filepath"
 	"slices"
 
@@ -19,78 +17,17 @@ import (
 	"kelpie/rules"
 )
 
-// A Listing is the files that some paths stand for. A caller may thin out Files.
-type Listing struct {
-	Files   []walk.Entry
-	Notices []finding.Notice
-
-	folders []string // that were named
-}
-
-// List finds the files at and below paths, each once. A file that is named is
-// listed even if an ignore file covers it.
-func (e *Engine) List(ctx context.Context, paths []string) *Listing {
-	listing := &Listing{}
-	for _, path := range paths {
-		info, err := os.Stat(path)
-		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-			listing.Notices = append(listing.Notices, finding.NotChecked(path, pathErr.Err))
-		} else if info.IsDir() {
-			files, notices := walk.Files(ctx, e.Project(path).Top, path)
-			listing.Files, listing.Notices = append(listing.Files, files...), append(listing.Notices, notices...)
-			listing.folders = append(listing.folders, path)
-		} else {
-			listing.Files = append(listing.Files, walk.Entry{Path: path, Home: filepath.Dir(path)})
-		}
-	}
-	if len(paths) > 1 {
-		slices.SortStableFunc(listing.Files, walk.Compare)
-		listing.Files = slices.CompactFunc(listing.Files, func(a, b walk.Entry) bool { return a.Path == b.Path })
-	}
-	return listing
-}
-
-// ListProject is List for a folder, provided that it is in a repository or under
-// a configuration. Any other may be a whole home, and lists as empty.
-func (e *Engine) ListProject(ctx context.Context, dir string) *Listing {
-	if project := e.Project(dir); project.Repo == "" && !project.Configured {
-		return &Listing{}
-	}
-	return e.List(ctx, []string{dir})
-}
-
-// Nested returns the project of a folder, then those of the configurations below
-// it. A repository of its own, such as a submodule, is not among them.
-func (e *Engine) Nested(ctx context.Context, dir string) []*Project {
-	outer := e.Project(dir)
-	inner := slices.DeleteFunc(e.Projects(e.ListProject(ctx, dir)), func(p *Project) bool { return p == outer || p.Top != outer.Top })
-	return slices.Insert(inner, 0, outer)
-}
-
-// Projects returns the projects that a listing touches, each once.
-func (e *Engine) Projects(listing *Listing) (projects []*Project) {
-	homes, seen := slices.Clone(listing.folders), map[*Project]bool{}
-	for _, entry := range listing.Files {
-		if len(homes) == 0 || homes[len(homes)-1] != entry.Home {
-			homes = append(homes, entry.Home)
-		}
-	}
-	for _, home := range homes {
-		if project := e.Project(home); !seen[project] {
-			projects, seen[project] = append(projects, project), true
-		}
-	}
-	return projects
-}
-
 // Scan runs the structural rules on a listing's files, in parallel. It calls
 // emit once for each file, in order and never twice at a time, and returns what
 // could not be checked, broken rules of any language included.
 func (e *Engine) Scan(ctx context.Context, listing *Listing, emit func([]finding.Finding)) []finding.Notice {
-	var store *cache.Scan
-	if e.options.Cache && e.options.Choose == nil && len(listing.folders) > 0 {
-		store = cache.OpenScan(listing.folders)
+	open := func(part string) *cache.Scan {
+		if !e.options.Cache || e.options.Choose != nil || len(listing.folders) == 0 {
+			return nil
+		}
+		return cache.OpenScan(append([]string{part}, listing.folders...))
 	}
+	store := open("") // the first batch's
 	var faults finding.Result
 	for _, project := range e.Projects(listing) {
 		state.UsePacks(project.Packs...)
@@ -101,15 +38,41 @@ func (e *Engine) Scan(ctx context.Context, listing *Listing, emit func([]finding
 		})
 	}
 	notices, told := slices.Concat(faults.Notices, listing.Notices), map[finding.Notice]bool{}
-	inOrder(ctx, listing.Files, func(entry walk.Entry) finding.Result { return e.scanFile(store, entry) }, func(result finding.Result) {
-		notices = appendNew(notices, result.Notices, told)
-		emit(result.Findings)
-	})
-	if ctx.Err() != nil {
-		return append(notices, finding.Notice{Message: "the check was cut short"})
+	for name, batch := range batches(listing.Files) {
+		if name != "" {
+			store = open(name)
+		}
+		inOrder(ctx, batch, func(entry walk.Entry) finding.Result { return e.scanFile(store, entry) }, func(result finding.Result) {
+			notices = appendNew(notices, result.Notices, told)
+			emit(result.Findings)
+		})
+		if ctx.Err() != nil {
+			return append(notices, finding.Notice{Message: "the check was cut short"})
+		}
+		store.Save()
 	}
-	store.Save()
 	return notices
+}
+
+// batches cuts files into runs of about a thousand, each of which has a cache
+// file under its name. The cuts go by the files' paths, so that adding a file
+// leaves the other batches as they were. The first batch's name is empty.
+func batches(files iter.Seq[walk.Entry]) iter.Seq2[string, []walk.Entry] {
+	const averageSize = 1024
+	return func(yield func(string, []walk.Entry) bool) {
+		var name string
+		var batch []walk.Entry
+		for entry := range files {
+			if xxh3.HashString(entry.Path)%averageSize == 0 {
+				if !yield(name, batch) {
+					return
+				}
+				name, batch = entry.Path, batch[:0]
+			}
+			batch = append(batch, entry)
+		}
+		yield(name, batch)
+	}
 }
 
 // appendNew keeps a faulty baseline from being named once for every file.

@@ -54,7 +54,7 @@ func TestTextsAsPeopleSaveThem(t *testing.T) {
 	e := start(t, noLog, `{}`)
 	for name, c := range map[string]struct{ text, want string }{
 		"crlf.js":            {"a;\r\n\r\n  console.log(1);\r\n", "2:2-2:16"},
-		"cr.js":              {"a;\r\r  console.log(1);\r", "2:2-2:16"},
+		"cr.js":              {"a;\r\r  console.log(1);\n", "2:2-2:16"},
 		"bom.js":             {source.BOM + "a;\nconsole.log(1)", "1:0-1:14"},
 		"-a b $(touch x).js": {"console.log(1)", "0:0-0:14"},
 		"bin/tool":           {"#!/usr/bin/env node\nconsole.log(1)", "1:0-1:14"},

@@ -126,7 +126,7 @@ func (s *server) scan(ctx context.Context, view *view, token protocol.ProgressTo
 			scanned[findings[0].Path()] = s.reportOn(view, findings[0].File, &finding.Result{Findings: findings})
 		}
 		done++
-		progress.report(done, len(listing.Files))
+		progress.report(done, listing.Count)
 	})
 	if ctx.Err() != nil {
 		return ctx.Err()

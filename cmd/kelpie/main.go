@@ -18,7 +18,7 @@ func main() {
 	}
 	// The live heap is a few files' worth, so the default would collect all the time.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(250)
+		debug.SetGCPercent(150)
 	}
 	os.Exit(cli.Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

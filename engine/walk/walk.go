@@ -30,8 +30,17 @@ func Compare(a, b Entry) int {
 
 // Files lists what is at or below root, which is absolute and is itself never
 // ignored. top is the outermost folder whose ignore files count.
-func Files(ctx context.Context, top, root string) ([]Entry, []finding.Notice) {
-	w := walker{ctx: ctx}
+func Files(ctx context.Context, top, root string) (entries []Entry, notices []finding.Notice) {
+	notices = Each(ctx, top, root, func(entry Entry) bool {
+		entries = append(entries, entry)
+		return true
+	})
+	return entries, notices
+}
+
+// Each is Files for one file at a time, until yield returns false.
+func Each(ctx context.Context, top, root string, yield func(Entry) bool) []finding.Notice {
+	w := walker{ctx: ctx, yield: yield}
 	var outer []string
 	for folder := root; folder != top && rules.Within(top, folder); {
 		folder = filepath.Dir(folder)
@@ -42,12 +51,13 @@ func Files(ctx context.Context, top, root string) ([]Entry, []finding.Notice) {
 		inherited = w.enter(inherited, folder, holdsOnDisk(folder))
 	}
 	w.visit(root, inherited)
-	return w.entries, w.notices
+	return w.notices
 }
 
 type walker struct {
 	ctx     context.Context
-	entries []Entry
+	yield   func(Entry) bool
+	stopped bool
 	notices []finding.Notice
 }
 
@@ -91,11 +101,13 @@ func (w *walker) visit(folder string, s scope) {
 	for _, entry := range listing {
 		path := prefix + entry.Name()
 		switch {
+		case w.stopped:
+			return
 		case entry.Type()&fs.ModeSymlink != 0, isHistory(entry.Name()), s.ignores(path, entry.Name(), entry.IsDir()):
 		case entry.IsDir():
 			w.visit(path, s)
 		default:
-			w.entries = append(w.entries, Entry{path, s.home})
+			w.stopped = !w.yield(Entry{path, s.home})
 		}
 	}
 }

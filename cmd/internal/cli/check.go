@@ -142,7 +142,7 @@ func (c *check) checkPaths(ctx context.Context, paths []string) {
 	scan := func(ctx context.Context, emit func([]finding.Finding)) []finding.Notice {
 		return c.engine.Scan(ctx, listing, emit)
 	}
-	c.checkFiles(ctx, c.engine.Projects(listing), len(listing.Files), scan, func(ctx context.Context, occasion engine.Occasion) finding.Result {
+	c.checkFiles(ctx, c.engine.Projects(listing), listing.Count, scan, func(ctx context.Context, occasion engine.Occasion) finding.Result {
 		return c.engine.ScanExternal(ctx, listing, occasion)
 	})
 }

@@ -71,7 +71,7 @@ func (i *initialization) run(ctx context.Context) error {
 		return errors.New("this is your home folder; run init in a project, or see `kelpie pack add --help` for rules that hold everywhere")
 	}
 	e := i.engine(engine.Options{})
-	set, stack := e.Project(i.top).Set, setup.Survey(i.top, e.List(ctx, []string{i.top}).Files)
+	set, stack := e.Project(i.top).Set, setup.Survey(i.top, slices.Collect(e.List(ctx, []string{i.top}).Files))
 	flagged := i.Choices
 	flagged.Preset = cmp.Or(i.Preset, "solo")
 	if _, err := setup.NewPlan(set, stack, flagged); err != nil {
