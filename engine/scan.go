@@ -54,11 +54,11 @@ func (e *Engine) Scan(ctx context.Context, listing *Listing, emit func([]finding
 	return notices
 }
 
-// batches cuts files into runs of about a thousand, each of which has a cache
+// batches cuts files into runs of a few hundred, each of which has a cache
 // file under its name. The cuts go by the files' paths, so that adding a file
 // leaves the other batches as they were. The first batch's name is empty.
 func batches(files iter.Seq[walk.Entry]) iter.Seq2[string, []walk.Entry] {
-	const averageSize = 1024
+	const averageSize = 256
 	return func(yield func(string, []walk.Entry) bool) {
 		var name string
 		var batch []walk.Entry

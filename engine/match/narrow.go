@@ -21,6 +21,7 @@ func (s *Set) Narrow(text []byte, selection Selection) (Selection, []source.Span
 	if outline == nil {
 		return selection, nil
 	}
+	defer outline.Recycle()
 	n := narrowing{Outline: outline, text: text, search: s.literals.search(text, outline.Code)}
 	whole := source.Span{End: len(text)}
 	selection.rules = n.candidates(selection.rules, whole)

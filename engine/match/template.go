@@ -104,7 +104,11 @@ func (r *run) value(name string, many bool, values []derived) (text []byte, inde
 
 // fill puts the run's values into a template, each indented like its slot.
 func (r *run) fill(t *template, values []derived) []byte {
-	out := make([]byte, 0, 64+len(t.tail))
+	size := len(t.tail)
+	for _, slot := range t.slots {
+		size += len(slot.before) + 32
+	}
+	out := make([]byte, 0, size)
 	for _, slot := range t.slots {
 		text, indent, _ := r.value(slot.name, slot.many, values)
 		r.spend(stepsPerKeptByte * len(text))

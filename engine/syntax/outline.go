@@ -3,6 +3,7 @@ package syntax
 import (
 	"bytes"
 	"strings"
+	"sync"
 
 	"kelpie/engine/source"
 )
@@ -84,13 +85,26 @@ type outliner struct {
 	indent    []byte // of its body, once that is known
 }
 
+var spareCode sync.Pool
+
+// Recycle lets a later outline use the memory of Code, which must not be read afterwards.
+func (o *Outline) Recycle() {
+	code := o.Code[:0]
+	o.Code = nil
+	spareCode.Put(&code)
+}
+
 // Outline returns nil for a language that it does not know, and for text whose
 // quotes or brackets do not pair up.
 func (l *Language) Outline(text []byte) *Outline {
 	if l.dialect == nil {
 		return nil
 	}
-	o := outliner{dialect: l.dialect, text: text, Outline: Outline{Items: []source.Span{{End: len(text)}}, Code: bytes.Clone(text)}, last: -1}
+	var code []byte
+	if spare, ok := spareCode.Get().(*[]byte); ok {
+		code = *spare
+	}
+	o := outliner{dialect: l.dialect, text: text, Outline: Outline{Items: []source.Span{{End: len(text)}}, Code: append(code, text...)}, last: -1}
 	o.lineStart()
 	for o.at < len(text) {
 		switch c := text[o.at]; c {
