@@ -4,7 +4,6 @@ package main
 
 import (
 	"os"
-	"runtime/debug"
 
 	"kelpie/cmd/internal/cli"
 	"kelpie/cmd/internal/hook"
@@ -15,10 +14,6 @@ func main() {
 	if cli.IsHook(os.Args[1:]) {
 		hook.Run(cli.Version(), os.Args[2:], os.Stdin, os.Stdout, os.Stderr)
 		return
-	}
-	// The live heap is a few files' worth, so the default would collect all the time.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(150)
 	}
 	os.Exit(cli.Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

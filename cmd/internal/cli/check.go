@@ -138,6 +138,7 @@ func (c *check) checkStdin(ctx context.Context) {
 }
 
 func (c *check) checkPaths(ctx context.Context, paths []string) {
+	paceCollections()
 	listing := c.engine.List(ctx, paths)
 	scan := func(ctx context.Context, emit func([]finding.Finding)) []finding.Notice {
 		return c.engine.Scan(ctx, listing, emit)
