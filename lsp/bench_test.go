@@ -85,7 +85,7 @@ func BenchmarkStart(b *testing.B) {
 	}
 }
 
-// BenchmarkWorkspaceDiagnostics is a full report, from a warm cache after the first.
+// BenchmarkWorkspaceDiagnostics is a full report from a warm cache.
 func BenchmarkWorkspaceDiagnostics(b *testing.B) {
 	for _, files := range []int{500, 5000} {
 		b.Run(fmt.Sprint(files, "-files"), func(b *testing.B) {
@@ -95,6 +95,7 @@ func BenchmarkWorkspaceDiagnostics(b *testing.B) {
 			}
 			e.connect("")
 			e.initialize(pulling, nil)
+			e.call("workspace/diagnostic", object{"previousResultIds": []any{}}) // fills the cache
 			for b.Loop() {
 				e.equal(e.call("workspace/diagnostic", object{"previousResultIds": []any{}}).Get("items.#").Int(), int64(files))
 			}

@@ -4,6 +4,8 @@ package bench
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -36,6 +38,16 @@ func BenchmarkScanByRules(b *testing.B) {
 		w.writeFiles(1000)
 		w.scan()
 	})
+}
+
+// BenchmarkScanForNames leaves out the rules that name nothing rare.
+func BenchmarkScanForNames(b *testing.B) {
+	w := newWorkbench(b, 20)
+	for i := namingShapes; i < len(shapes); i++ {
+		w.check(os.Remove(filepath.Join(w.dir, "rules", fmt.Sprintf("r%d.yml", i))))
+	}
+	w.writeFiles(1000)
+	w.scan()
 }
 
 func BenchmarkScanByFiles(b *testing.B) {

@@ -48,8 +48,11 @@ func fileName(i int) string { return fmt.Sprintf("code/%d/f%d.go", i/100, i) }
 // violation breaks the first of the shapes.
 func violation(n int) string { return fmt.Sprintf("\nfunc added%d() { println(%[1]d) }\n", n) }
 
-// shapes are rules of the kinds that people write. The last ones have no rare
+// namingShapes is how many of the shapes name a word. The rest have no rare
 // literal, so they make kelpie parse nearly every file.
+const namingShapes = 4
+
+// shapes are rules of the kinds that people write.
 var shapes = []string{
 	"rule: {pattern: 'println($$$A)'}\nfix: log.Println($$$A)",
 	"rule: {pattern: 'panic($A)', not: {inside: {stopBy: end, kind: function_declaration, has: {field: name, regex: '^(init|[Mm]ust)'}}}}",
