@@ -6,7 +6,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import * as path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chromium, type Page } from "playwright-core";
+import { chromium, errors, type Page } from "playwright-core";
 
 import { findProgram } from "../vscode/src/program";
 
@@ -49,30 +49,55 @@ async function screenshot(page: Page, name: string): Promise<void> {
   }
 }
 
-/** Types into the quick-open box, and takes the entry that shows `entry`. */
-async function quickOpen(page: Page, text: string, entry?: string): Promise<void> {
-  await page.keyboard.press("F1");
-  await page.locator(".quick-input-box input").fill(text);
-  if (entry === undefined) {
-    await page.locator(".quick-input-list").getByText("go to line").waitFor();
-    await page.keyboard.press("Enter");
-  } else {
-    await pick(page, entry);
+/** How long one try at a menu may take. */
+const briefly = { timeout: 5000 };
+
+/** Tries a menu again, as a person would: it closes when an editor or terminal that is still opening takes the focus. */
+async function persist(page: Page, steps: () => Promise<void>): Promise<void> {
+  for (let tries = 1; ; tries++) {
+    try {
+      await steps();
+      return;
+    } catch (error) {
+      if (tries === 12 || !(error instanceof errors.TimeoutError)) {
+        throw error;
+      }
+      await page.keyboard.press("Escape");
+    }
   }
 }
 
-async function pick(page: Page, entry: string): Promise<void> {
-  await page.locator(".quick-input-list .monaco-list-row", { hasText: entry }).first().click();
+/** Types into the quick-open box, and takes the entry that shows `entry`. */
+async function quickOpen(page: Page, text: string, entry?: string): Promise<void> {
+  await persist(page, async () => {
+    await page.keyboard.press("F1");
+    await page.locator(".quick-input-box input").fill(text, briefly);
+    if (entry === undefined) {
+      await page.locator(".quick-input-list").getByText("go to line").waitFor(briefly);
+      await page.keyboard.press("Enter");
+    } else {
+      await pick(page, entry);
+    }
+  });
 }
 
-async function act(page: Page, title: string): Promise<void> {
-  await page.keyboard.press("Control+.");
-  const row = page.locator(".action-widget .monaco-list-row", { hasText: title });
-  await row.waitFor();
-  await screenshot(page, `menu-${title.replaceAll(/\W+/g, "-")}`);
-  // The menu ignores the mouse until it has moved.
-  await row.hover({ force: true });
-  await row.click();
+async function pick(page: Page, entry: string): Promise<void> {
+  await page.locator(".quick-input-list .monaco-list-row", { hasText: entry }).first().click(briefly);
+}
+
+/** Takes the code action at a place in the open file, and then goes on through the menu that it opens. */
+async function act(page: Page, place: string, title: string, next?: () => Promise<void>): Promise<void> {
+  await persist(page, async () => {
+    await quickOpen(page, place);
+    await page.keyboard.press("Control+.");
+    const row = page.locator(".action-widget .monaco-list-row", { hasText: title });
+    await row.waitFor(briefly);
+    await screenshot(page, `menu-${title.replaceAll(/\W+/g, "-")}`);
+    // The menu ignores the mouse until it has moved.
+    await row.hover({ force: true, ...briefly });
+    await row.click(briefly);
+    await next?.();
+  });
 }
 
 async function work(page: Page): Promise<void> {
@@ -84,11 +109,11 @@ async function work(page: Page): Promise<void> {
   await status(/kelpie: 1/);
   await status(/Restricted Mode/);
   await page.locator(".squiggly-error").waitFor();
-  await quickOpen(page, ":7:26");
-  await act(page, "Fix no-print with an agent");
-  await page.locator(".quick-input-list").getByText("Copy it to the clipboard").waitFor();
-  assert.equal(await page.locator(".quick-input-list").getByText("in a terminal").count(), 0);
-  await pick(page, "Copy it to the clipboard");
+  await act(page, ":7:26", "Fix no-print with an agent", async () => {
+    await page.locator(".quick-input-list").getByText("Copy it to the clipboard").waitFor(briefly);
+    assert.equal(await page.locator(".quick-input-list").getByText("in a terminal").count(), 0);
+    await pick(page, "Copy it to the clipboard");
+  });
   await page.locator(".notification-toast", { hasText: "the prompt is on the clipboard" }).waitFor();
   writeFileSync(inHome("prompt.txt"), await page.evaluate<string>("navigator.clipboard.readText()"));
 
@@ -102,28 +127,27 @@ async function work(page: Page): Promise<void> {
   await quickOpen(page, ">View: Focus Problems", "Focus Problems");
   await page.locator(".markers-panel").getByText("refunds.py").waitFor();
   await quickOpen(page, ">Notifications: Clear All", "Clear All Notifications");
-  await quickOpen(page, ":7:26");
-  await quickOpen(page, ">Show or Focus Hover", "Show or Focus Hover");
-  await page.locator(".monaco-hover").getByText("Open the rule").waitFor();
+  await persist(page, async () => {
+    await quickOpen(page, ":7:26");
+    await quickOpen(page, ">Show or Focus Hover", "Show or Focus Hover");
+    await page.locator(".monaco-hover").getByText("Open the rule").waitFor(briefly);
+  });
   await screenshot(page, "hover");
   await page.keyboard.press("Escape");
 
-  await act(page, "Fix no-print: replace");
+  await act(page, ":7:26", "Fix no-print: replace");
   await page.locator(".squiggly-error").waitFor({ state: "detached" });
   await page.keyboard.press("Control+s");
   await until("the saved fix", () => readFileSync("orders.py", "utf8").includes("log.info("));
 
   await page.getByRole("treeitem", { name: "refunds.py" }).first().dblclick();
   await status(/kelpie: 1/);
-  await quickOpen(page, ":1:3");
-  await act(page, "Fix no-print with an agent");
-  await pick(page, "in a terminal");
+  await act(page, ":1:3", "Fix no-print with an agent", () => pick(page, "in a terminal"));
   await until("the agent's argument", () => existsSync(inHome("terminal.txt")));
   assert(!existsSync("ran"), "a shell read the prompt");
 
   await page.getByRole("treeitem", { name: "refunds.py" }).first().dblclick();
-  await act(page, "Fix no-print with an agent");
-  await pick(page, "in the chat");
+  await act(page, ":1:3", "Fix no-print with an agent", () => pick(page, "in the chat"));
   await page.locator(".interactive-input-part", { hasText: /refunds\.py:1:1/ }).waitFor();
   await screenshot(page, "chat");
 }
