@@ -50,7 +50,7 @@ func (l *layer) astGrepSetting(r *reader, home string, scope Scope, key string, 
 		}
 	case "utilDirs":
 		for _, path := range each(r, value, present) {
-			l.readUtils(path)
+			l.readUtils(path, l.origin(scope))
 		}
 	case "testConfigs":
 		for _, item := range r.list(value) {

@@ -72,19 +72,24 @@ func (l *layer) byorPaths(r *reader, node *yaml.Node, of shape, base string, pat
 // only on a machine that lacks the originals.
 func (l *layer) readByorPersonal(file string, paths map[string]string) {
 	commands := filepath.Join(paths["command_rules"], "personal")
-	l.readByorRules(paths["personal_local_rules"], filepath.Join(commands, "local"), l.byorOrigin(ScopeLocal, ""))
+	local := l.byorOrigin(ScopeLocal, "")
+	if !Within(l.Top, paths["personal_local_rules"]) || !Within(l.Top, commands) { // the repository chose those folders
+		local.Scope = ScopeProject
+	}
+	l.readByorRules(paths["personal_local_rules"], filepath.Join(commands, "local"), local)
 	if l.byor.packages == "" {
 		// Anyone may have committed these, so they do not pass for the user's own.
 		l.readByorRules(paths["personal_global_rules"], filepath.Join(commands, "global"), l.byorOrigin(ScopePack, "global"))
 	}
+	team := l.scopeOf(file, ScopeLocal) == ScopeProject
 	l.looseSettings(file, byorLocalShape, func(r *reader, key string, value *yaml.Node) {
 		switch key {
 		case "version":
 			r.peerVersion(value)
 		case "global":
-			l.exclusions = append(l.exclusions, exclusion{l.byorExclusions(r, value, byorRuleExclusions), ScopePack, file, isByorRule, false})
+			l.exclusions = append(l.exclusions, exclusion{l.byorExclusions(r, value, byorRuleExclusions), ScopePack, file, isByorRule, team})
 		case "checks":
-			l.exclusions = append(l.exclusions, exclusion{l.byorExclusions(r, value, byorCheckExclusions), ScopeProject, file, isByorCheck, false})
+			l.exclusions = append(l.exclusions, exclusion{l.byorExclusions(r, value, byorCheckExclusions), ScopeProject, file, isByorCheck, team})
 		case "packages":
 			for _, name := range slices.Backward(r.list(value)) { // in byor the first to hold a name keeps it
 				l.readByorPackage(r.located(name), paths["personal_packages_rules"], filepath.Join(commands, "packages"))

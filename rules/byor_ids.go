@@ -1,9 +1,6 @@
 package rules
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // idSpaces are the prefixes for the four sets of ids that byor keeps apart.
 var idSpaces = []string{"file/", "command/", "check/", "command-check/"}
@@ -16,14 +13,6 @@ func idSpace(rule *Rule) (space int) {
 		space += 2
 	}
 	return space
-}
-
-// WrittenID is the id as the rule's file spells it.
-func (r *Rule) WrittenID() string {
-	if r.Origin.Format != Byor {
-		return r.ID
-	}
-	return strings.TrimPrefix(r.ID, idSpaces[idSpace(r)])
 }
 
 // keepApart gives byor's rules one id space, as all others have. Where rules of
@@ -48,8 +37,7 @@ func keepApart(loaded []*Rule) []*Rule {
 	apart := slices.Clone(loaded)
 	for i, rule := range apart {
 		if rule.Origin.Format == Byor && idSpace(rule) != idSpace(keepers[rule.ID]) {
-			apart[i] = new(*rule)
-			apart[i].ID = idSpaces[idSpace(rule)] + rule.ID
+			apart[i] = rule.prefixed(idSpaces[idSpace(rule)])
 		}
 	}
 	return apart

@@ -31,6 +31,7 @@ var (
 func (l *layer) readKelpie(folder string) {
 	l.readFolder(folder, ScopeProject)
 	if local := filepath.Join(folder, "local"); !l.shared && exists(local) {
+		l.reclaim(local)
 		l.readFolder(local, ScopeLocal)
 	}
 }
@@ -41,10 +42,12 @@ func (l *layer) readFolder(folder string, scope Scope) {
 	if misnamed := filepath.Join(folder, "config.yaml"); exists(misnamed) {
 		l.fail(Place{File: misnamed}, "not loaded: settings belong in config.yml; rename it")
 	}
-	l.settings(filepath.Join(folder, "config.yml"), configShape, func(r *reader, key string, value *yaml.Node) {
+	config := filepath.Join(folder, "config.yml")
+	whose := l.scopeOf(config, scope)
+	l.settings(config, configShape, func(r *reader, key string, value *yaml.Node) {
 		switch {
 		case !slices.Contains(userOnlyKeys, key):
-			l.setting(r, folder, scope, key, value)
+			l.setting(r, folder, whose, key, value)
 		case scope == ScopeGlobal:
 			r.userSetting(&l.Settings.User, key, value)
 		default:
@@ -57,7 +60,7 @@ func (l *layer) readFolder(folder string, scope Scope) {
 // readLayout reads the rules, utils and tests of a scope or a pack.
 func (l *layer) readLayout(folder string, origin Origin) {
 	l.readRules(filepath.Join(folder, "rules"), origin)
-	l.readUtils(filepath.Join(folder, "utils"))
+	l.readUtils(filepath.Join(folder, "utils"), origin)
 	tests := filepath.Join(folder, "tests")
 	l.Tests = append(l.Tests, TestFolder{tests, filepath.Join(tests, SnapshotFolder), origin})
 }
@@ -82,7 +85,10 @@ func (l *layer) setting(r *reader, folder string, scope Scope, key string, value
 		excluded := exclusion{Exclusions: r.exclusions(r.fields(value, exclusionShape)), upTo: upTo, file: r.file, team: scope == ScopeProject}
 		l.exclusions = append(l.exclusions, excluded)
 	case "limits":
-		r.limits(value, &l.Settings.Limits)
+		if r.limits(value, &l.Settings.Limits); scope != ScopeProject {
+			r.limits(value, &l.ownLimits)
+		}
+		l.keepLimits(r.place(value))
 	case "guard":
 		if on := r.flag(value); r.problem == nil {
 			l.Settings.Guard = on

@@ -13,5 +13,7 @@
 //   - A layer (layer.go) adds one folder's configurations to a Set. Each format
 //     has its files: config.go and pack.go, astgrep.go, byor*.go, bully*.go and
 //     abide.go.
+//   - safeguard.go and private.go keep a repository from loosening the person's
+//     own rules, or passing its files off as theirs.
 //   - A Loader (loader.go) stacks the layers from the user's own to the nearest.
 package rules

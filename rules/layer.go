@@ -21,6 +21,7 @@ type layer struct {
 	ids  map[ownedID]*Rule
 
 	memory     Memory
+	tracked    tracked
 	standalone bool // its settings say to leave out the configurations above
 
 	outerProblems, outerRemarks int // how many it began with
@@ -35,7 +36,7 @@ type ownedID struct {
 
 // userSet starts a set with the user's own settings and rules.
 func (l *Loader) userSet(top, repo string) *layer {
-	base := Set{Top: top, Repo: repo, shared: l.shared, unsaved: l.unsaved, openMemory: l.openMemory}
+	base := Set{Top: top, Repo: repo, ownLimits: DefaultLimits, shared: l.shared, unsaved: l.unsaved, openMemory: l.openMemory}
 	base.Settings = Settings{Limits: DefaultLimits, Guard: true, User: UserSettings{Stats: true, Guard: true}}
 	user := base.extend(top)
 	user.Configured = false
@@ -150,8 +151,9 @@ func (l *layer) eachFile(folder string, use func(path string, text []byte)) {
 func (l *layer) readRules(folder string, origin Origin) { l.eachRule(folder, origin, l.add) }
 
 func (l *layer) eachRule(folder string, origin Origin, use func(*Rule)) {
+	scope := origin.Scope
 	l.eachFile(folder, func(path string, text []byte) {
-		origin.File = path
+		origin.File, origin.Scope = path, l.scopeOf(path, scope)
 		found, problems := parseRules(l.recall(path), text, origin)
 		l.Problems = append(l.Problems, problems...)
 		for _, rule := range found {
@@ -175,15 +177,26 @@ func (l *layer) add(rule *Rule) {
 }
 
 // readUtils adds global utils. One replaces an outer util of the same id.
-func (l *layer) readUtils(folder string) {
+func (l *layer) readUtils(folder string, origin Origin) {
+	scope := origin.Scope
 	l.eachFile(folder, func(path string, text []byte) {
 		found, problems := parseEach(l.recall(path), path, text, func(r *reader, node *yaml.Node) (*Util, string) {
 			util := r.util(node)
 			return util, util.ID
 		})
 		l.Problems = append(l.Problems, problems...)
+		origin.Scope = l.scopeOf(path, scope)
 		for _, util := range found {
-			l.Utils = append(slices.DeleteFunc(l.Utils, func(outer *Util) bool { return outer.ID == util.ID }), util)
+			l.addUtil(util, origin.personal())
 		}
 	})
+}
+
+func (l *layer) addUtil(util *Util, personal bool) {
+	if personal {
+		l.ownUtils = append(l.ownUtils, util)
+	} else if l.displacesNeeded(util) {
+		return
+	}
+	l.Utils = append(slices.DeleteFunc(l.Utils, func(outer *Util) bool { return outer.ID == util.ID }), util)
 }

@@ -100,7 +100,9 @@ func (l *Loader) found(dir string) *Set {
 		next := set.extend(dir).readAll(dir, present)
 		if next.standalone && set.Configured {
 			next.done() // what it inherited is known to be unwanted only now
-			next = l.userSet(set.Top, set.Repo).done().extend(dir).readAll(dir, present)
+			next = l.userSet(set.Top, set.Repo).done().extend(dir)
+			next.keepLocalSafeguards(set)
+			next.readAll(dir, present)
 		}
 		if set = next.done(); outermost && len(present) == 1 && set.onlyPointsAtByor(filepath.Join(dir, present[0].marker)) {
 			set = nil

@@ -132,14 +132,28 @@ func (l *layer) readPack(pack *Pack) error {
 		return fmt.Errorf("pack %q has no rules folder in %s; make one, or correct its path", pack.Name, pack.Folder)
 	}
 	pack.Loaded = true
-	if slices.ContainsFunc(l.Packs, func(outer Pack) bool { return outer.Loaded && outer.Folder == pack.Folder }) {
-		return nil
+	if !slices.ContainsFunc(l.Packs, func(outer Pack) bool { return outer.Loaded && outer.Folder == pack.Folder }) {
+		l.readPackFolder(pack.Folder, Origin{Scope: ScopePack, Pack: pack.Name, OwnPack: pack.Listed.Scope == ScopeGlobal, Root: l.root})
+		if IsBuiltin(pack.Folder) || pack.Git != "" { // nobody may write there
+			l.Tests[len(l.Tests)-1].Snapshots = ""
+		}
 	}
-	l.readPackFolder(pack.Folder, Origin{Scope: ScopePack, Pack: pack.Name, OwnPack: pack.Listed.Scope == ScopeGlobal, Root: l.root})
-	if IsBuiltin(pack.Folder) || pack.Git != "" { // nobody may write there
-		l.Tests[len(l.Tests)-1].Snapshots = ""
+	if pack.Listed.Scope == ScopeLocal {
+		l.adopt(pack.Folder)
 	}
 	return nil
+}
+
+// adopt makes a pack's denials, and their exceptions, the person's own, since
+// they listed it. Those that run a program still need consent.
+func (l *layer) adopt(folder string) {
+	l.loaded = slices.Clone(l.loaded)
+	for i, rule := range l.loaded {
+		if rule.Origin.Scope == ScopePack && rule.Action != NoAction && Within(folder, rule.Origin.File) && rule.Scripts() == nil {
+			l.loaded[i] = new(*rule)
+			l.loaded[i].Origin.OwnPack = true
+		}
+	}
 }
 
 // readLonePack reads the pack that -c names, for its author.

@@ -21,6 +21,11 @@ type Rule struct {
 	Ignores   Globs
 	Origin    Origin
 
+	// Written is the id in the rule's file, if ID has a prefix that keeps it apart from another's.
+	Written string
+	// StandsIn is set if it shadows one of the person's safeguards, and does its work.
+	StandsIn bool
+
 	// Exactly one of these is set.
 	Structural *Structural
 	Script     *Script
@@ -28,6 +33,15 @@ type Rule struct {
 	Command    *Command
 	Tool       *Tool
 	Task       *Task
+}
+
+// WrittenID is the id as the rule's file spells it.
+func (r *Rule) WrittenID() string { return cmp.Or(r.Written, r.ID) }
+
+func (r *Rule) prefixed(prefix string) *Rule {
+	renamed := *r
+	renamed.ID, renamed.Written = prefix+r.ID, r.WrittenID()
+	return &renamed
 }
 
 // Origin says where a rule was read.
@@ -38,15 +52,11 @@ type Origin struct {
 	Root  string // the absolute folder that globs and scripts are relative to
 
 	Format  Format
-	OwnPack bool // the user's global settings list its pack, not a repository
+	OwnPack bool // the user's settings list its pack, and it needs no consent
 }
 
 // Own reports whether the rule is there by the user's choice alone.
 func (o Origin) Own() bool { return o.Scope == ScopeGlobal || o.OwnPack }
-
-// IsSafeguard reports whether the rule is the user's own, and denies or asks. A
-// repository's exclusions and allows do not reach such a rule.
-func (r *Rule) IsSafeguard() bool { return r.Origin.Own() && r.Action >= Ask }
 
 // A Format names the tool whose file a rule was translated from.
 type Format string

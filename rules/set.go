@@ -37,6 +37,8 @@ type Set struct {
 	exclusions []exclusion
 	taken      []string // folders that no ruleDirs may read again
 	byor       byorHome
+	ownLimits  Limits // as the person's settings alone leave them
+	ownUtils   []*Util
 	shared     bool              // nothing is read that is one person's alone
 	unsaved    map[string][]byte // texts that stand in for files
 }
@@ -69,12 +71,11 @@ func (e exclusion) covers(rule *Rule) bool {
 	if e.team && rule.IsSafeguard() {
 		return false
 	}
-	tagged := func(tag string) bool { return slices.Contains(e.Tags, tag) }
 	id := rule.ID
 	if e.only != nil { // another tool's, which knows nothing of kelpie's prefixes
 		id = rule.WrittenID()
 	}
-	return rule.Origin.Scope <= e.upTo && (e.only == nil || e.only(rule)) && (slices.Contains(e.IDs, id) || slices.ContainsFunc(rule.Tags, tagged))
+	return rule.Origin.Scope <= e.upTo && (e.only == nil || e.only(rule)) && e.name(id, rule.Tags)
 }
 
 // clone returns a set that can be added to without disturbing this one.
@@ -85,25 +86,50 @@ func (s *Set) clone() *Set {
 	next.Sources, next.loaded, next.exclusions = slices.Clip(s.Sources), slices.Clip(s.loaded), slices.Clip(s.exclusions)
 	next.Settings.Injections, next.Settings.Conventions = slices.Clip(s.Settings.Injections), slices.Clip(s.Settings.Conventions)
 	next.Packs, next.Remarks, next.taken = slices.Clip(s.Packs), slices.Clip(s.Remarks), slices.Clip(s.taken)
-	next.Settings.Ignores = slices.Clip(s.Settings.Ignores)
+	next.Settings.Ignores, next.ownUtils = slices.Clip(s.Settings.Ignores), slices.Clip(s.ownUtils)
 	return &next
 }
 
 // settle sorts the loaded rules into those in force and the rest.
 func (s *Set) settle() {
-	loaded, winners := keepApart(s.loaded), make(map[string]*Rule, len(s.loaded))
+	loaded := keepApart(s.loaded)
+	winners, personal := s.strongest(loaded), map[string]*Rule(nil)
+	renamed := map[*Rule]*Rule{}
 	for _, rule := range loaded {
-		if held := winners[rule.ID]; !s.byorDisabled(rule) && (held == nil || rule.Origin.shadows(held.Origin)) {
-			winners[rule.ID] = rule
+		if winner := winners[rule.ID]; !rule.IsSafeguard() || winner == nil || winner.Origin.personal() {
+			continue
+		}
+		if personal == nil {
+			personal = s.strongest(slices.DeleteFunc(slices.Clone(loaded), func(rule *Rule) bool { return !rule.Origin.personal() }))
+		}
+		if s.whyInactive(rule, personal[rule.ID]).Rule == nil {
+			renamed[rule] = keepSafeguard(rule, winners)
 		}
 	}
 	for _, rule := range loaded {
+		if kept := renamed[rule]; kept != nil {
+			reason := fmt.Sprintf("the rule in %s has its id, so it runs as %s", winners[rule.ID].Origin.File, kept.ID)
+			s.Inactive, rule = append(s.Inactive, Inactive{Rule: rule, Reason: reason, ShadowedBy: kept}), kept
+		} else if winner := winners[rule.ID]; winner != nil && winner.StandsIn && winner.Origin == rule.Origin {
+			rule = winner
+		}
 		if inactive := s.whyInactive(rule, winners[rule.ID]); inactive.Rule != nil {
 			s.Inactive = append(s.Inactive, inactive)
 		} else {
 			s.Rules = append(s.Rules, rule)
 		}
 	}
+}
+
+// strongest returns, for each id, the rule that shadows the others.
+func (s *Set) strongest(loaded []*Rule) map[string]*Rule {
+	winners := make(map[string]*Rule, len(loaded))
+	for _, rule := range loaded {
+		if held := winners[rule.ID]; !s.byorDisabled(rule) && (held == nil || rule.Origin.shadows(held.Origin)) {
+			winners[rule.ID] = rule
+		}
+	}
+	return winners
 }
 
 // shadows compares with a rule that was read earlier. Within one scope the

@@ -1,6 +1,9 @@
 package rules
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Settings are the choices that configuration files make, other than rules.
 type Settings struct {
@@ -46,6 +49,13 @@ type Roles struct{ Agent, Human string }
 
 // Exclusions switch rules off by id or tag.
 type Exclusions struct{ IDs, Tags []string }
+
+// Cover reports whether they name the rule, or one of its tags.
+func (e Exclusions) Cover(rule *Rule) bool { return e.name(rule.ID, rule.Tags) }
+
+func (e Exclusions) name(id string, tags []string) bool {
+	return slices.Contains(e.IDs, id) || slices.ContainsFunc(tags, func(tag string) bool { return slices.Contains(e.Tags, tag) })
+}
 
 // A Profile is a named set of exclusions, to be copied into a repository's.
 type Profile struct {

@@ -36,7 +36,7 @@ func (a *app) ruleExcludeCommand() *cobra.Command {
 		Example: "  kelpie rule exclude no-print\n  kelpie rule exclude --tag style --scope project\n  kelpie rule exclude --tag style --profile prototype",
 	}, func(scope rules.Scope, names rules.Exclusions) error {
 		if profile == "" {
-			return a.change(func(w *manage.Workspace) error { return w.Exclude(scope, names) })
+			return a.exclude(scope, names)
 		}
 		err := a.workspace().ExtendProfile(profile, names)
 		if err == nil {
@@ -47,6 +47,18 @@ func (a *app) ruleExcludeCommand() *cobra.Command {
 	command.Flags().StringVar(&profile, "profile", "", "add them to the profile of this `NAME`, and switch nothing off yet")
 	command.MarkFlagsMutuallyExclusive("profile", "scope")
 	return command
+}
+
+func (a *app) exclude(scope rules.Scope, names rules.Exclusions) error {
+	if err := a.change(func(w *manage.Workspace) error { return w.Exclude(scope, names) }); err != nil {
+		return err
+	}
+	for _, rule := range a.workspace().Project().Rules {
+		if rule.IsSafeguard() && scope == rules.ScopeProject && (slices.Contains(names.IDs, rule.WrittenID()) || names.Cover(rule)) {
+			a.say("%s is your safeguard, so it stays on for you; --scope local switches it off", rule.ID)
+		}
+	}
+	return nil
 }
 
 func (a *app) ruleIncludeCommand() *cobra.Command {

@@ -74,7 +74,11 @@ func (w *Workspace) write(path string, text []byte) error {
 }
 
 func (w *Workspace) mayChange(path string) error {
-	top := w.Project().Top
+	set := w.Project().Set
+	top := set.Top
+	if rules.Within(folderOf(set, rules.ScopeLocal), path) && rules.Committed(set.Repo, path) {
+		return fmt.Errorf("git tracks %s, so it is not yours alone; untrack it with `git rm --cached`, or delete it", path)
+	}
 	if rules.Within(rules.ConfigHome(), path) || rules.Within(rules.ByorHome(), path) || !rules.Within(top, path) {
 		return nil
 	}

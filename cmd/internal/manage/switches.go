@@ -79,8 +79,7 @@ func (w *Workspace) StillOff(names rules.Exclusions) error {
 	project := w.Project()
 	faults := []error{known(project.Set, names)}
 	for _, off := range project.Inactive {
-		tagged := slices.ContainsFunc(off.Rule.Tags, func(tag string) bool { return slices.Contains(names.Tags, tag) })
-		if off.ShadowedBy == nil && (slices.Contains(names.IDs, off.Rule.ID) || tagged && off.ExcludedIn != "") {
+		if off.ShadowedBy == nil && (slices.Contains(names.IDs, off.Rule.ID) || names.Cover(off.Rule) && off.ExcludedIn != "") {
 			faults = append(faults, fmt.Errorf("%q is still off: %s", off.Rule.ID, off.Reason))
 		}
 	}
