@@ -50,7 +50,7 @@ func Survey(root string, files []walk.Entry) *Stack {
 		{"uv", s.names["uv.lock"]},
 		{"pnpm", s.names["pnpm-lock.yaml"]},
 		{"python", s.languages["Python"]},
-		{"typescript", s.languages["TypeScript"] || s.languages["Tsx"]},
+		{"typescript", s.languages["TypeScript"] || s.languages["Tsx"] || s.languages["JavaScript"] && s.names["package.json"]},
 		{"go", s.languages["Go"]},
 		{"rust", s.languages["Rust"]},
 	} {

@@ -57,7 +57,7 @@ rule:
   inside:
     kind: statement_list
     inside: {kind: block, inside: {kind: function_declaration, has: {field: name, regex: ^Test}}}
-  not: {follows: {kind: if_statement, stopBy: end}}
+  not: {follows: {any: [{kind: if_statement}, {kind: expression_switch_statement}], stopBy: end}}
 message: This test is switched off everywhere.
 prompt: Make the test pass. If it cannot run on some systems, skip it under that condition only.
 ---

@@ -23,7 +23,9 @@ valid: ['func f() { fmt.Println("Listening on", port) }']
 invalid: ['func f() { fmt.Printf("DEBUG: %v\n", rows) }', 'func f() { println("here 1") }']
 ---
 id: go-no-skipped-tests
-valid: ['func TestA(t *testing.T) { if testing.Short() { t.Skip("slow") } }']
+valid:
+  - 'func TestA(t *testing.T) { if testing.Short() { t.Skip("slow") } }'
+  - 'func TestA(t *testing.T) { switch runtime.GOOS { case "linux": run(t); return }; t.Skip("needs Linux") }'
 invalid: ['func TestA(t *testing.T) { t.Skip("flaky"); run(t) }']
 ---
 id: go-no-blanket-ignores

@@ -14,13 +14,18 @@ rule:
   kind: function_definition
   any:
     - pattern: 'def $NAME($$$ARGS): return $TARGET($$$ARGS)'
+    - pattern: 'def $NAME(*$A, **$B): return $TARGET(*$A, **$B)'
+    - pattern: 'def $NAME($A: $_): return $TARGET($A)'
+    - pattern: 'def $NAME($A: $_, $B: $_): return $TARGET($A, $B)'
     - pattern: 'def $NAME($A: $_) -> $_: return $TARGET($A)'
     - pattern: 'def $NAME($A: $_, $B: $_) -> $_: return $TARGET($A, $B)'
     - pattern: 'def $NAME($A: $_, $B: $_, $C: $_) -> $_: return $TARGET($A, $B, $C)'
   inside: {kind: module}
   has: {field: parameters, has: {any: [{kind: identifier}, {kind: typed_parameter}, {kind: list_splat_pattern}]}}
+  not: {follows: {kind: comment}}
 constraints:
-  TARGET: {kind: identifier}
+  # A function that builds an object hides its class on purpose.
+  TARGET: {kind: identifier, regex: '^_*[a-z]'}
 message: $NAME only hands its arguments to $TARGET.
 prompt: Call $TARGET directly and delete $NAME.
 ---

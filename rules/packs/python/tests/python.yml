@@ -15,7 +15,11 @@ valid:
   - "@cache\ndef load(path): return parse(path)"
   - "class A:\n    def load(self): return parse(self)"
   - 'def make(): return Thing()'
+  - 'def element(array, index): return Element(array, index)'
+  - "import os\n# Kept for callers of version 1.\ndef load(path): return parse(path)"
 invalid:
+  - 'def load(*args, **kwargs): return parse(*args, **kwargs)'
+  - 'def load(path: str, mode: str): return parse(path, mode)'
   - "def load(path, mode):\n    return parse(path, mode)"
   - "def load(path: str) -> Config:\n    return parse(path)"
 ---

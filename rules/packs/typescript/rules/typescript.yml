@@ -1,13 +1,15 @@
 id: typescript-no-as-any
 language: [TypeScript, Tsx]
 severity: error
-rule: {pattern: $VALUE as any}
+rule:
+  any: [{pattern: $VALUE as any}, {pattern: '$VALUE as any[]'}]
 message: '`as any` switches off type checking for this value.'
 prompt: Give the value its real type, or take it as `unknown` and narrow it.
 ---
 id: typescript-no-swallowed-errors
 language: [TypeScript, Tsx, JavaScript]
 severity: error
+ignores: ['**/*.min.js']
 rule:
   any:
     - {kind: catch_clause, has: {field: body, regex: '^\{\s*\}$'}}
@@ -15,6 +17,7 @@ rule:
       all:
         - has: {field: function, has: {field: property, regex: ^catch$}}
         - has: {field: arguments, regex: '^\((\(\w*\)|\w+)\s*=>\s*\{\s*\}\)$'}
+      not: {inside: {kind: expression_statement, follows: {kind: comment}}}
 message: Every error here is dropped without a trace.
 prompt: Handle the error, log it or let it rise. If ignoring it is right, say why in a comment inside the braces.
 ---

@@ -1,9 +1,13 @@
 id: typescript-no-as-any
 valid: ['const a = b as unknown', 'const c = [1] as const']
-invalid: ['(user as any).id', {file: a.tsx, code: 'const a = <B c={d as any} />'}]
+invalid: ['(user as any).id', 'const rows = found as any[]', {file: a.tsx, code: 'const a = <B c={d as any} />'}]
 ---
 id: typescript-no-swallowed-errors
-valid: ['try { load() } catch (error) { report(error) }', 'try { load() } catch { /* the cache is optional */ }', 'load().catch(report)']
+valid:
+  - 'try { load() } catch (error) { report(error) }'
+  - 'try { load() } catch { /* the cache is optional */ }'
+  - 'load().catch(report)'
+  - "// Whoever awaits it gets the error.\nloading.catch(() => {})"
 invalid: ['try { load() } catch {}', {file: a.js, code: 'load().catch(() => {})'}]
 ---
 id: typescript-no-pass-through
