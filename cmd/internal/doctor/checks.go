@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"kelpie/cmd/internal/agent"
 	"kelpie/cmd/internal/install"
@@ -49,14 +50,22 @@ func (x *Examination) checkRules(ctx context.Context, config string) {
 	}
 }
 
-// checkStrays names the YAML files that lie beside config.yml, where nothing reads them.
+// checkStrays names the YAML files in kelpie's folders that nothing reads: any
+// beside a config.yml, and rules further down, where a script may keep its own files.
 func (x *Examination) checkStrays(project *engine.Project) {
-	folder := filepath.Join(project.Root, ".kelpie")
-	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
-		path, extension := filepath.Join(folder, entry.Name()), filepath.Ext(entry.Name())
-		if (extension == ".yml" || extension == ".yaml") && entry.Name() != "config"+extension && !slices.Contains(project.Sources, path) {
-			x.say(Fault, "%s is not read; move a rule into .kelpie/rules, or a test into .kelpie/tests", x.show(path))
+	shared := filepath.Join(project.Root, ".kelpie")
+	for _, folder := range []string{shared, filepath.Join(shared, "local"), rules.ConfigHome()} {
+		files, _, _ := rules.YAMLFiles(folder)
+		for _, path := range files {
+			place, _, nested := strings.Cut(rules.Relative(folder, path), "/")
+			if slices.Contains(project.Sources, path) || slices.Contains([]string{"config.yaml", "local", "packs", "tests"}, place) {
+				continue
+			}
+			text, _ := project.ReadSource(path)
+			if found, _ := rules.Parse(text, rules.Origin{}); !nested || found != nil {
+				x.say(Fault, "%s is not read; move a rule into %s, or a test into %s",
+					x.show(path), x.show(filepath.Join(folder, "rules")), x.show(filepath.Join(folder, "tests")))
+			}
 		}
 	}
 }
@@ -90,7 +99,7 @@ func (x *Examination) checkTools(ctx context.Context) {
 	for _, rule := range x.rules {
 		for _, run := range rule.Scripts() {
 			if err := script.Available(rule.Origin.Root, run); err != nil {
-				x.blame(rule, fmt.Errorf("%w; install what it needs, or run `kelpie rule exclude %s`", err, rule.ID))
+				x.blame(rule, fmt.Errorf("%w; or run `kelpie rule exclude %s`", err, rule.ID))
 			}
 		}
 	}
