@@ -125,7 +125,7 @@ func (l *layer) readPack(pack *Pack) error {
 	default:
 		pack.Folder = filepath.Join(UserPacks(), pack.Name)
 		if l.Sources = append(l.Sources, pack.Folder); !exists(pack.Folder) {
-			return fmt.Errorf("%w; a pack of your own belongs in %s", Unknown("pack", pack.Name, BuiltinPacks()), pack.Folder)
+			return fmt.Errorf("%w (a pack of your own belongs in %s)", Unknown("pack", pack.Name, BuiltinPacks()), UserPacks())
 		}
 	}
 	if !IsBuiltin(pack.Folder) && !exists(filepath.Join(pack.Folder, "rules")) {
@@ -133,25 +133,31 @@ func (l *layer) readPack(pack *Pack) error {
 	}
 	pack.Loaded = true
 	if !slices.ContainsFunc(l.Packs, func(outer Pack) bool { return outer.Loaded && outer.Folder == pack.Folder }) {
-		l.readPackFolder(pack.Folder, Origin{Scope: ScopePack, Pack: pack.Name, OwnPack: pack.Listed.Scope == ScopeGlobal, Root: l.root})
+		l.readPackFolder(pack.Folder, Origin{
+			Scope: ScopePack, Pack: pack.Name, Root: l.root,
+			OwnPack: pack.Listed.Scope != ScopeProject, Vouched: pack.Listed.Scope == ScopeGlobal,
+		})
 		if IsBuiltin(pack.Folder) || pack.Git != "" { // nobody may write there
 			l.Tests[len(l.Tests)-1].Snapshots = ""
 		}
 	}
-	if pack.Listed.Scope == ScopeLocal {
-		l.adopt(pack.Folder)
-	}
+	l.credit(pack.Folder, pack.Listed.Scope)
 	return nil
 }
 
-// adopt makes a pack's denials, and their exceptions, the person's own, since
-// they listed it. Those that run a program still need consent.
-func (l *layer) adopt(folder string) {
+// credit records in a pack's rules that a scope lists it. One that is listed in
+// a repository's folder, even locally, runs no program without consent.
+func (l *layer) credit(folder string, scope Scope) {
 	l.loaded = slices.Clone(l.loaded)
 	for i, rule := range l.loaded {
-		if rule.Origin.Scope == ScopePack && rule.Action != NoAction && Within(folder, rule.Origin.File) && rule.Scripts() == nil {
-			l.loaded[i] = new(*rule)
-			l.loaded[i].Origin.OwnPack = true
+		if rule.Origin.Scope == ScopePack && Within(folder, rule.Origin.File) {
+			origin := rule.Origin
+			origin.OwnPack = origin.OwnPack && scope != ScopeProject
+			origin.Vouched = origin.Vouched || scope == ScopeLocal && rule.Scripts() == nil
+			if origin != rule.Origin {
+				l.loaded[i] = new(*rule)
+				l.loaded[i].Origin = origin
+			}
 		}
 	}
 }

@@ -52,11 +52,12 @@ type Origin struct {
 	Root  string // the absolute folder that globs and scripts are relative to
 
 	Format  Format
-	OwnPack bool // the user's settings list its pack, and it needs no consent
+	OwnPack bool // only the user's settings list its pack, so teammates lack it
+	Vouched bool // the user's settings list its pack, and it needs no consent
 }
 
-// Own reports whether the rule is there by the user's choice alone.
-func (o Origin) Own() bool { return o.Scope == ScopeGlobal || o.OwnPack }
+// Own reports whether the rule is there by the user's choice, and needs no consent.
+func (o Origin) Own() bool { return o.Scope == ScopeGlobal || o.Vouched }
 
 // A Format names the tool whose file a rule was translated from.
 type Format string

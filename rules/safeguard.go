@@ -76,7 +76,7 @@ func parts(value reflect.Value) (held []reflect.Value) {
 // safeguards from the folders above, with their exceptions and utils.
 func (l *layer) keepLocalSafeguards(outer *Set) {
 	for _, rule := range outer.loaded {
-		known := slices.ContainsFunc(l.loaded, func(global *Rule) bool { return global.Origin == rule.Origin })
+		known := slices.ContainsFunc(l.loaded, func(global *Rule) bool { return global.Origin.Place == rule.Origin.Place })
 		excluded := slices.ContainsFunc(outer.exclusions, func(e exclusion) bool { return e.covers(rule) })
 		if rule.Origin.personal() && (rule.Action >= Ask || rule.Action == Allow) && !known && !excluded {
 			l.loaded = append(l.loaded, rule)
