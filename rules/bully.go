@@ -125,10 +125,8 @@ func (b *bullyReader) extends(path string, entry Text) []*Rule {
 
 func (b *bullyReader) execution(r *reader, node *yaml.Node) {
 	workers := r.fields(node, bullyExecutionShape).get("max_workers")
-	switch count := r.number(workers); {
-	case workers == nil:
-	case count < 1:
-		r.fail(workers, "max_workers must be at least 1")
+	switch count := r.count(workers); {
+	case count == 0:
 	case len(b.open) > 1:
 		b.remark(r.place(workers), "max_workers is ignored, as in bully, since it is not in the top file")
 	default:

@@ -76,7 +76,9 @@ func (l *layer) setting(r *reader, folder string, scope Scope, key string, value
 	case "packs":
 		l.readPacks(r, value, scope)
 	case "ignores":
-		l.Settings.Ignores = append(l.Settings.Ignores, RootedGlobs{l.root, r.globs(value)})
+		if globs := r.ignores(value, l.root); r.problem == nil {
+			l.Settings.Ignores = append(l.Settings.Ignores, RootedGlobs{l.root, globs})
+		}
 	case "exclude":
 		upTo := ScopeProject
 		if scope == ScopeGlobal {
@@ -171,9 +173,18 @@ func (r *reader) limits(node *yaml.Node, limits *Limits) {
 	limits.RuleFile = cmp.Or(r.size(fields.get("ruleFile")), limits.RuleFile)
 	limits.Payload = cmp.Or(r.size(fields.get("payload")), limits.Payload)
 	limits.ShellLine = cmp.Or(r.size(fields.get("shellLine")), limits.ShellLine)
-	limits.ShellDepth = cmp.Or(max(r.number(fields.get("shellDepth")), 0), limits.ShellDepth)
+	limits.ShellDepth = cmp.Or(r.count(fields.get("shellDepth")), limits.ShellDepth)
 	limits.ScriptTimeout = cmp.Or(max(r.duration(fields.get("scriptTimeout")), 0), limits.ScriptTimeout)
-	limits.ScriptJobs = cmp.Or(max(r.number(fields.get("scriptJobs")), 0), limits.ScriptJobs)
+	limits.ScriptJobs = cmp.Or(r.count(fields.get("scriptJobs")), limits.ScriptJobs)
+}
+
+// count reads a number of at least 1.
+func (r *reader) count(node *yaml.Node) int {
+	count := r.number(node)
+	if node != nil && count < 1 {
+		r.fail(node, "found %s; use a number of at least 1", describe(node))
+	}
+	return max(count, 0)
 }
 
 // maxSize keeps every offset within 32 bits.

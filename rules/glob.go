@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -83,6 +84,36 @@ func literally(text, special string) string {
 const globSpecials = `\*?[]{}`
 
 var globShape = shape{"glob", []string{"glob", "caseInsensitive"}}
+
+// ignores reads the globs of the setting, in which a folder takes in all that
+// it holds. A leading slash is the root, unless root's own path follows.
+func (r *reader) ignores(node *yaml.Node, root string) (globs Globs) {
+	for _, item := range r.list(node) {
+		for _, glob := range r.globs(item) {
+			if strings.HasPrefix(glob.Pattern, "!") {
+				r.fail(item, "%q is no exception, so nothing is ignored; list only what to leave out", glob.Pattern)
+			}
+			glob.Pattern = strings.Trim(strings.TrimPrefix(ExpandHome(glob.Pattern), filepath.ToSlash(root)+"/"), "/")
+			if globs = append(globs, glob); !strings.HasSuffix(glob.Pattern, "*") {
+				glob.Pattern += "/**"
+				globs = append(globs, glob)
+			}
+		}
+	}
+	return globs
+}
+
+// neverMatches says why a glob in a rule's files or ignores, which is read as
+// ast-grep reads it, cannot mean what it seems to.
+func (g Glob) neverMatches() (reason string) {
+	switch {
+	case strings.HasPrefix(g.Pattern, "!"):
+		return "is no exception; list such files under the other of files and ignores"
+	case strings.HasSuffix(g.Pattern, "/"):
+		return "matches no file; end it with **"
+	}
+	return ""
+}
 
 func (r *reader) globs(node *yaml.Node) (globs Globs) {
 	for _, item := range r.list(node) {

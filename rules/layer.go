@@ -172,6 +172,11 @@ func (l *layer) add(rule *Rule) {
 		l.Problems = append(l.Problems, Problem{rule.Origin.Place, rule.ID, message})
 		return
 	}
+	for _, glob := range slices.Concat(rule.Files, rule.Ignores) {
+		if reason := glob.neverMatches(); reason != "" && rule.Command == nil && rule.Origin.Format != Bully {
+			l.remark(rule.Origin.Place, "rule %q: the glob %q %s", rule.ID, glob.Pattern, reason)
+		}
+	}
 	l.ids[key] = rule
 	l.loaded = append(l.loaded, rule)
 }

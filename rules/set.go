@@ -23,7 +23,7 @@ type Set struct {
 	Packs    []Pack
 	Settings Settings
 	Problems []Problem
-	// Remarks name what another tool's file says that has no bearing on kelpie.
+	// Remarks name what a file says that has no effect, or not the one it seems to.
 	// They fail nothing, and are shown only to a person who asks.
 	Remarks []Problem
 

@@ -82,11 +82,13 @@ func (l *learning) run(ctx context.Context) (err error) {
 	return l.recompile(ctx)
 }
 
-func (l *learning) saveRule(ctx context.Context) (err error) {
-	if l.draft.Text, err = l.Rule(); err != nil {
+func (l *learning) saveRule(ctx context.Context) error {
+	spec, err := l.Rule()
+	if err != nil {
 		return err
 	}
-	if l.dryRun {
+	l.workspace().Anchor(spec, l.draft.Scope)
+	if l.draft.Text = spec.YAML(); l.dryRun {
 		_, err = l.stdout.Write(l.draft.Text)
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -60,8 +61,12 @@ func (a *app) ruleAddCommand() *cobra.Command {
 		if flags.Changed("rewrite") {
 			spec.Fix = &fix
 		}
-		if draft.Scope, draft.Text = a.scopeOrUsual(scope), spec.YAML(); from == "" && spec.Message+spec.Prompt+spec.Run+spec.Judge == "" {
-			return errors.New("say why the rule is there, with --message or --prompt")
+		if draft.Scope = a.scopeOrUsual(scope); from == "" {
+			if err := checkRuleFlags(spec); err != nil {
+				return err
+			}
+			a.workspace().Anchor(&spec, draft.Scope)
+			draft.Text = spec.YAML()
 		}
 		if err := a.readDraft(&draft, from, tests); err != nil {
 			return err
@@ -69,6 +74,21 @@ func (a *app) ruleAddCommand() *cobra.Command {
 		return a.addRule(command.Context(), draft)
 	}
 	return command
+}
+
+// checkRuleFlags names the missing flag, where the loader would name a key of a file that nobody wrote.
+func checkRuleFlags(spec manage.Spec) error {
+	switch {
+	case spec.Rule.Pattern+spec.Run+spec.Judge == "" && len(spec.Command)+len(spec.Tool.Names)+len(spec.Tool.Paths) == 0:
+		return errors.New("say what the rule checks, with --pattern, --command, --tool, --path, --run or --judge")
+	case spec.Rule.Pattern != "" && spec.Languages == nil:
+		return errors.New("say which language the pattern is in, with --lang")
+	case spec.Message+spec.Prompt+spec.Run+spec.Judge == "":
+		return errors.New("say why the rule is there, with --message or --prompt")
+	case strings.ContainsAny(spec.ID, " \t\n,"):
+		return fmt.Errorf("no comment could silence the id %q; join its words with dashes", spec.ID)
+	}
+	return nil
 }
 
 func (a *app) readDraft(draft *manage.Draft, from, tests string) error {

@@ -85,7 +85,9 @@ func (a *app) ruleListCommand() *cobra.Command {
 			add(off.Rule, off)
 		}
 		slices.SortStableFunc(rows, func(x, y listedRule) int { return strings.Compare(x.ID, y.ID) })
-		if err := a.printRules(rows, asJSON); err != nil {
+		if len(rows) == 0 && !asJSON && len(manage.All(project.Set)) > 0 {
+			a.say("no rule here has that scope or tag")
+		} else if err := a.printRules(rows, asJSON); err != nil {
 			return err
 		}
 		if project.Disabled(a.dir) {

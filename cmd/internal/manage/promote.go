@@ -37,6 +37,11 @@ func (p Promotion) Find(set *rules.Set, id string, from ...rules.Scope) (*rules.
 // Promote copies a rule with its tests, their snapshots and the utils that it
 // calls, and returns its new file.
 func (w *Workspace) Promote(set *rules.Set, rule *rules.Rule, how Promotion) (string, error) {
+	for _, off := range set.Inactive {
+		if off.ShadowedBy == rule && off.Rule.Origin == rule.Origin { // a safeguard that runs under another id
+			rule = off.Rule
+		}
+	}
 	if rule.Origin.Scope == rules.ScopeLocal && rule.Origin.Root != set.Root { // its globs and its reach start further up
 		w = Open(rule.Origin.Root, w.config)
 		set = w.Project().Set

@@ -23,9 +23,9 @@ func (l Lesson) IsConvention() bool {
 	return !l.Prose && len(l.Commands)+len(l.Paths)+len(l.Tools) == 0
 }
 
-// Rule returns the text of the lesson's rule file.
-func (l Lesson) Rule() ([]byte, error) {
-	rule := manage.Spec{ID: cmp.Or(l.ID, idFrom(l.Text))}
+// Rule returns the lesson's rule.
+func (l Lesson) Rule() (*manage.Spec, error) {
+	rule := &manage.Spec{ID: cmp.Or(l.ID, idFrom(l.Text))}
 	switch {
 	case rule.ID == "":
 		return nil, errors.New("the text has no word to name the rule by; pass --id")
@@ -41,7 +41,7 @@ func (l Lesson) Rule() ([]byte, error) {
 			rule.Tool.Names = []string{"edit"}
 		}
 	}
-	return rule.YAML(), nil
+	return rule, nil
 }
 
 // idFrom joins the first words of a text.
