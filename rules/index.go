@@ -11,8 +11,8 @@ import (
 	"strings"
 )
 
-// indexed returns the paths in a work tree's index that lie at,
-// above or below name. Hooks ask this, and starting git would double their time.
+// indexed returns the paths in a work tree's index that lie at, above or below
+// name. Hooks ask this, so it starts no git.
 func indexed(repo, name string) (paths []string, err error) {
 	own, common := GitFolders(repo)
 	hashSize := 20
