@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"sync"
+
 	"kelpie/engine/finding"
 	"kelpie/engine/match"
 	"kelpie/engine/notebook"
@@ -61,16 +63,24 @@ func (p *pass) tree(file *source.File, language *syntax.Language, set *match.Set
 		}
 		p.part.failed = tree == nil
 		return tree, nil
-	case p.document == nil && !whole:
-		narrowed, spans := set.Narrow(file.Text, selection)
-		if narrowed.Empty() {
-			return nil, nil
-		}
-		if spans != nil && spans[0] != (source.Span{End: len(file.Text)}) {
-			if tree := parseSpans(language, file.Text, spans...); tree != nil {
-				return tree, nil
-			}
+	case whole:
+		return p.document.parse(language, file.Text)
+	}
+	all := sync.OnceValues(func() (*syntax.Tree, error) { return p.document.parse(language, file.Text) })
+	// A syntax error can swallow sound items after it, so broken text is read as a scan reads it.
+	if p.document != nil {
+		if tree, err := all(); err == nil && !tree.Broken() {
+			return tree, nil
 		}
 	}
-	return p.document.parse(language, file.Text)
+	narrowed, spans := set.Narrow(file.Text, selection)
+	if narrowed.Empty() {
+		return nil, nil
+	}
+	if spans != nil && spans[0] != (source.Span{End: len(file.Text)}) {
+		if tree := parseSpans(language, file.Text, spans...); tree != nil {
+			return tree, nil
+		}
+	}
+	return all()
 }

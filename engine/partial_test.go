@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,29 +14,63 @@ import (
 	"kelpie/rules"
 )
 
-func TestJudgingOnlyTheChangedItemsGivesTheWholeFilesAnswer(t *testing.T) {
+// projectWith returns the folder of a project that has only these rules.
+func projectWith(t *testing.T, text string) string {
 	root := rules.RealPath(t.TempDir())
 	t.Setenv("XDG_CONFIG_HOME", filepath.Join(root, "none"))
 	if err := os.MkdirAll(filepath.Join(root, ".kelpie", "rules"), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	err := os.WriteFile(filepath.Join(root, ".kelpie", "rules", "rules.yml"), []byte(`
+	if err := os.WriteFile(filepath.Join(root, ".kelpie", "rules", "rules.yml"), []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return root
+}
+
+func places(findings []finding.Finding) (all []string) {
+	for _, f := range findings {
+		all = append(all, fmt.Sprint(f.Rule.ID, f.Span))
+	}
+	return all
+}
+
+func TestTheEditorAndAScanReadBrokenCodeAlike(t *testing.T) {
+	root := projectWith(t, `{id: call, language: [py, go, ts], rule: {kind: identifier, regex: ^banned$, inside: {regex: '^banned\(1\)$'}}}
+---
+{id: statement, language: [py, ts], rule: {pattern: return banned}}`)
+	e, random := New(Options{}), rand.New(rand.NewPCG(1, 2))
+	slips := []string{"", "class ", "def ", "func ", "type ", "=", ",", ".", ":", "<", "if ", "import ", "\n", "@", "=>"}
+	for name, item := range map[string]string{
+		"a.py": "def f(a):\n    return g(a)\n",
+		"a.go": "func f(a int) int {\n\treturn g(a)\n}\n",
+		"a.ts": "function f(a: T) {\n  return g(a);\n}\n",
+	} {
+		var document Document
+		defer document.Close()
+		for range 1000 {
+			text := item
+			for range 3 {
+				at := random.IntN(len(text))
+				text = text[:at] + slips[random.IntN(len(slips))] + text[at+random.IntN(2):]
+			}
+			text += strings.Replace(item, "g(a)", "banned(1)", 1) + strings.Replace(item, "g(a)", "banned", 1)
+			file := source.New(filepath.Join(root, name), []byte(text))
+			if got, want := places(document.Check(e, file).Findings), places(e.Check(file).Findings); !slices.Equal(got, want) {
+				t.Fatalf("%s\nhas %v in the editor and %v in a scan", text, got, want)
+			}
+		}
+	}
+}
+
+func TestJudgingOnlyTheChangedItemsGivesTheWholeFilesAnswer(t *testing.T) {
+	root := projectWith(t, `
 {id: print, language: py, rule: {pattern: print($A)}}
 ---
 {id: unclosed, language: py, rule: {kind: function_definition, regex: open, not: {has: {pattern: close(), stopBy: end}}}}
 ---
 {id: late-import, language: py, rule: {kind: import_statement, follows: {kind: class_definition, stopBy: end}}}
-`), 0o600)
-	if err != nil {
-		t.Fatal(err)
-	}
+`)
 	e, path := New(Options{}), filepath.Join(root, "a.py")
-	places := func(findings []finding.Finding) (all []string) {
-		for _, f := range findings {
-			all = append(all, fmt.Sprint(f.Rule.ID, f.Span))
-		}
-		return all
-	}
 	padding := strings.Repeat("x = 1\n", 30)
 	lines := strings.SplitAfter("print(1)\ndef f():\n    open()\n    close()\n    print(1)\ny = 2\n", "\n")
 	partial := 0
