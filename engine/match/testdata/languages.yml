@@ -179,6 +179,39 @@
   want:
     - "try:\n  a\nexcept E:\n  b | B=[a except E:\n  b]"
 
+- name: PHP reads a throw with no semicolon
+  language: php
+  rule: {rule: {pattern: 'throw new $E($$$)'}}
+  code: '<?php throw new Fault(1);'
+  want:
+    - 'throw new Fault(1) | E=Fault'
+
+- name: C++ reads a lone qualified name as a type
+  language: cpp
+  rule: {rule: {pattern: 'net::Socket'}}
+  code: 'void f(net::Socket s);'
+  want:
+    - 'net::Socket'
+
+- name: Kotlin's call takes in its trailing lambda
+  language: kotlin
+  rule: {rule: {kind: call_expression}}
+  code: 'val x = run(a) { f(b) { c } }.g { d } { e }'
+  want:
+    - 'run(a) { f(b) { c } }.g { d } { e }'
+    - 'run(a) { f(b) { c } }.g { d }'
+    - 'run(a) { f(b) { c } }'
+    - 'f(b) { c }'
+
+- name: Kotlin's imports leave out the comment after them
+  language: kotlin
+  rule: {rule: {any: [{kind: package_header}, {kind: import_header}, {kind: multiline_comment, inside: {kind: source_file}}]}}
+  code: "package p\n\nimport a.b;\n\n/** Doc. */\nclass C"
+  want:
+    - 'package p'
+    - 'import a.b;'
+    - '/** Doc. */'
+
 - name: Ruby
   language: rb
   rule: {rule: {pattern: '$A.each { |$V| $$$B }'}}

@@ -8,5 +8,6 @@ import x.y.Z
   fun g() = when (x) { 1, 2 -> a!!.b; is A -> c?.d ?: 3; else -> { throw E("x") } }
   suspend fun h() { try { if (a) b else c } catch (e: E) { } finally { }; xs.map { it + 1 }.forEach { a -> a as B }; while (true) break; x = 'a'; x[0] += 1 }
 }
+fun k() = run(1) { each(2) { it }.last(3) { it } }
 enum class E { A, B }
 interface I { fun <T> a(f: (Int) -> Unit) }
