@@ -15,6 +15,7 @@ import (
 	"kelpie/engine/baseline"
 	"kelpie/engine/cache"
 	"kelpie/engine/finding"
+	"kelpie/engine/git"
 	"kelpie/rules"
 )
 
@@ -43,7 +44,7 @@ type Engine struct {
 
 // New returns an engine that has read nothing yet.
 func New(options Options) *Engine {
-	loader := rules.NewLoader(options.Config)
+	loader := rules.NewLoader(options.Config).WithProvenance(git.Committed)
 	if options.Cache {
 		loader = loader.WithMemory(cache.OpenYAML)
 	}

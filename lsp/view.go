@@ -194,7 +194,7 @@ func (s *server) watch(project *engine.Project, dir string, sources, folders []s
 	}
 	// What changed between the reading and the watching raised no event.
 	if grew {
-		if now := rules.NewLoader(s.Config).Load(dir); now.Digest != project.Digest || !slices.Equal(now.Sources, project.Sources) {
+		if now := engine.New(engine.Options{Config: s.Config}).Project(dir); now.Digest != project.Digest || !slices.Equal(now.Sources, project.Sources) {
 			s.watcher.poke()
 		}
 	}

@@ -37,6 +37,7 @@ type ownedID struct {
 // userSet starts a set with the user's own settings and rules.
 func (l *Loader) userSet(top, repo string) *layer {
 	base := Set{Top: top, Repo: repo, ownLimits: DefaultLimits, shared: l.shared, unsaved: l.unsaved, openMemory: l.openMemory}
+	base.provenance = l.provenance
 	base.Settings = Settings{Limits: DefaultLimits, Guard: true, User: UserSettings{Stats: true, Guard: true}}
 	user := base.extend(top)
 	user.Configured = false

@@ -35,6 +35,7 @@ type Loader struct {
 	shared     bool
 	unsaved    map[string][]byte
 	openMemory func(name string) Memory
+	provenance Provenance
 
 	mutex sync.Mutex
 	sets  map[string]*Set // by folder; nil where no repository or configuration is at or above it
@@ -60,7 +61,7 @@ func NewSharedLoader(config string) *Loader {
 
 // WithUnsaved returns a new loader like this one, for which the file at path holds text.
 func (l *Loader) WithUnsaved(path string, text []byte) *Loader {
-	loader := NewLoader(l.config)
+	loader := NewLoader(l.config).WithProvenance(l.provenance)
 	loader.shared, loader.unsaved = l.shared, map[string][]byte{path: text}
 	return loader
 }

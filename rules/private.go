@@ -4,7 +4,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 )
 
 // After `kelpie init --private`, the file PrivateMark holds PrivateText. It hides
@@ -20,50 +19,29 @@ func IsPrivate(root string) bool {
 	return string(text) == PrivateText
 }
 
-// Committed reports whether a file in one of the person's private places came
-// with the repository: git tracks it, or a link to it. Anyone can force such a
-// file in. Where git's index cannot be read, the file is not taken on faith.
-func Committed(repo, path string) bool { return trackedIn(repo, path).holds(path) }
+// A Provenance returns a test of whether a file in folder came with the
+// repository. Anyone can force such a file into one of the person's private places.
+type Provenance func(repo, folder string) func(path string) bool
 
-// tracked is what one reading of the index says of a file or folder.
+// WithProvenance has a loader that has read nothing yet give such files to the team.
+func (l *Loader) WithProvenance(provenance Provenance) *Loader {
+	l.provenance = provenance
+	return l
+}
+
+// tracked is a Provenance's answer for one folder.
 type tracked struct {
-	repo, folder string
-	entries      []string
-	unknown      bool
-}
-
-func trackedIn(repo, folder string) tracked {
-	if !Within(repo, folder) {
-		return tracked{}
-	}
-	entries, err := indexed(repo, Relative(repo, folder))
-	return tracked{repo, folder, entries, err != nil}
-}
-
-func (t tracked) holds(path string) bool {
-	name := Relative(t.repo, path)
-	return t.unknown || slices.ContainsFunc(t.entries, func(entry string) bool {
-		if !related([]byte(entry), []byte(name)) {
-			return false
-		}
-		if strings.Count(entry, "/") >= strings.Count(name, "/") {
-			return true
-		}
-		if resolved := RealPath(path); resolved != path { // a link above it, which may lead to the person's files
-			return !Within(t.repo, resolved) || Committed(t.repo, resolved)
-		}
-		submodule := filepath.Join(t.repo, entry)
-		return !exists(filepath.Join(submodule, ".git")) || Committed(submodule, path)
-	})
+	folder string
+	holds  func(path string) bool
 }
 
 // scopeOf gives the team a local file that came with the repository.
 func (l *layer) scopeOf(file string, scope Scope) Scope {
-	if scope != ScopeLocal || !exists(file) {
+	if scope != ScopeLocal || l.provenance == nil || !exists(file) {
 		return scope
 	}
 	if !Within(l.tracked.folder, file) {
-		l.tracked = trackedIn(l.Repo, filepath.Dir(file))
+		l.tracked = tracked{filepath.Dir(file), l.provenance(l.Repo, filepath.Dir(file))}
 	}
 	if !l.tracked.holds(file) {
 		return scope

@@ -39,6 +39,7 @@ type Set struct {
 	byor       byorHome
 	ownLimits  Limits // as the person's settings alone leave them
 	ownUtils   []*Util
+	provenance Provenance
 	shared     bool              // nothing is read that is one person's alone
 	unsaved    map[string][]byte // texts that stand in for files
 }

@@ -1,6 +1,6 @@
 // Package git asks the git program about a work tree.
 //
-// It only ever reads: no call takes a lock, refreshes the index, writes an
+// A Repo only ever reads: no call takes a lock, refreshes the index, writes an
 // object or opens a connection, and none starts a program that the repository's
 // configuration or attributes name. Paths in and out are absolute.
 package git

@@ -1,17 +1,15 @@
 package manage
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"kelpie/engine/disk"
+	"kelpie/engine/git"
 	"kelpie/engine/state"
 	"kelpie/rules"
 )
@@ -45,12 +43,12 @@ func fetch(ctx context.Context, pack rules.Pack) (string, error) {
 	}
 	defer os.RemoveAll(scratch)
 	clone, files := filepath.Join(scratch, "git"), filepath.Join(scratch, "files")
-	if _, err := git(ctx, scratch, "clone", "--quiet", "--bare", "--no-local", "--template=", "--", addressOf(pack), clone); err != nil {
+	if _, err := git.InScratch(ctx, scratch, "clone", "--quiet", "--bare", "--no-local", "--template=", "--", addressOf(pack), clone); err != nil {
 		return "", err
 	}
 	wanted := cmp.Or(pack.Commit, pack.Ref, "HEAD")
 	inClone := func(args ...string) (string, error) {
-		return git(ctx, scratch, append([]string{"--git-dir", clone}, args...)...)
+		return git.InScratch(ctx, scratch, append([]string{"--git-dir", clone}, args...)...)
 	}
 	resolve := func(name string) (string, error) {
 		return inClone("rev-parse", "--quiet", "--verify", "--end-of-options", name+"^{commit}")
@@ -88,23 +86,4 @@ func addressOf(pack rules.Pack) string {
 		return filepath.Join(rules.ConfigHome(), pack.Git)
 	}
 	return filepath.Join(pack.Listed.Root, pack.Git)
-}
-
-// git runs outside any repository, so only the user's own settings count.
-func git(ctx context.Context, dir string, args ...string) (string, error) {
-	command := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull}, args...)...)
-	command.Dir = dir
-	command.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool { // set when git itself started kelpie
-		name, _, _ := strings.Cut(setting, "=")
-		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY"}, name)
-	})
-	command.Env = append(command.Env, "GIT_ALLOW_PROTOCOL=https:ssh:file", "GIT_NO_LAZY_FETCH=1", "GIT_CEILING_DIRECTORIES="+filepath.Dir(dir))
-	var stderr bytes.Buffer
-	command.Stderr = &stderr
-	out, err := command.Output()
-	if err != nil {
-		reason, _, _ := strings.Cut(strings.TrimSpace(stderr.String()), "\n")
-		return "", fmt.Errorf("git failed: %s", cmp.Or(strings.TrimPrefix(reason, "fatal: "), err.Error()))
-	}
-	return strings.TrimSpace(string(out)), nil
 }

@@ -14,6 +14,7 @@ import (
 
 	"kelpie/engine"
 	"kelpie/engine/disk"
+	"kelpie/engine/git"
 	"kelpie/rules"
 )
 
@@ -76,7 +77,7 @@ func (w *Workspace) write(path string, text []byte) error {
 func (w *Workspace) mayChange(path string) error {
 	set := w.Project().Set
 	top := set.Top
-	if rules.Within(folderOf(set, rules.ScopeLocal), path) && rules.Committed(set.Repo, path) {
+	if rules.Within(folderOf(set, rules.ScopeLocal), path) && git.Committed(set.Repo, path)(path) {
 		return fmt.Errorf("git tracks %s, so it is not yours alone; untrack it with `git rm --cached`, or delete it", path)
 	}
 	if rules.Within(rules.ConfigHome(), path) || rules.Within(rules.ByorHome(), path) || !rules.Within(top, path) {

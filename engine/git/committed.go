@@ -1,0 +1,84 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"kelpie/engine/memo"
+	"kelpie/rules"
+)
+
+// Committed returns a test of whether a file in folder came with the repository
+// at root: git tracks it, or a link to it. If git fails, no file is taken on faith.
+func Committed(root, folder string) func(path string) bool {
+	repo := Open(root)
+	entries, err := repo.trackedAround(folder)
+	return func(path string) bool {
+		return err != nil || slices.ContainsFunc(entries, func(entry string) bool { return repo.brings(entry, path) })
+	}
+}
+
+// brings reports whether an entry of the index put a file where it is.
+func (r *Repo) brings(entry, path string) bool {
+	name := r.name(path)
+	if !related(entry, name) {
+		return false
+	}
+	if strings.Count(entry, "/") >= strings.Count(name, "/") {
+		return true
+	}
+	if resolved := rules.RealPath(path); resolved != path { // a link above it, which may lead to the person's files
+		return !rules.Within(r.Root, resolved) || Committed(r.Root, resolved)(resolved)
+	}
+	submodule := r.path(entry)
+	return rules.Repository(submodule) != submodule || Committed(submodule, path)(path)
+}
+
+// trackedAround returns the index's entries at, above and below a path. Hooks
+// ask this, so git's answer is kept until the index changes.
+func (r *Repo) trackedAround(path string) ([]string, error) {
+	if !rules.Within(r.Root, path) {
+		return nil, nil
+	}
+	own, _ := rules.GitFolders(r.Root)
+	index, err := os.Stat(filepath.Join(own, "index"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	key := memo.KeyOf("tracked", own, path, fmt.Sprint(index.Size(), index.ModTime().UnixNano()))
+	if entries, known := memo.Get[[]string](key); known {
+		return entries, nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), rules.DefaultLimits.ScriptTimeout)
+	defer cancel()
+	out, err := output(r.command(ctx, "ls-files", "-z"))
+	if err != nil {
+		return nil, err
+	}
+	name := r.name(path)
+	entries := slices.DeleteFunc(fields(out), func(entry string) bool { return path != r.Root && !related(entry, name) })
+	memo.Put(key, entries)
+	return entries, nil
+}
+
+// related reports whether one slash-separated name is the other or lies below
+// it, on a file system that ignores letter case.
+func related(a, b string) bool {
+	for same := true; same; {
+		var first, other string
+		first, a, _ = strings.Cut(a, "/")
+		other, b, _ = strings.Cut(b, "/")
+		if same = strings.EqualFold(first, other); a == "" || b == "" {
+			return same
+		}
+	}
+	return false
+}
