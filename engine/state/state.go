@@ -10,15 +10,17 @@ package state
 import (
 	"context"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/gofrs/flock"
 	"github.com/zeebo/xxh3"
 
@@ -46,11 +48,26 @@ type envelope[T any] struct {
 	Data    T   `json:"data"`
 }
 
-func encode[T any](data T) ([]byte, error) { return json.Marshal(envelope[T]{format, data}) }
+// encode escapes every string, since JSON holds only UTF-8 and a path is any bytes.
+func encode[T any](data T) ([]byte, error) {
+	return json.Marshal(envelope[T]{format, data}, json.WithMarshalers(json.MarshalToFunc(escape)))
+}
+
+func escape(to *jsontext.Encoder, text string) error {
+	return to.WriteToken(jsontext.String(url.PathEscape(text)))
+}
+
+func unescape(from *jsontext.Decoder, text *string) error {
+	token, err := from.ReadToken()
+	if err == nil {
+		*text, err = url.PathUnescape(token.String())
+	}
+	return err
+}
 
 func decode[T any](text []byte) (data T, ok bool) {
 	var whole envelope[T]
-	if json.Unmarshal(text, &whole) != nil || whole.Version != format {
+	if json.Unmarshal(text, &whole, json.WithUnmarshalers(json.UnmarshalFromFunc(unescape))) != nil || whole.Version != format {
 		return data, false
 	}
 	return whole.Data, true
