@@ -107,7 +107,7 @@ func (s *search) command(words []string) {
 		switch {
 		case before == "cd" || before == "pushd" || before == "-C" || before == "--prefix":
 			s.folders = append(s.folders, filepath.Join(s.folders[len(s.folders)-1], word))
-		case before == "-c" && strings.HasSuffix(words[max(i-2, 0)], "sh"), before == "eval":
+		case strings.HasPrefix(before, "-") && strings.HasSuffix(before, "c") && slices.ContainsFunc(words[:i], isShell), before == "eval":
 			s.line(word)
 		case before == "-m":
 			module := strings.ReplaceAll(word, ".", "/")
@@ -126,10 +126,12 @@ func (s *search) command(words []string) {
 		}
 		runs = strings.Contains(interpreters, " "+filepath.Base(word)+" ")
 	}
-	if len(words) > 0 {
-		s.recipes(words[0])
+	for _, word := range words { // a wrapper such as env or timeout may come first
+		s.recipes(word)
 	}
 }
+
+func isShell(word string) bool { return strings.HasSuffix(word, "sh") }
 
 // program takes in a program that PATH finds inside the repository.
 func (s *search) program(name string) {

@@ -52,6 +52,8 @@ func TestWhichFilesConsentCovers(t *testing.T) {
 		"go run ./tools/cmd":                         "tools/cmd/main.go",
 		"tool --fast":                                "bin/tool",
 		"make":                                       "Makefile",
+		"timeout 60 make lint":                       "Makefile",
+		"bash -e -lc './lint.sh --all'":              "lint.sh",
 		"npm test":                                   "package.json (scripts)",
 		"grep -q x notes.md package.json":            "",
 		"sh notes.md":                                "notes.md",
