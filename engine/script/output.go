@@ -44,7 +44,7 @@ func read(output Output, raw bool, at *places) (outcome Outcome, ambiguous bool)
 	return outcome, ambiguous
 }
 
-type patterns struct{ escape, afterName, bare, heading, caret *regexp.Regexp }
+type patterns struct{ escape, afterName, bare, heading, caret, absent *regexp.Regexp }
 
 var compiled = sync.OnceValue(func() patterns {
 	return patterns{
@@ -55,6 +55,9 @@ var compiled = sync.OnceValue(func() patterns {
 		bare:    regexp.MustCompile(`^(?:[Ll]ine )?(\d{1,9}):(?:(\d{1,9})(?::\s|\s))?\s*`),
 		heading: regexp.MustCompile(`^In (.+) line (\d{1,9}):$`),
 		caret:   regexp.MustCompile(`^(\s*)\^[-^]* (.+)`),
+		// How Python, dash, Perl, Node and npm say that they lack what they were to run.
+		absent: regexp.MustCompile(`^(?:\S+: (?:No module named |can't open file |0: (?:cannot|Can't) open )|Can't open perl script |` +
+			`node:internal/modules/cjs/loader|npm error (?:code E|npx canceled|Missing script|could not determine))`),
 	}
 })
 

@@ -108,7 +108,7 @@ func (c *command) run(ctx context.Context, in Input) (Output, error) {
 		return output, errors.New(c.name + " was interrupted")
 	case process.ProcessState == nil:
 		return output, fmt.Errorf("%s could not start: %w", c.name, err)
-	case c.broke(output.Code):
+	case c.broke(output.Code), output.Code != 0 && len(output.Stdout) == 0 && compiled().absent.Match(output.Stderr):
 		return output, output.Failure(fmt.Sprintf("%s failed (%s)", c.name, process.ProcessState))
 	}
 	return output, nil

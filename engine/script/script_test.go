@@ -150,6 +150,25 @@ func TestWhatCannotRunIsAnError(t *testing.T) {
 	}
 }
 
+func TestALauncherThatFindsNoToolIsAnError(t *testing.T) {
+	dir := project(t, nil)
+	for said, absent := range map[string]bool{
+		"/usr/bin/python3: No module named ruff":                                     true,
+		"python3: can't open file '/a/lint.py': [Errno 2] No such file or directory": true,
+		"sh: 0: cannot open lint.sh: No such file":                                   true,
+		"node:internal/modules/cjs/loader:1503\n  throw err;":                        true,
+		"npm error code ENOENT":                                                      true,
+		"npm error code 1":                                                           false,
+		"sh: 1: cannot open LICENCE: No such file":                                   false,
+		"a.py:1: error: No module named ruff":                                        false,
+	} {
+		s := &rules.Script{Words: []string{"sh", "-c", `echo "$0" >&2; exit 1`, said}}
+		if _, err := Run(t.Context(), dir, s, Input{}); (err != nil) != absent {
+			t.Errorf("%q: got the error %v", said, err)
+		}
+	}
+}
+
 func TestStoppingEndsTheWholeGroup(t *testing.T) {
 	dir := project(t, nil)
 	if err := syscall.Mkfifo(filepath.Join(dir, "pipe"), 0o600); err != nil {
