@@ -6,7 +6,6 @@ import (
 	"errors"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"kelpie/engine/baseline"
@@ -29,7 +28,7 @@ func (e *Engine) fresh(before []finding.Finding, result finding.Result) finding.
 	}
 	known, excused := finding.Count(before), false
 	for _, root := range slices.Sorted(maps.Keys(byRoot)) {
-		accepted, notices := e.baselines.Accepted(root, byRoot[root])
+		accepted, notices := e.baselines.Accepted(root, byRoot[root], e.follower(context.Background(), root))
 		result.Notify(notices...)
 		for key, count := range accepted {
 			known[key], excused = max(known[key], count), excused || count > known[key]
@@ -40,6 +39,28 @@ func (e *Engine) fresh(before []finding.Finding, result finding.Result) finding.
 	}
 	return result
 }
+
+// Follow returns the present path of each of a folder's files that has moved.
+func (e *Engine) Follow(ctx context.Context, dir string, paths []string) map[string]string {
+	project := e.Project(dir)
+	if project.Repo == "" {
+		return nil
+	}
+	repo, limit := git.Open(project.Repo), project.Settings.Limits.SourceFile
+	return e.baselines.Trail.Follow(ctx, repo, paths, func(deltas []git.Delta) []git.Delta {
+		objects := repo.Objects(ctx, limit)
+		defer objects.Close()
+		return pairUntracked(deltas, objects, limit)
+	})
+}
+
+func (e *Engine) follower(ctx context.Context, root string) baseline.Follower {
+	return func(paths []string) map[string]string { return e.Follow(ctx, root, paths) }
+}
+
+// OnlyChanges spares asking git where a baseline's files went, since a change
+// brings a moved file's earlier text with it. Call it before any check.
+func (e *Engine) OnlyChanges() { e.baselines.Strict = true }
 
 // baselineRoot keeps an entry beside the configuration that has its rule, so it
 // stays true when another configuration is added above or below.
@@ -76,6 +97,7 @@ func Baseline(ctx context.Context, options Options, paths []string, prune bool) 
 	var summaries []baseline.Summary
 	for _, root := range slices.Sorted(maps.Keys(scan.updates)) {
 		for _, update := range scan.updates[root] {
+			update.Follow = e.follower(context.WithoutCancel(ctx), root) // cut short, it would take moved files for deleted
 			summary, err := update.Save()
 			if err != nil {
 				return summaries, scan.notices, err
@@ -110,9 +132,7 @@ func sparseFiles(ctx context.Context) func(repo string) map[string]bool {
 
 func (s *baselineScan) open(root string) (team, personal *baseline.Update) {
 	if s.updates[root] == nil {
-		checked := func(entry baseline.Entry) bool {
-			return s.checked(filepath.Join(root, filepath.FromSlash(entry.File)), entry.Rule)
-		}
+		checked := func(entry baseline.Entry) bool { return s.checked(entry.Path(root), entry.Rule) }
 		s.updates[root] = []*baseline.Update{
 			{Root: root, Prune: s.prune, Checked: checked},
 			{Root: root, Prune: s.prune, Checked: checked, Personal: true},

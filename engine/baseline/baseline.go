@@ -8,12 +8,16 @@ package baseline
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 
 	"kelpie/engine/finding"
+	"kelpie/engine/git"
 	"kelpie/rules"
 )
 
@@ -34,13 +38,21 @@ func Files(root string) []string { return []string{Path(root), personalPath(root
 // A Store reads each baseline when it is first asked about. Its zero value is
 // ready, and it is safe for concurrent use.
 type Store struct {
+	// Trail remembers where the files that entries name have gone.
+	Trail git.Trail
+	// Strict keeps entries to the paths that they name.
+	Strict bool
+
 	mutex sync.Mutex
 	lists map[string]*list // by root
 }
 
+// A Follower returns the present path of each of paths that has moved.
+type Follower func(paths []string) map[string]string
+
 // Accepted counts how many findings of each key the baseline of root excuses.
 // The findings are all in one file. A baseline that is faulty excuses none.
-func (s *Store) Accepted(root string, findings []finding.Finding) (map[finding.Key]int, []finding.Notice) {
+func (s *Store) Accepted(root string, findings []finding.Finding, follow Follower) (map[finding.Key]int, []finding.Notice) {
 	s.mutex.Lock()
 	if s.lists == nil {
 		s.lists = map[string]*list{}
@@ -49,11 +61,16 @@ func (s *Store) Accepted(root string, findings []finding.Finding) (map[finding.K
 		s.lists[root] = open(root)
 	}
 	list, name := s.lists[root], rules.Relative(root, findings[0].Path())
-	lines := list.linesOf(name)
+	lines := list.search(lineStart(name))
+	if lines == nil && !s.Strict {
+		if former := list.formerName(root, findings, follow); former != "" {
+			name, lines = former, list.search(lineStart(former))
+		}
+	}
 	s.mutex.Unlock()
 
-	accepted := list.bully.accepted(name, findings)
-	if len(lines) > 0 {
+	accepted := list.bully.accepted(rules.Relative(root, findings[0].Path()), findings)
+	if lines != nil {
 		for key := range finding.Count(findings) {
 			accepted[key] = max(accepted[key], lines[string(entryOf(name, key).line())])
 		}
@@ -66,7 +83,8 @@ func (s *Store) Accepted(root string, findings []finding.Finding) (map[finding.K
 type list struct {
 	text     []byte
 	searches int
-	index    map[string][][]byte // lines by their start; made once searching stops paying
+	index    map[string][][]byte // lines by their start and their end; made once searching stops paying
+	former   map[string]string   // the names that entries have for moved files, by path
 	bully    bullyList
 	faults   []finding.Notice
 }
@@ -74,7 +92,7 @@ type list struct {
 const maxSearches = 8
 
 func open(root string) *list {
-	l := &list{}
+	l := &list{former: map[string]string{}}
 	for _, path := range []string{Path(root), personalPath(root)} {
 		text, err := read(path)
 		if err == nil && text != nil && !hasLayout(text) {
@@ -116,30 +134,66 @@ func fault(path string, err error) finding.Notice {
 	return notice
 }
 
-// linesOf counts a file's lines. It does not rely on their order, which a merge may upset.
-func (l *list) linesOf(name string) map[string]int {
-	start, lines := lineStart(name), map[string]int{}
+// formerName returns the name under which a moved file's entries stand, or "".
+// Only the files that have an entry like one of its findings are followed.
+func (l *list) formerName(root string, findings []finding.Finding, follow Follower) string {
+	path := findings[0].Path()
+	if l.text == nil || l.former[path] != "" {
+		return l.former[path]
+	}
+	var alike []string
+	for key := range finding.Count(findings) {
+		for line := range l.search(entryOf("", key).lineEnd()) {
+			var name string
+			if json.NewDecoder(strings.NewReader(line[1:])).Decode(&name) == nil {
+				alike = append(alike, Entry{File: name}.Path(root))
+			}
+		}
+	}
+	slices.Sort(alike)
+	alike = slices.Compact(alike)
+	moves := follow(alike)
+	for _, from := range alike {
+		if to := moves[from]; to != "" {
+			l.former[to] = rules.Relative(root, from)
+		}
+	}
+	return l.former[path]
+}
+
+// search counts the lines that have a lineStart or a lineEnd. It does not rely
+// on their order, which a merge may upset.
+func (l *list) search(part []byte) (lines map[string]int) {
+	count := func(line []byte) {
+		if lines == nil {
+			lines = map[string]int{}
+		}
+		lines[string(bytes.TrimSpace(line))]++
+	}
 	if l.searches++; l.searches <= maxSearches {
 		for rest := l.text; ; {
-			at := bytes.Index(rest, start)
+			at := bytes.Index(rest, part)
 			if at < 0 {
 				return lines
 			}
 			var line []byte
-			line, rest, _ = bytes.Cut(rest[at:], []byte{'\n'})
-			lines[string(bytes.TrimSpace(line))]++
+			line, rest, _ = bytes.Cut(rest[bytes.LastIndexByte(rest[:at], '\n')+1:], []byte{'\n'})
+			count(line)
 		}
 	}
 	if l.index == nil {
 		l.index = map[string][][]byte{}
 		for line := range bytes.Lines(l.text) {
 			line = bytes.TrimSpace(line)
-			key := indexKey(line)
-			l.index[key] = append(l.index[key], line)
+			for _, key := range []string{indexKey(line), string(line[bytes.LastIndexByte(line, ' ')+1:])} {
+				l.index[key] = append(l.index[key], line)
+			}
 		}
 	}
-	for _, line := range l.index[indexKey(start)] {
-		lines[string(line)]++
+	for _, line := range l.index[indexKey(part)] {
+		if bytes.Contains(line, part) {
+			count(line)
+		}
 	}
 	return lines
 }

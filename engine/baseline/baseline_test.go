@@ -20,8 +20,10 @@ func found(root, name, rule, code string) finding.Finding {
 	return finding.Finding{Rule: &rules.Rule{ID: rule}, File: source.New(filepath.Join(root, name), []byte(code)), Span: source.Span{End: len(code)}}
 }
 
+func unmoved([]string) map[string]string { return nil }
+
 func record(t rapid.TB, root string, findings []finding.Finding) []byte {
-	update := Update{Root: root, Checked: func(Entry) bool { return true }}
+	update := Update{Root: root, Follow: unmoved, Checked: func(Entry) bool { return true }}
 	for i := range findings {
 		update.Add(&findings[i])
 	}
@@ -78,7 +80,7 @@ func TestWhatWasRecordedIsAcceptedInAnyLayout(t *testing.T) {
 		}
 		var store Store
 		for _, findings := range byFile {
-			accepted, notices := store.Accepted(root, findings)
+			accepted, notices := store.Accepted(root, findings, unmoved)
 			if diff := cmp.Diff(finding.Count(findings), accepted); diff != "" || notices != nil {
 				t.Fatal(diff, notices)
 			}
@@ -109,7 +111,7 @@ func BenchmarkOneFileOfAHundredThousandEntries(b *testing.B) {
 	}
 	record(b, root, findings)
 	for b.Loop() {
-		if accepted, _ := new(Store).Accepted(root, findings[50_000:50_010]); len(accepted) != 10 {
+		if accepted, _ := new(Store).Accepted(root, findings[50_000:50_010], unmoved); len(accepted) != 10 {
 			b.Fatal(accepted)
 		}
 	}

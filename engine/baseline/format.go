@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -29,19 +31,27 @@ type Entry struct {
 	Code string // a hash of the finding's key, whose text might be a secret
 }
 
+// Path returns the entry's file, given the root of its baseline.
+func (e Entry) Path(root string) string { return filepath.Join(root, filepath.FromSlash(e.File)) }
+
 func entryOf(name string, key finding.Key) Entry {
-	return Entry{name, key.Rule, fmt.Sprintf("%016x", xxh3.HashString(key.Text))}
+	return Entry{spelled(name), key.Rule, fmt.Sprintf("%016x", xxh3.HashString(key.Text))}
 }
+
+// spelled is a name as it reads back from JSON, which holds only UTF-8.
+func spelled(name string) string { return strings.ToValidUTF8(name, "\uFFFD") }
 
 func quote(text string) []byte {
 	quoted, _ := json.Marshal(text) // no string fails
 	return quoted
 }
 
-func lineStart(name string) []byte { return fmt.Appendf(nil, "[%s, ", quote(name)) }
+func lineStart(name string) []byte { return fmt.Appendf(nil, "[%s, ", quote(spelled(name))) }
+
+func (e Entry) lineEnd() []byte { return append(quote(e.Code), "],"...) }
 
 func (e Entry) line() []byte {
-	return fmt.Appendf(lineStart(e.File), "%s, %s],", quote(e.Rule), quote(e.Code))
+	return fmt.Appendf(lineStart(e.File), "%s, %s", quote(e.Rule), e.lineEnd())
 }
 
 // encode sorts the entries. A blank line after each file's keeps git from seeing

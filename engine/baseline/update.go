@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"kelpie/engine/disk"
 	"kelpie/engine/finding"
@@ -18,6 +19,8 @@ type Update struct {
 	// Checked reports whether the scan would have found an entry's finding, had it
 	// been there. Any other entry stays.
 	Checked func(Entry) bool
+	// Follow lets entries move with their files.
+	Follow Follower
 	// Prune only removes entries.
 	Prune bool
 
@@ -34,8 +37,8 @@ func (u *Update) Add(found *finding.Finding) {
 
 // A Summary says what an Update did to a file.
 type Summary struct {
-	Path                  string
-	Total, Added, Removed int
+	Path                         string
+	Total, Added, Removed, Moved int
 }
 
 // Save writes the baseline if that changes it. It leaves a faulty one alone.
@@ -52,6 +55,7 @@ func (u *Update) Save() (Summary, error) {
 	if err != nil {
 		return summary, fault(summary.Path, err)
 	}
+	summary.Moved = u.rename(old)
 	var entries []Entry
 	for _, entry := range old {
 		if u.found[entry] > 0 {
@@ -82,4 +86,20 @@ func (u *Update) Save() (Summary, error) {
 		}
 	}
 	return summary, disk.Write(summary.Path, next)
+}
+
+// rename gives entries the present names of their files, and counts those that change.
+func (u *Update) rename(entries []Entry) (moved int) {
+	paths := make([]string, len(entries))
+	for i, entry := range entries {
+		paths[i] = entry.Path(u.Root)
+	}
+	moves := u.Follow(slices.Compact(slices.Clone(paths)))
+	for i, path := range paths {
+		if to := moves[path]; to != "" && rules.Within(u.Root, to) {
+			entries[i].File = spelled(rules.Relative(u.Root, to))
+			moved++
+		}
+	}
+	return moved
 }

@@ -22,7 +22,7 @@ func (a *app) baselineCommand() *cobra.Command {
 			return a.recordBaseline(command.Context(), a.realPaths(paths), prune, trust)
 		},
 	}
-	command.Flags().BoolVar(&prune, "prune", false, "only remove the entries that are fixed, and accept nothing new")
+	command.Flags().BoolVar(&prune, "prune", false, "drop the entries that are fixed, follow moved files, and accept nothing new")
 	command.Flags().BoolVar(&trust, "trust", false, "run the repository's scripts without recorded consent")
 	return command
 }
@@ -32,8 +32,11 @@ func (a *app) recordBaseline(ctx context.Context, paths []string, prune, trust b
 	defer stop()
 	summaries, notices, err := engine.Baseline(ctx, engine.Options{Config: a.config, Trust: trust, Cache: true}, paths, prune)
 	for _, summary := range summaries {
-		fmt.Fprintf(a.stdout, "%s accepts %s (%d added, %d removed)\n",
-			a.name(summary.Path), finding.Plural(summary.Total, "finding"), summary.Added, summary.Removed)
+		counts := fmt.Sprintf("%d added, %d removed", summary.Added, summary.Removed)
+		if summary.Moved > 0 {
+			counts += fmt.Sprintf(", %d moved", summary.Moved)
+		}
+		fmt.Fprintf(a.stdout, "%s accepts %s (%s)\n", a.name(summary.Path), finding.Plural(summary.Total, "finding"), counts)
 	}
 	if err != nil {
 		return err
