@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -8,6 +9,7 @@ import (
 	"kelpie/engine/finding"
 	"kelpie/engine/judge"
 	"kelpie/engine/source"
+	"kelpie/engine/syntax"
 	"kelpie/engine/walk"
 	"kelpie/rules"
 )
@@ -24,6 +26,29 @@ const (
 // HasExternal reports whether the project has a script or prose rule.
 func (p *Project) HasExternal() bool {
 	return slices.ContainsFunc(p.Rules, func(rule *rules.Rule) bool { return rule.Script != nil || rule.Prose != nil })
+}
+
+// HasSyntaxError reports whether a file has a grammar, and does not keep to it.
+func (p *Project) HasSyntaxError(file *source.File) bool {
+	language := p.Language(file.Path, file.Text)
+	if language == nil {
+		return false
+	}
+	tree, err := syntax.Parse(language, file.Text)
+	if err != nil {
+		return false
+	}
+	defer tree.Recycle()
+	return tree.Broken()
+}
+
+// CheckEdits is CheckChanges for work in progress, whose earlier texts may not parse.
+func (e *Engine) CheckEdits(ctx context.Context, changes []Change) finding.Result {
+	result := e.CheckChanges(ctx, changes)
+	if len(result.Findings) > 0 {
+		result.Findings = e.runner().WithoutUncovered(changes, result.Findings)
+	}
+	return result
 }
 
 func (e *Engine) runner() *external.Runner {
@@ -47,6 +72,29 @@ func (e *Engine) Consent(rule *rules.Rule) error { return e.runner().Consent(rul
 // the files. An After that differs from the disk is checked in a copy.
 func (e *Engine) CheckExternal(ctx context.Context, changes []Change, occasion Occasion) external.Outcome {
 	return e.runner().OverChanges(changes, occasion).Run(ctx)
+}
+
+// CheckExternal is Engine.CheckExternal for the change, which it brings up to
+// date with what scripts rewrite.
+func (d *Diff) CheckExternal(ctx context.Context, occasion Occasion) finding.Result {
+	outcome := d.engine.CheckExternal(ctx, d.Changes, occasion)
+	outcome.Apply(d.Changes)
+	if len(d.merged) == 0 || len(outcome.Findings) == 0 {
+		return outcome.Result
+	}
+	// What either side of a merge had is not new.
+	changes := slices.Clone(d.Changes)
+	for i, change := range changes {
+		changes[i].Before = cmp.Or(d.merged[change.Path()], change.Before)
+	}
+	newToThem := d.engine.CheckExternal(ctx, changes, occasion)
+	outcome.Notify(newToThem.Notices...)
+	outcome.Findings = slices.DeleteFunc(outcome.Findings, func(found finding.Finding) bool {
+		return !slices.ContainsFunc(newToThem.Findings, func(other finding.Finding) bool {
+			return other.Rule == found.Rule && other.Path() == found.Path() && other.Span == found.Span
+		})
+	})
+	return outcome.Result
 }
 
 // CheckTextExternal returns all that script and prose rules find in a text, saved or not.

@@ -100,6 +100,14 @@ func (s *scriptRun) created(ctx context.Context, past recollection, recalled boo
 // confirm keeps the findings on untouched lines that were really absent before,
 // and not just out of the tool's sight. all are the findings that they are among.
 func (s *scriptRun) confirm(ctx context.Context, suspects, all []finding.Finding) []finding.Finding {
+	mended := slices.DeleteFunc(slices.Clone(s.paths), func(path string) bool { return !s.round.mendsSyntax(path) })
+	suspects, _ = partition(suspects, func(found finding.Finding) bool {
+		// For a tool that reads more than the files it is given, one such error hides all.
+		return len(mended) == 0 || s.Script.Pass <= rules.PassEach && !slices.Contains(mended, found.Path())
+	})
+	if suspects == nil {
+		return nil
+	}
 	if !s.unsaved { // a copy lacks git and ignored files, so the tool may see nothing there
 		control, _ := s.surveyCopy(ctx, s.job, s.round.texts(false))
 		suspects = within(suspects, control.findings)
@@ -107,7 +115,7 @@ func (s *scriptRun) confirm(ctx context.Context, suspects, all []finding.Finding
 	if suspects == nil || s.round.SoFar == nil {
 		return suspects
 	}
-	// An earlier edit may have left a syntax error, behind which a tool sees nothing.
+	// An earlier edit may have left another kind of error, behind which a tool sees nothing.
 	whole := *s
 	whole.round = s.round.runner.OverChanges(s.round.SoFar(), s.round.Occasion)
 	if whole.memoKey(true) == s.memoKey(true) {
@@ -117,6 +125,26 @@ func (s *scriptRun) confirm(ctx context.Context, suspects, all []finding.Finding
 		suspects = within(suspects, whole.round.since(first.findings, all))
 	}
 	return suspects
+}
+
+// mendsSyntax reports whether a file's change ends a syntax error, such as a
+// conflict's markers. Behind one, neither a tool nor a pattern sees all the old findings.
+func (r *Round) mendsSyntax(path string) bool {
+	change, project := r.changes[path], r.runner.projectOf(path)
+	return change.Before != nil && change.After != nil && project.HasSyntaxError(change.Before) && !project.HasSyntaxError(change.After)
+}
+
+// WithoutUncovered drops the findings on untouched lines of the files whose syntax the changes mended.
+func (u *Runner) WithoutUncovered(changes []source.Change, findings []finding.Finding) (kept []finding.Finding) {
+	r := &Round{runner: u, changes: byPath(changes)}
+	touches := r.touches()
+	for _, group := range byFile(findings) {
+		if touched, untouched := partition(group, touches); untouched != nil && r.mendsSyntax(group[0].Path()) {
+			group = touched
+		}
+		kept = append(kept, group...)
+	}
+	return kept
 }
 
 // within keeps the findings whose like is among others.

@@ -43,6 +43,7 @@ type Project struct {
 type Reader interface {
 	Subjects(rule *rules.Rule, path string, text []byte) bool
 	Directives(file *source.File) []suppress.Directive
+	HasSyntaxError(file *source.File) bool
 }
 
 func (u *Runner) projectOf(path string) Project { return u.Project(filepath.Dir(path)) }
@@ -132,16 +133,21 @@ type duty struct {
 // OverChanges plans a round that gives only what the changes created or, in the
 // editor, all that is in the files.
 func (u *Runner) OverChanges(changes []source.Change, occasion Occasion) *Round {
-	r := &Round{Occasion: occasion, runner: u, changes: map[string]source.Change{}, compares: occasion.At != InEditor}
-	for _, change := range changes {
-		if change.Before != nil || change.After != nil {
-			r.changes[change.Path()] = change
-		}
-	}
+	r := &Round{Occasion: occasion, runner: u, changes: byPath(changes), compares: occasion.At != InEditor}
 	for _, path := range slices.Sorted(maps.Keys(r.changes)) {
 		r.assign(u.projectOf(path), path, cmp.Or(r.changes[path].After, r.changes[path].Before).Text)
 	}
 	return r
+}
+
+func byPath(changes []source.Change) map[string]source.Change {
+	paths := make(map[string]source.Change, len(changes))
+	for _, change := range changes {
+		if change.Before != nil || change.After != nil {
+			paths[change.Path()] = change
+		}
+	}
+	return paths
 }
 
 // OverText plans a round that gives all that is in a text, saved or not.

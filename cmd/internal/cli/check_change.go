@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"kelpie/engine"
-	"kelpie/engine/finding"
 )
 
 // changeFlags narrow a check to what a change created, or to one shard.
@@ -44,11 +43,7 @@ func (c *check) checkChange(ctx context.Context, paths []string) error {
 		return err
 	}
 	c.fixer.Recheck = diff.Recheck
-	c.checkFiles(ctx, diff.Projects(), len(diff.Changes), diff.Scan, func(ctx context.Context, occasion engine.Occasion) finding.Result {
-		external := c.engine.CheckExternal(ctx, diff.Changes, occasion)
-		external.Apply(diff.Changes)
-		return external.Result
-	})
+	c.checkFiles(ctx, diff.Projects(), len(diff.Changes), diff.Scan, diff.CheckExternal)
 	c.show(diff.Unaccompanied())
 	return nil
 }
