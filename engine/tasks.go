@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"kelpie/engine/finding"
 	"kelpie/engine/task"
@@ -38,30 +39,45 @@ func (e *Engine) Evidence(ctx context.Context, check task.Check, changes []task.
 	return result
 }
 
-// Checks returns the task rules of a folder that name a command: all of them, or
-// those with the given ids.
-func (e *Engine) Checks(dir string, ids []string) (checks []task.Check, _ error) {
-	project := e.Project(dir)
-	var known []string
-	for _, rule := range project.Rules {
-		if rule.Task != nil && rule.Task.Run != nil {
-			checks, known = append(checks, task.Check{Rule: rule, Project: project.Set}), append(known, rule.ID)
-		}
-	}
-	var chosen []task.Check
+// Checks returns the task rules that name a command, of a folder and of the
+// configurations below it: all of them, or those with the given ids. An id that
+// the folder itself has means that rule alone.
+func (e *Engine) Checks(ctx context.Context, dir string, ids []string) (chosen []task.Check, _ error) {
+	own := checksOf(e.Project(dir))
+	all := sync.OnceValue(func() []task.Check { return checksOf(e.Nested(ctx, dir)...) })
 	for _, id := range ids {
-		index := slices.Index(known, id)
-		if index < 0 {
+		isOther := func(check task.Check) bool { return check.Rule.ID != id }
+		named := slices.DeleteFunc(slices.Clone(own), isOther)
+		if len(named) == 0 {
+			named = slices.DeleteFunc(slices.Clone(all()), isOther)
+		}
+		if len(named) == 0 {
+			var known []string
+			for _, check := range all() {
+				known = append(known, check.Rule.ID)
+			}
 			return nil, rules.Unknown("check", id, known)
 		}
-		chosen = append(chosen, checks[index])
+		chosen = append(chosen, named...)
 	}
-	if checks == nil {
+	if len(ids) == 0 {
+		chosen = all()
+	}
+	if chosen == nil {
 		return nil, errors.New("no task rule here names a check; give one `task: {run: COMMAND}`")
-	} else if len(ids) == 0 {
-		return checks, nil
 	}
 	return chosen, nil
+}
+
+func checksOf(projects ...*Project) (checks []task.Check) {
+	for _, project := range projects {
+		for _, rule := range project.Rules {
+			if rule.Task != nil && rule.Task.Run != nil && !slices.ContainsFunc(checks, func(check task.Check) bool { return check.Rule == rule }) {
+				checks = append(checks, task.Check{Rule: rule, Project: project.Set})
+			}
+		}
+	}
+	return checks
 }
 
 // RunCheck runs a check that the person has consented to, and keeps its receipt.

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"kelpie/engine"
 	"kelpie/engine/shell"
@@ -28,6 +29,9 @@ func (e view) tracker(store state.Conversation) *track.Tracker {
 		State:  store,
 		Limit:  func(path string) int { return e.ProjectOf(path).Settings.Limits.SourceFile },
 		Wanted: func(path string) bool { return e.ProjectOf(path).Reads(path) },
+		Patience: func(root string) time.Duration {
+			return max(e.Project(root).Settings.Limits.ScriptTimeout, rules.DefaultLimits.ScriptTimeout)
+		},
 	}
 }
 

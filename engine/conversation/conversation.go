@@ -37,6 +37,7 @@ type Conversation struct {
 
 // New returns the conversation that an agent knows by id.
 func New(e *engine.Engine, agent, id string) *Conversation {
+	e.OnlyChanges()
 	seen := viewOf(e)
 	return &Conversation{engine: seen, agent: agent, named: id != "", tracker: seen.tracker(state.Of(agent, id))}
 }
@@ -167,7 +168,7 @@ func (c *Conversation) judge(ctx context.Context, changes []source.Change, at ex
 		}
 		c.tracker.Rewritten(rewrites)
 	}
-	result := c.engine.CheckChanges(ctx, changes)
+	result := c.engine.CheckEdits(ctx, changes)
 	result.Add(outcome.Result)
 	finding.Sort(result.Findings)
 	return result

@@ -63,7 +63,7 @@ func StatusOf(ctx context.Context, e *engine.Engine, dir string) Status {
 			status.Conversations = append(status.Conversations, found)
 		}
 	}
-	checks, _ := e.Checks(dir, nil) // having none is no fault here
+	checks, _ := e.Checks(ctx, dir, nil) // having none is no fault here
 	for _, check := range checks {
 		standing, err := check.Standing(ctx)
 		if status.Receipts = append(status.Receipts, Receipt{check.Rule, standing}); err != nil {
@@ -80,7 +80,7 @@ func (e view) progress(ctx context.Context, store state.Conversation, within sco
 	for _, file := range work.Files {
 		status.Files = append(status.Files, FileStatus{file, within.excludes(file.Path)})
 	}
-	result, changes := e.openFindings(ctx, work), changedPaths(work)
+	result, changes := e.openFindings(ctx, work), e.changedPaths(ctx, work)
 	result.Findings = append(result.Findings, e.Tasks().AllUnaccompanied(changes)...)
 	faults.Notify(slices.Concat(result.Notices, tracker.Notices)...)
 	status.Active, status.Open = store.LastActive(), result.Findings

@@ -2,6 +2,7 @@ package conversation
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 
 	"kelpie/engine/external"
@@ -26,6 +27,11 @@ func (c *Conversation) Stop(ctx context.Context, dir string, again bool) Answer 
 	}
 	result.Notify(c.finishCalls(ctx)...)
 	work := c.tracker.Work()
+	work.Recover(func(path string) string {
+		ctx, done := c.tracker.Timed(ctx, c.engine.ProjectOf(path).Top)
+		defer done()
+		return c.engine.Follow(ctx, filepath.Dir(path), []string{path})[path]
+	})
 	result.Add(c.judge(ctx, c.engine.unignored(ctx, work.Changes()), external.AtStop))
 	result.Findings = work.Own(result.Findings)
 	result.Add(c.unmetAtStop(ctx, work, dir))
@@ -89,7 +95,7 @@ func (c *Conversation) letGo(work *track.Work, dir string) {
 // openFindings returns the structural errors that a conversation made and left.
 // It runs no script, so it is quick and changes nothing.
 func (e view) openFindings(ctx context.Context, work *track.Work) finding.Result {
-	result := e.CheckChanges(ctx, e.unignored(ctx, work.Changes()))
+	result := e.CheckEdits(ctx, e.unignored(ctx, work.Changes()))
 	result.Findings = slices.DeleteFunc(work.Own(result.Findings), func(found finding.Finding) bool { return found.Rule.Severity < rules.Error })
 	return result
 }

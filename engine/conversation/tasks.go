@@ -12,15 +12,22 @@ import (
 	"kelpie/engine/shell"
 	"kelpie/engine/task"
 	"kelpie/engine/track"
+	"kelpie/engine/walk"
 	"kelpie/rules"
 )
 
-// changedPaths spells a conversation's work as task rules see it.
-func changedPaths(work *track.Work) (changes []task.Change) {
+// changedPaths spells a conversation's work as task rules see it. An ignored file invokes none.
+func (e view) changedPaths(ctx context.Context, work *track.Work) (changes []task.Change) {
 	for _, file := range work.Files {
 		if changes = append(changes, task.Change{Path: file.Path, Deleted: file.Deleted}); file.From != "" {
 			changes = append(changes, task.Change{Path: file.From, Deleted: true})
 		}
+	}
+	filter := walk.NewFilter(ctx)
+	for i, change := range changes {
+		project := e.ProjectOf(change.Path)
+		hasTasks := slices.ContainsFunc(project.Rules, func(rule *rules.Rule) bool { return rule.Task != nil })
+		changes[i].Aside = hasTasks && filter.Ignores(project.Top, change.Path)
 	}
 	return append(changes, asides(work.ByHand)...)
 }
@@ -36,23 +43,32 @@ func asides(paths []string) []task.Change {
 
 // unmetAtStop judges the task rules that the conversation's changes invoke.
 func (c *Conversation) unmetAtStop(ctx context.Context, work *track.Work, dir string) (result finding.Result) {
-	changes, looked := changedPaths(work), map[string]bool{"": true}
+	changes, looked := c.engine.changedPaths(ctx, work), map[string]bool{"": true}
 	for _, check := range c.engine.Tasks().Invoked(changes) {
 		switch repo := check.Project.Repo; {
 		case check.Rule.Task.CommandsOnly:
 		case check.Rule.Task.Run != nil:
-			result.Add(c.engine.Evidence(ctx, check, changes, dir))
+			result.Add(c.evidence(ctx, check, changes, dir))
 		default:
 			// The person may have made the missing change since the last picture.
 			if !looked[repo] && c.engine.Tasks().Unaccompanied(check.Rule, changes) != nil {
 				looked[repo] = true
 				c.tracker.Look(ctx, repo)
-				changes = changedPaths(c.tracker.Work())
+				changes = c.engine.changedPaths(ctx, c.tracker.Work())
 			}
 			result.Findings = append(result.Findings, c.engine.Tasks().Unaccompanied(check.Rule, changes)...)
 		}
 	}
 	return result
+}
+
+func (c *Conversation) evidence(ctx context.Context, check task.Check, changes []task.Change, dir string) finding.Result {
+	if repo := check.Project.Repo; repo != "" {
+		timed, done := c.tracker.Timed(ctx, repo)
+		defer done()
+		ctx = timed
+	}
+	return c.engine.Evidence(ctx, check, changes, dir)
 }
 
 // unmetBefore judges the task rules that guard a program of a pending line.
@@ -102,10 +118,10 @@ func (e view) guardedCommands(line *shell.Line, dir string) (guards []guard) {
 
 func (c *Conversation) unmetFor(ctx context.Context, g guard, line *shell.Line, dir string) (result finding.Result) {
 	pending, writer := writesAhead(g, line)
-	changes := append(changedPaths(c.tracker.Work()), pending...)
+	changes := append(c.engine.changedPaths(ctx, c.tracker.Work()), pending...)
 	var uncommitted []task.Change
 	if g.Project.Repo != "" && (g.Rule.Task.Run == nil || g.Rule.Task.When != nil) {
-		status, err := git.Open(g.Project.Repo).Status(ctx)
+		status, err := c.tracker.Status(ctx, git.Open(g.Project.Repo))
 		if err != nil {
 			result.Notify(finding.CouldNotCheck(g.Rule, err))
 			return result
@@ -123,8 +139,8 @@ func (c *Conversation) unmetFor(ctx context.Context, g guard, line *shell.Line, 
 	if g.Rule.Task.When != nil && task.Triggers(g.Rule, changes) == nil && (writer == nil || pending != nil) {
 		return result
 	}
-	if result = c.engine.Evidence(ctx, g.Check, own, dir); writer != nil && result.Findings == nil && result.Notices == nil {
-		result.Findings = []finding.Finding{g.Overtaken(writer.Names[0])}
+	if result = c.evidence(ctx, g.Check, own, dir); writer != nil && result.Findings == nil && result.Notices == nil {
+		result.Findings = []finding.Finding{g.Overtaken(writer.String())}
 	}
 	return result
 }

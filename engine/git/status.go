@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"os"
@@ -22,6 +23,9 @@ type Status struct {
 func (r *Repo) Status(ctx context.Context) (Status, error) {
 	out, err := output(r.unfiltered(ctx, "-c", "status.showStash=true", "status", "--porcelain=v2", "-z", "--branch",
 		"--no-ahead-behind", "--no-renames", "--untracked-files=all", "--ignore-submodules=all"))
+	if err != nil {
+		return Status{}, cmp.Or(context.Cause(ctx), err)
+	}
 	var status Status
 	for _, entry := range fields(out) {
 		if head, ok := strings.CutPrefix(entry, "# branch.oid "); ok && head != "(initial)" {
@@ -32,7 +36,7 @@ func (r *Repo) Status(ctx context.Context) (Status, error) {
 			status.Dirty = append(status.Dirty, r.path(strings.SplitN(entry, " ", columns+1)[columns]))
 		}
 	}
-	return status, err
+	return status, nil
 }
 
 func columnsBeforeName(kind byte) int {
@@ -96,7 +100,7 @@ func (r *Repo) Ignored(ctx context.Context, paths []string) ([]string, error) {
 // git does not ignore, inside submodules too. It reads only the files that
 // differ from the index, and staging or committing changes no identity.
 func (r *Repo) Contents(ctx context.Context, keep func(path string) bool) (map[string]string, error) {
-	index, err := output(r.command(ctx, "ls-files", "-z", "--stage"))
+	index, err := output(r.command(ctx, "ls-files", "-z", "--stage", "-v"))
 	if err != nil {
 		return nil, err
 	}
@@ -110,8 +114,8 @@ func (r *Repo) Contents(ctx context.Context, keep func(path string) bool) (map[s
 	}
 	contents := map[string]string{}
 	for _, entry := range fields(index) {
-		about, name, _ := strings.Cut(entry, "\t")
-		if path := r.path(name); !isFileMode(about) {
+		about, name, _ := strings.Cut(entry[2:], "\t")
+		if path := r.path(name); !isFileMode(about) || isUnwatched(entry[0], path) {
 			unknown = append(unknown, path)
 		} else if keep(path) {
 			contents[path] = strings.Fields(about)[1]
@@ -134,6 +138,16 @@ func (r *Repo) Contents(ctx context.Context, keep func(path string) bool) (map[s
 		}
 	}
 	return contents, r.addHashes(ctx, contents, files)
+}
+
+// isUnwatched picks out, by its tag in ls-files, a file on disk that git is told to
+// take for unchanged.
+func isUnwatched(tag byte, path string) bool {
+	if tag != 'S' && tag != 's' {
+		return tag == 'h'
+	}
+	_, missing := os.Lstat(path)
+	return missing == nil
 }
 
 // isFileMode tells a regular file's mode from a link's or a submodule's.

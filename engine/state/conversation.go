@@ -66,6 +66,17 @@ func (c Conversation) FirstTime(topic string) bool {
 	return !errors.Is(err, fs.ErrExist)
 }
 
+// Note keeps the time at which an event last happened.
+func (c Conversation) Note(event string) error {
+	return save(c.file("events", Digest(event)), time.Now().UTC())
+}
+
+// Lately reports whether Note was called for an event within a period.
+func (c Conversation) Lately(event string, period time.Duration) bool {
+	last, noted := load[time.Time](c.file("events", Digest(event)))
+	return noted && time.Since(last) < period
+}
+
 // A Version names a file's content. The empty Version is that of no file.
 type Version string
 

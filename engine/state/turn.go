@@ -75,6 +75,12 @@ type Call struct {
 	Dir     string `json:"dir,omitempty"`
 }
 
+// Names reports whether a file is among those that the call names.
+func (c Call) Names(path string) bool {
+	_, named := c.Named[path]
+	return named
+}
+
 // Begin notes that a call is about to run.
 func (c Conversation) Begin(call Call) error {
 	call.Time = time.Now().UTC()

@@ -51,8 +51,10 @@ func (c Check) Standing(ctx context.Context) (Standing, error) {
 		return NeverRun, nil
 	}
 	switch contents, err := c.contents(ctx); {
-	case err != nil || digest(contents) != receipt.Content:
-		return Outdated, err
+	case err != nil:
+		return Outdated, cmp.Or(context.Cause(ctx), err)
+	case digest(contents) != receipt.Content:
+		return Outdated, nil
 	case receipt.Passed:
 		return Passed, nil
 	}
@@ -68,10 +70,10 @@ func invocation(rule *rules.Rule) string {
 }
 
 // Overtaken says that a receipt, though good now, would not be by the time that
-// a line reaches its guarded command, since the program writer comes first.
+// a line reaches its guarded command, since the command writer comes first.
 func (c Check) Overtaken(writer string) finding.Finding {
-	return c.unmet(fmt.Sprintf("passed, but `%s` comes first in this line and may change the files", writer),
-		fmt.Sprintf("Split the line, so that `%s` is a command of its own. If it changes a file, run `%s` again.", writer, invocation(c.Rule)))
+	return c.unmet(fmt.Sprintf("passed, but `%s` comes first in this line and may change the files", finding.Clip(finding.Fold(writer), 80)),
+		"Split the line, and run that by itself. If it changes a file, run `"+invocation(c.Rule)+"` again.")
 }
 
 // Tampered says, if so, that changes of the agent's own have cost the check its

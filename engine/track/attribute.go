@@ -24,7 +24,7 @@ func (s *survey) attribute() {
 	}
 	spokenFor := s.otherCalls()
 	for _, file := range s.suspects {
-		_, named := s.note.Named[file.path]
+		named := s.note.Names(file.path)
 		own := s.call != nil && (named || notBefore(file.changed, s.began))
 		recordedMeanwhile := s.recorded()[file.path].time.After(s.picture.Time)
 		if !named && (spokenFor[file.path] || recordedMeanwhile) || own && s.call.OnlyImports || !own && !s.pictured {

@@ -86,7 +86,7 @@ func (m *memory) editedSincePicture() (paths []string) {
 	records, _ := m.State.Journal(m.old.Time) // without it, git's list stands
 	for _, record := range records {
 		for _, e := range record.Edits {
-			if rules.Within(m.repo.Root, e.Path) {
+			if rules.Repository(filepath.Dir(e.Path)) == m.repo.Root {
 				paths = append(paths, e.Path)
 			}
 		}

@@ -2,8 +2,11 @@ package track
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"slices"
+
+	"kelpie/engine/git"
 )
 
 const (
@@ -15,7 +18,7 @@ const (
 type arrivals struct {
 	sources []string // commits
 	// committed gives, for each file in a commit that was made here since the
-	// picture, the last such commit.
+	// picture, the last such commit. It is empty where git may have brought it all.
 	committed map[string]string
 }
 
@@ -23,24 +26,29 @@ type arrivals struct {
 func (s *survey) findArrivals(ctx context.Context) error {
 	found := &s.arrivals
 	found.committed = map[string]string{}
+	var sides []string
 	for _, step := range s.steps(ctx) {
-		if !step.made {
+		if step.Resolves {
+			sides = append(sides, step.Commit+"^2")
+		} else if !step.Made {
 			if found.sources == nil {
-				found.sources = []string{step.to}
+				found.sources = []string{step.Commit}
 			}
 			continue
 		}
-		deltas, err := s.repo.Between(ctx, step.from, step.to)
+		deltas, err := s.repo.Between(ctx, step.from, step.Commit)
 		if err != nil {
 			return err
 		}
 		for _, delta := range deltas {
-			if found.committed[delta.Path] == "" {
-				found.committed[delta.Path] = step.to
+			own := step.Commit
+			if _, pictured := s.old.Dirty[delta.Path]; step.Resolves && !pictured {
+				own = ""
 			}
+			found.committed[delta.Path] = cmp.Or(found.committed[delta.Path], own)
 		}
 	}
-	if !s.call.Imports {
+	if found.sources = append(found.sources, sides...); !s.call.Imports {
 		return nil
 	}
 	for _, revision := range s.call.Revisions {
@@ -48,7 +56,7 @@ func (s *survey) findArrivals(ctx context.Context) error {
 			found.sources = append(found.sources, commit)
 		}
 	}
-	found.sources = append(found.sources, s.old.Head, "MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD")
+	found.sources = append(found.sources, s.old.Head, "MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD^")
 	for _, stash := range s.old.Stashes {
 		found.sources = append(found.sources, stash, stash+"^3") // the third parent holds untracked files
 	}
@@ -56,8 +64,8 @@ func (s *survey) findArrivals(ctx context.Context) error {
 }
 
 type step struct {
-	from, to string
-	made     bool
+	from string
+	git.Move
 }
 
 // steps returns how HEAD moved since the picture, newest first.
@@ -67,7 +75,7 @@ func (s *survey) steps(ctx context.Context) (steps []step) {
 	}
 	moves := s.repo.Moves(ctx, "HEAD", maxMoves)
 	if len(moves) == 0 {
-		return []step{{s.old.Head, s.picture.Head, !s.call.Imports}}
+		return []step{{s.old.Head, git.Move{Commit: s.picture.Head, Made: !s.call.Imports}}}
 	}
 	for i, move := range moves {
 		if move.Commit == s.old.Head {
@@ -77,7 +85,7 @@ func (s *survey) steps(ctx context.Context) (steps []step) {
 		if i+1 < len(moves) {
 			from = moves[i+1].Commit
 		}
-		steps = append(steps, step{from, move.Commit, move.Made})
+		steps = append(steps, step{from, move})
 	}
 	return steps
 }
@@ -110,23 +118,22 @@ func (s *survey) origin(e edit) content {
 			best, distance = candidate, lines.distance(theirs)
 		}
 	}
-	if s.call.Imports && isMerged(lines, linesOf(best.text), others) {
-		return e.after
+	if text, ok := merged(e.after.text, linesOf(best.text), others); ok {
+		return contentOf(text)
 	}
 	return best
 }
 
-// isMerged reports whether lines, though more than the closest source has, all
-// come from one source or another.
-func isMerged(lines, closest lineSet, sources []lineSet) bool {
-	combined := false
-	for line := range lines {
-		if !isConflictMarker(line) && !slices.ContainsFunc(sources, func(source lineSet) bool { return source[line] > 0 }) {
-			return false
+// merged returns the lines of a text that come from one source or another, if
+// those are more than the closest source has.
+func merged(text []byte, closest lineSet, sources []lineSet) (kept []byte, combined bool) {
+	for whole := range bytes.Lines(text) {
+		line := string(bytes.TrimSpace(whole))
+		if line == "" || isConflictMarker(line) || slices.ContainsFunc(sources, func(source lineSet) bool { return source[line] > 0 }) {
+			kept, combined = append(kept, whole...), combined || line != "" && closest[line] == 0
 		}
-		combined = combined || closest[line] == 0
 	}
-	return combined
+	return kept, combined
 }
 
 func isConflictMarker(line string) bool {

@@ -48,8 +48,12 @@ func (t *Tracker) AfterCommand(ctx context.Context, call Call) (changes []source
 			}
 			return inside
 		})
-		if root != "" || len(call.Named) > 0 {
-			changes = append(changes, t.survey(ctx, root, &call, note)...)
+		if root == "" && call.Named == nil {
+			break
+		}
+		found, ok := t.survey(ctx, root, &call, note)
+		if changes = append(changes, found...); !ok && !call.Imports { // the files that it named need no git
+			unclaimed = append(unclaimed, slices.DeleteFunc(call.Named, func(path string) bool { return !note.Names(path) })...)
 		}
 	}
 	return changes
@@ -81,7 +85,7 @@ type suspect struct {
 }
 
 // survey records what changed in a tree, which is "" for files outside any.
-func (t *Tracker) survey(ctx context.Context, root string, call *Call, note state.Call) []source.Change {
+func (t *Tracker) survey(ctx context.Context, root string, call *Call, note state.Call) (_ []source.Change, ok bool) {
 	if unlock, err := t.State.Lock(ctx); !t.Failed(err) {
 		defer unlock()
 	}
@@ -93,7 +97,7 @@ func (t *Tracker) survey(ctx context.Context, root string, call *Call, note stat
 	}
 	if err := s.observe(ctx); err != nil {
 		t.Notices = append(t.Notices, finding.NotChecked(root, fmt.Errorf("cannot tell what shell commands change here: %w", err)))
-		return nil
+		return nil, false
 	}
 	s.attribute()
 	var byHand []string
@@ -104,14 +108,14 @@ func (t *Tracker) survey(ctx context.Context, root string, call *Call, note stat
 	if root != "" { // after the journal, so that a crash between the two loses no edit
 		t.Failed(t.State.SavePicture(s.picture, t.Turn))
 	}
-	return changes
+	return changes, true
 }
 
 // observe takes the new picture, and gathers the suspects.
 func (s *survey) observe(ctx context.Context) error {
 	dirty := map[string]bool{} // every file to look at, and whether it differs from HEAD
 	if s.repo != nil {
-		status, err := s.repo.Status(ctx)
+		status, err := s.Status(ctx, s.repo)
 		if err != nil {
 			return err
 		}
@@ -181,9 +185,8 @@ func (s *survey) touched(path string) bool {
 // examine pictures a file. It reads only one that may have changed.
 func (s *survey) examine(path string, dirty bool) {
 	changed := changeTime(path)
-	_, named := s.note.Named[path]
 	version, known := s.old.Dirty[path]
-	if !known || named || notBefore(changed, s.old.Time.Add(-clockLag)) {
+	if !known || s.note.Names(path) || notBefore(changed, s.old.Time.Add(-clockLag)) {
 		now := s.read(path)
 		if version = now.version; s.pictured || s.call != nil {
 			s.suspects = append(s.suspects, suspect{path, changed, now})

@@ -32,6 +32,8 @@ type Tracker struct {
 	Limit func(path string) int
 	// Wanted reports whether a rule reads a file. No other text is ever stored.
 	Wanted func(path string) bool
+	// Patience gives the time that git has to read a work tree.
+	Patience func(root string) time.Duration
 
 	// Notices say what could not be followed.
 	Notices    []finding.Notice
@@ -200,13 +202,16 @@ func (t *Tracker) record(edits []edit, byHand []string) (changes []source.Change
 		if e.before.version == e.after.version && e.from == "" {
 			continue
 		}
-		t.keep(e.path, e.before)
+		if t.keep(e.path, e.before); e.from != "" {
+			t.keep(e.from, e.before)
+		}
 		t.keep(e.path, e.after)
 		record.Edits = append(record.Edits, state.Edit{Path: e.path, From: e.from, Before: e.before.version, After: e.after.version})
 		if change, ok := t.change(e); ok {
 			changes = append(changes, change)
 		}
 	}
+	t.rejoinLately(record.Edits, changes)
 	if len(record.Edits)+len(byHand) > 0 {
 		t.Failed(t.State.Append(record))
 	}

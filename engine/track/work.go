@@ -3,8 +3,11 @@ package track
 import (
 	"bytes"
 	"maps"
+	"os"
 	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
@@ -27,6 +30,7 @@ type Work struct {
 
 	tracker *Tracker
 	byPath  map[string]*File
+	lost    []*File // others removed or moved them, after the agent heard of findings there
 }
 
 // A File is the net change to one file.
@@ -63,9 +67,23 @@ func (t *Tracker) WorkIn(folder string) *Work {
 		undone := file.From == "" && (!slices.ContainsFunc(file.spans, differs) || file.now.version == file.spans[0].Before)
 		if removedByOthers := file.Deleted && file.last().After != ""; !undone && !removedByOthers {
 			work.Files = append(work.Files, file)
+		} else if !undone && len(file.told) > 0 {
+			work.lost = append(work.lost, file)
 		}
 	}
 	return work
+}
+
+// Recover takes in the files that the person or git moved while they had findings.
+// movedTo returns a file's present path, or "".
+func (w *Work) Recover(movedTo func(path string) string) {
+	for _, file := range w.lost {
+		if to := movedTo(file.Path); to != "" && w.byPath[to] == nil {
+			w.follow(state.Edit{Path: to, From: file.Path, Before: file.last().After, After: file.last().After})
+			file.now, file.Deleted = w.tracker.read(to), false
+			w.Files = append(w.Files, file)
+		}
+	}
 }
 
 func differs(e state.Edit) bool { return e.Before != e.After }
@@ -81,7 +99,7 @@ func (w *Work) replay(record state.Record) {
 		w.Heard[path] = append(w.Heard[path], keys...)
 		if file := w.byPath[path]; file != nil {
 			for _, key := range keys {
-				file.told[key]++
+				file.told[unformatted(key)]++
 			}
 		}
 	}
@@ -125,13 +143,25 @@ func (w *Work) follow(e state.Edit) {
 // Changes returns the files that a rule reads, from before the conversation
 // first touched them to now. Pass their findings through Own.
 func (w *Work) Changes() (changes []source.Change) {
+	var gone []*source.File
 	for _, file := range w.Files {
-		if !w.tracker.Wanted(file.Path) {
+		e := edit{path: file.Path, from: file.From, after: file.now}
+		if file.Deleted || !w.tracker.Wanted(file.Path) {
+			e = edit{path: e.source()}
+		}
+		if !w.tracker.Wanted(e.path) {
 			continue
 		}
-		before := stored(w.tracker.State, file.spans[0].Before)
-		if change, ok := w.tracker.change(edit{file.Path, file.From, before, file.now}); ok {
+		e.before = stored(w.tracker.State, file.spans[0].Before)
+		if change, ok := w.tracker.change(e); ok && change.After != nil {
 			changes = append(changes, change)
+		} else if ok && change.Before != nil {
+			gone = append(gone, change.Before)
+		}
+	}
+	for _, file := range rejoin(gone, changes) {
+		if _, missing := os.Lstat(file.Path); missing != nil {
+			changes = append(changes, source.Change{Before: file, ByAgent: true})
 		}
 	}
 	return changes
@@ -149,7 +179,7 @@ func (w *Work) Own(findings []finding.Finding) []finding.Finding {
 		if file == nil || len(file.spans) == 1 && file.last().After == file.now.version {
 			return false
 		}
-		at := place{file, found.Key()}
+		at := place{file, unformatted(found.Key())}
 		if claimed[at]++; claimed[at] <= file.told[at.key] {
 			return false
 		}
@@ -163,6 +193,13 @@ func (w *Work) Own(findings []finding.Finding) []finding.Finding {
 		line := found.File.Slice(found.File.Line(found.File.LineOf(found.Span.Start)))
 		return !found.Unplaced && written[file][string(bytes.TrimSpace(line))] == 0
 	})
+}
+
+// unformatted is the same for a finding before and after a formatter, such as
+// one that another hook runs, has changed its quotes and spaces.
+func unformatted(key finding.Key) finding.Key {
+	words := strings.FieldsFunc(key.Text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return finding.Key{Rule: key.Rule, Text: strings.Join(words, " ")}
 }
 
 // written returns the lines that the conversation added to a file.

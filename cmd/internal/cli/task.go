@@ -12,6 +12,7 @@ import (
 	"kelpie/engine"
 	"kelpie/engine/conversation"
 	"kelpie/engine/finding"
+	"kelpie/rules"
 )
 
 func (a *app) taskCommand() *cobra.Command {
@@ -38,7 +39,7 @@ func (a *app) taskRunCommand() *cobra.Command {
 			ctx, stop := interruptible(command.Context())
 			defer stop()
 			e := a.engine(engine.Options{Trust: trust})
-			checks, err := e.Checks(a.dir, ids)
+			checks, err := e.Checks(ctx, a.dir, ids)
 			if err != nil {
 				_ = a.announce(e.Project(a.dir).Notices) // the rule may be among the broken
 				return err
@@ -49,9 +50,9 @@ func (a *app) taskRunCommand() *cobra.Command {
 				case err != nil:
 					faults = errors.Join(faults, err)
 				case passed:
-					fmt.Fprintf(a.stdout, "kelpie: %s passed; the receipt holds until a file changes\n", finding.OneLine(check.Rule.ID))
+					fmt.Fprintf(a.stdout, "kelpie: %s passed; the receipt holds until a file changes\n", a.checkName(check.Rule))
 				default:
-					fmt.Fprintf(a.stdout, "kelpie: %s failed\n", finding.OneLine(check.Rule.ID))
+					fmt.Fprintf(a.stdout, "kelpie: %s failed\n", a.checkName(check.Rule))
 					outcome = exitFindings
 				}
 			}
@@ -60,6 +61,14 @@ func (a *app) taskRunCommand() *cobra.Command {
 	}
 	command.Flags().BoolVar(&trust, "trust", false, "run the check without recorded consent, as in CI")
 	return command
+}
+
+// checkName tells apart the checks of nested configurations, which may share an id.
+func (a *app) checkName(rule *rules.Rule) string {
+	if rules.Within(rule.Origin.Root, a.dir) {
+		return finding.OneLine(rule.ID)
+	}
+	return finding.OneLine(rule.ID + " in " + a.name(rule.Origin.Root))
 }
 
 func (a *app) taskScopeCommand() *cobra.Command {
@@ -141,7 +150,7 @@ func (a *app) taskStatusCommand() *cobra.Command {
 			}
 			a.showScope(status.Scope)
 			for _, receipt := range status.Receipts {
-				fmt.Fprintf(a.stdout, "Check %s %s\n", finding.OneLine(receipt.Rule.ID), receipt.Standing)
+				fmt.Fprintf(a.stdout, "Check %s %s\n", a.checkName(receipt.Rule), receipt.Standing)
 			}
 			if len(status.Conversations) == 0 {
 				fmt.Fprintln(a.stdout, "No conversation has changes on record here.")
