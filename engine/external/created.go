@@ -92,19 +92,31 @@ func (s *scriptRun) created(ctx context.Context, past recollection, recalled boo
 		return survey{append(told, touched...), s.now.rest}
 	}
 	if touched, untouched = partition(s.round.since(old.findings, compared), touches); untouched != nil {
-		untouched, old.rest = s.confirm(ctx, untouched, compared), s.now.rest
+		untouched, old.rest = s.confirm(ctx, s.inSight(untouched, old.findings), compared), s.now.rest
 	}
 	return survey{slices.Concat(told, touched, untouched), old.rest}
+}
+
+// inSight drops the findings that a syntax error may have hidden from the old
+// run. The tool must have objected to the file too, since a grammar can be wrong.
+func (s *scriptRun) inSight(suspects, old []finding.Finding) []finding.Finding {
+	objected, remaining := map[string]bool{}, finding.Count(s.now.findings)
+	for _, found := range old {
+		objected[found.Path()] = objected[found.Path()] || remaining[found.Key()] == 0
+	}
+	for _, path := range s.paths {
+		before := s.round.changes[path].Before
+		if before != nil && (objected[before.Path] || objected[""]) && s.round.mendsSyntax(path) {
+			// For a tool that reads more than the files it is given, one such error hides all.
+			suspects, _ = partition(suspects, func(found finding.Finding) bool { return s.Script.Pass <= rules.PassEach && found.Path() != path })
+		}
+	}
+	return suspects
 }
 
 // confirm keeps the findings on untouched lines that were really absent before,
 // and not just out of the tool's sight. all are the findings that they are among.
 func (s *scriptRun) confirm(ctx context.Context, suspects, all []finding.Finding) []finding.Finding {
-	mended := slices.DeleteFunc(slices.Clone(s.paths), func(path string) bool { return !s.round.mendsSyntax(path) })
-	suspects, _ = partition(suspects, func(found finding.Finding) bool {
-		// For a tool that reads more than the files it is given, one such error hides all.
-		return len(mended) == 0 || s.Script.Pass <= rules.PassEach && !slices.Contains(mended, found.Path())
-	})
 	if suspects == nil {
 		return nil
 	}
