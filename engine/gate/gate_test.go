@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -142,5 +143,39 @@ func BenchmarkJudge(b *testing.B) {
 				g.Judge(toolcall.Call{Tool: toolcall.Shell, Dir: dir, Command: line})
 			}
 		})
+	}
+}
+
+// BenchmarkLongLines has the costliest shapes known, each at two lengths. The
+// same MB/s at both shows that time grows in proportion.
+func BenchmarkLongLines(b *testing.B) {
+	dir := examplePolicy(b)
+	for _, shape := range []struct{ name, head, unit string }{
+		{"commands", "", "a;"},
+		{"pipeline", "a", "|a"},
+		{"substitutions", "a ", "$(a)"},
+		{"shells", "", "sh -c a;"},
+		{"hits", "", "git push -f;"},
+		{"flags", "git push", " -a"},
+		{"exports", "", "export a#=1;a;"},
+		{"branches", "", "a||x=#;b $x;"},
+		{"guarded", "", "kelpie trust;"},
+		{"files", "", "rm -rf a#/b/c;"},
+		{"deep files", "touch", " #" + strings.Repeat("/a", 24)},
+		{"deepest files", "touch", " #" + strings.Repeat("/a", 2000)},
+	} {
+		for _, size := range []int{250, 1000} {
+			line := []byte(shape.head)
+			for i := 0; len(line) < size<<10; i++ {
+				line = append(line, strings.ReplaceAll(shape.unit, "#", strconv.Itoa(i))...)
+			}
+			b.Run(shape.name+"/"+strconv.Itoa(size)+"KiB", func(b *testing.B) {
+				b.SetBytes(int64(len(line)))
+				for b.Loop() {
+					g := gate.Gate{Load: rules.NewLoader("").Load}
+					g.Judge(toolcall.Call{Tool: toolcall.Shell, Dir: dir, Command: string(line)})
+				}
+			})
+		}
 	}
 }

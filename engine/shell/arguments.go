@@ -17,16 +17,23 @@ type reading struct {
 	rows    []*program // the program, then its subcommands
 	rest    []Word
 	// roles are for the operands that follow the subcommands.
-	roles     []role
-	first     int  // of those operands
-	dashes    int  // how many operands came before --, or -1
-	doubt     bool // the last word was an unknown option
-	writes    bool // an option has made the program one that writes
+	roles  []role
+	first  int    // of those operands
+	dashes int    // how many operands came before --, or -1
+	doubt  bool   // the last word was an unknown option
+	writes bool   // an option has made the program one that writes
+	runs   string // as in program, or as an option says
+	// unknown is a subcommand that the tables lack, and the words after it.
+	unknown   []Word
 	arguments []argument
 }
 
 // unknownProgram stands in for a program or subcommand that the tables lack.
 var unknownProgram = program{operands: roleGuess}
+
+// computedProgram stands in for one whose name only running would tell. That is
+// most often a Python.
+var computedProgram = program{options: "-m=command", operands: roleGuess}
 
 func read(command *Command, row *program) *reading {
 	r := &reading{command: command, rest: command.Words[1:], dashes: -1}
@@ -48,7 +55,7 @@ func read(command *Command, row *program) *reading {
 	}
 	r.castOperands()
 	if r.has(negates) {
-		command.Options = withoutCancelled(command.Options)
+		command.Options = withoutCancelled(command.Options, r.row().modes)
 	}
 	return r
 }
@@ -67,6 +74,7 @@ func (r *reading) descend(row *program) {
 		}
 	}
 	r.rows, r.roles, r.first = append(r.rows, row), strings.Fields(row.operands), len(r.command.Operands)
+	r.runs = row.runs
 }
 
 func (r *reading) lookup(name string) string {
@@ -105,7 +113,10 @@ func (r *reading) operand(word Word) {
 	command.Operands = append(command.Operands, Operand{Word: word, Doubtful: doubt})
 	if role := r.roleAt(position); endsOptions(role) {
 		r.takeRest(role)
+	} else if r.runs != "" { // the options that follow are that program's
+		r.dashes = len(command.Operands)
 	} else if expected && !doubt && r.row().operands == "" {
+		r.unknown = command.Words[len(command.Words)-len(r.rest)-1:]
 		r.descend(&unknownProgram)
 	}
 }
@@ -212,6 +223,8 @@ func (r *reading) apply(name, entry string, value Word, attached bool) {
 	switch {
 	case spec.role == rolePair:
 		r.rest = r.rest[min(1, len(r.rest)):]
+	case spec.role == roleProgram:
+		r.runs = value.Text
 	case endsOptions(spec.role) && attached:
 		command.Operands = append(command.Operands, Operand{Word: value})
 		r.takeRest(spec.role)
@@ -268,13 +281,19 @@ func (r *reading) takeExec() {
 	r.arguments = append(r.arguments, argument{roleCommand, words})
 }
 
-// withoutCancelled drops each option that a later one negates.
-func withoutCancelled(options []Option) (kept []Option) {
+// withoutCancelled drops each option that a later one negates, and each of the
+// modes but the last.
+func withoutCancelled(options []Option, modes string) (kept []Option) {
 	cancelled := map[string]bool{}
 	for _, option := range slices.Backward(options) {
 		long := option.Names[len(option.Names)-1]
 		if !cancelled[long] {
 			kept = append(kept, option)
+		}
+		if hasWord(modes, long) {
+			for mode := range strings.FieldsSeq(modes) {
+				cancelled[mode] = true
+			}
 		}
 		if positive, negated := strings.CutPrefix(long, "--no-"); negated {
 			cancelled["--"+positive] = true

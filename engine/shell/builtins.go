@@ -2,6 +2,7 @@ package shell
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -20,15 +21,22 @@ func (w *walker) builtin(command *Command) bool {
 		w.readLine(operands)
 	case "unset", "mapfile":
 		for _, name := range operands {
-			w.variables.set(name.Text, nil)
+			if w.variables.set(name.Text, nil); arguments[0].Text == "-f" {
+				w.variables.set(functionName(name.Text), nil)
+			}
+		}
+	case "unalias":
+		for _, name := range operands {
+			delete(w.aliases, name.Text)
 		}
 	case "set":
 		if len(arguments) > 0 && arguments[0].Text == "--" {
 			w.variables.set(positional, arguments[1:])
 		}
 	case "shift":
-		if values := w.variables.values[positional]; len(values) > 0 {
-			w.variables.set(positional, values[1:])
+		count, _ := strconv.Atoi(join(operands).Text)
+		if values := w.lookup(positional); max(count, 1) <= len(values) {
+			w.variables.set(positional, values[max(count, 1):])
 		}
 	case "echo":
 		w.echo(arguments)
@@ -74,7 +82,7 @@ func (w *walker) readLine(names []Word) {
 
 func (w *walker) changeFolder(program string, operands []Word) {
 	const stack = "DIRSTACK"
-	pushed := w.variables.values[stack]
+	pushed := w.lookup(stack)
 	switch {
 	case program == "popd":
 		operands = item(pushed, 0)

@@ -205,15 +205,37 @@ func (e *expansion) value(items []Word, placeholder string, within quoting) {
 	}
 }
 
-// parameter knows $X, ${X[i]}, ${X[@]}, ${X:-default} and ${X:+alternative}.
+func hasOperator(node *syntax.ParamExp, operators ...syntax.ParExpOperator) bool {
+	return node.Exp != nil && slices.Contains(operators, node.Exp.Op)
+}
+
+func alternates(node *syntax.ParamExp) bool {
+	return hasOperator(node, syntax.AlternateUnset, syntax.AlternateUnsetOrNull)
+}
+
+// laterArguments returns the N of ${@:N}, or 0.
+func laterArguments(node *syntax.ParamExp) (first int) {
+	if node.Param != nil && node.Param.Value == positional && node.Slice != nil && node.Slice.Length == nil {
+		if offset, plain := node.Slice.Offset.(*syntax.Word); plain {
+			first, _ = strconv.Atoi(offset.Lit())
+		}
+	}
+	return first
+}
+
+// parameter knows $X, ${X[i]}, ${X[@]}, ${@:N}, ${X:-default}, ${X:=default}
+// and ${X:+alternative}.
 func (e *expansion) parameter(node *syntax.ParamExp, within quoting) {
-	defaults := node.Exp != nil && slices.Contains([]syntax.ParExpOperator{
-		syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull,
-	}, node.Exp.Op)
-	alternates := node.Exp != nil && (node.Exp.Op == syntax.AlternateUnset || node.Exp.Op == syntax.AlternateUnsetOrNull)
+	if first := laterArguments(node); first > 0 {
+		arguments := e.lookup(positional)
+		e.value(arguments[min(first-1, len(arguments)):], unknownText, within)
+		return
+	}
+	assigns := hasOperator(node, syntax.AssignUnset, syntax.AssignUnsetOrNull)
+	defaults := assigns || hasOperator(node, syntax.DefaultUnset, syntax.DefaultUnsetOrNull)
 	index, _ := node.Index.(*syntax.Word)
 	if node.Param == nil || node.Excl || node.Length || node.Slice != nil || node.Repl != nil ||
-		node.Exp != nil && !defaults && !alternates || node.Index != nil && (index == nil || index.Lit() == "") {
+		node.Exp != nil && !defaults && !alternates(node) || node.Index != nil && (index == nil || index.Lit() == "") {
 		e.substitutions(node)
 		e.value(nil, unknownText, within)
 		return
@@ -233,8 +255,10 @@ func (e *expansion) parameter(node *syntax.ParamExp, within quoting) {
 		items = item(items, 0)
 	}
 	empty := len(items) > 0 && items[0].Text == ""
-	if defaults && node.Exp.Word != nil && (empty || len(items) == 0) || alternates && !empty {
-		items = []Word{e.expandWhole(node.Exp.Word, within)}
+	if defaults && node.Exp.Word != nil && (empty || len(items) == 0) || alternates(node) && !empty {
+		if items = []Word{e.expandWhole(node.Exp.Word, within)}; assigns {
+			e.variables.set(name, items)
+		}
 	}
 	e.value(items, "$"+name, within)
 }

@@ -128,9 +128,6 @@ func (w *walker) fill(file *File, content *stream) {
 	if file.Access == Append && w.spend(len(w.written[path])) {
 		text = w.written[path] + text
 	}
-	if w.written == nil {
-		w.written = map[string]string{}
-	}
 	w.written[path] = text
 }
 

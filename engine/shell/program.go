@@ -19,7 +19,11 @@ type program struct {
 	options string
 	// operands has a role for each operand. The last role repeats, except that
 	// a target is always the last operand.
-	operands    string
+	operands string
+	// modes are long options of which only the last given counts.
+	modes string
+	// runs is the program that a command operand holds only the arguments of.
+	runs        string
 	traits      traits
 	effect      Effect
 	subcommands []program
@@ -42,7 +46,7 @@ const (
 	inShell
 	// readsScript programs run standard input if they have nothing else to run.
 	readsScript
-	// feeds programs turn standard input into arguments for their command.
+	// feeds programs turn standard input into arguments for their command or line.
 	feeds
 	// remote programs run their command where the files are not these.
 	remote
@@ -62,15 +66,18 @@ const (
 	roleRestore role = "restore" // written, if there is such a file
 	roleMake    role = "make"    // a new folder
 	roleDelete  role = "delete"
-	roleSweep   role = "sweep"  // a folder in which some files are deleted
-	roleTarget  role = "target" // where the other operands are copied or moved
-	roleKeyed   role = "keyed"  // if=FILE or of=FILE
-	roleDir     role = "dir"    // where the program works
-	roleBranch  role = "branch" // checked out
-	roleSwitch  role = "switch" // a branch to check out or a file to restore
-	roleMarker  role = "marker" // replaced by each line of input
-	roleHook    role = "hook"   // shell text, among other arguments
-	roleExec    role = "exec"   // starts a command that ends at ; or +
+	roleSweep   role = "sweep"   // a folder in which some files are deleted
+	roleTarget  role = "target"  // where the other operands are copied or moved
+	roleKeyed   role = "keyed"   // if=FILE or of=FILE
+	roleDir     role = "dir"     // where the program works
+	roleBranch  role = "branch"  // checked out
+	roleSwitch  role = "switch"  // a branch to check out or a file to restore
+	roleMarker  role = "marker"  // replaced by each line of input
+	roleProgram role = "program" // takes the place of runs
+	roleAlias   role = "alias"   // NAME=TEXT
+	roleSetting role = "setting" // git's NAME=VALUE, or NAME before its value
+	roleHook    role = "hook"    // shell text, among other arguments
+	roleExec    role = "exec"    // starts a command that ends at ; or +
 
 	// Options end at these.
 	roleCommand role = "command" // starts a command
@@ -87,7 +94,10 @@ func endsOptions(r role) bool {
 // findProgram returns the row for a program's name, and the program's names.
 // The row is nil for a program that the tables lack.
 func findProgram(name string) (*program, []string) {
-	family := strings.TrimRight(name, "0123456789.")
+	family := name
+	if digit := strings.IndexAny(name, "0123456789"); digit > 0 && strings.Trim(name[digit:], "0123456789.t") == "" { // python3.13t
+		family = name[:digit]
+	}
 	for _, table := range [...][]program{gitPrograms, wrapperPrograms, filePrograms, toolPrograms} {
 		if row, names := find(table, name); row != nil {
 			return row, names

@@ -26,6 +26,9 @@ func (w *walker) run(words []Word, inputs []*Command) *Command {
 		Wrapper: w.wrapper, Script: w.script, Span: w.span, Pipeline: cmp.Or(w.pipeline, w.span),
 	}
 	w.line.Commands = append(w.line.Commands, command)
+	if row == nil && words[0].Unknown {
+		row = &computedProgram
+	}
 	r := read(command, cmp.Or(row, &unknownProgram))
 	command.Effect, command.Dir = r.effect(), w.dir
 	switch {
@@ -34,7 +37,10 @@ func (w *walker) run(words []Word, inputs []*Command) *Command {
 	case r.has(inShell):
 		w.follow(r, inputs)
 	default:
-		w.subshell(func() { w.follow(r, inputs) })
+		w.subshell(func() {
+			w.process++
+			w.follow(r, inputs)
+		})
 	}
 	return command
 }
@@ -46,10 +52,12 @@ func programName(word Word) string {
 		name = word.Written // its backslashes are not escapes
 	}
 	name = name[strings.LastIndexAny(name, `/\`)+1:]
-	if variable, found := strings.CutPrefix(name, "$"); found && word.Unknown {
-		// By custom $PYTHON holds python, and $SUDO holds sudo or nothing.
-		if row, _ := findProgram(strings.ToLower(variable)); row != nil {
-			return strings.ToLower(variable)
+	if fixed, variable, found := strings.Cut(name, "$"); found && word.Unknown {
+		// By custom $PYTHON and $PYTHON_BIN hold python, and $SUDO holds sudo or
+		// nothing. In pip$V, what is unknown is a version.
+		guess := cmp.Or(fixed, strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(variable), "bin"), "_"))
+		if row, _ := findProgram(guess); row != nil && (fixed == "" || row.traits&versioned != 0) {
+			return guess
 		}
 	}
 	if version := strings.IndexAny(name, "@="); version > 0 {
@@ -77,11 +85,17 @@ func (w *walker) follow(r *reading, inputs []*Command) {
 	ran := false
 	w.wrapper = command
 	defer func() { w.wrapper = command.Wrapper }()
+	w.defineAliases(r)
+	if r.unknown != nil {
+		w.runAlias(command.Names[0]+" "+r.unknown[0].Text, r.unknown[1:])
+	}
 	for _, argument := range r.arguments {
 		ran = w.runArgument(r, argument, inputs) || ran
 	}
 	switch {
 	case ran:
+	case r.has(feeds) && r.roleAt(0) == roleLine: // each line of input is a command
+		w.feedJobs(command, nil, "")
 	case r.has(readsScript) && !r.runsNothing():
 		w.runStream(command, w.stdin)
 	case w.isWrittenScript(command.Words[0]):
@@ -147,14 +161,20 @@ func (w *walker) runArgument(r *reading, argument argument, inputs []*Command) b
 	command, words := r.command, argument.words
 	switch argument.role {
 	case roleCommand:
-		words = w.withoutSettings(words)
-		if r.has(feeds) {
-			w.feed(r, words)
+		if r.runs != "" {
+			words = append([]Word{{Text: r.runs}}, words...)
+		}
+		if words = w.withoutSettings(words); r.has(feeds) {
+			w.feed(words, r.marker())
 		} else {
 			w.run(words, inputs)
 		}
 	case roleLine:
-		w.runText(command, join(words))
+		if r.has(feeds) {
+			w.feedJobs(command, words, r.marker())
+		} else {
+			w.runText(command, join(words))
+		}
 	case roleHook:
 		w.subshell(func() { w.runText(command, words[0]) })
 	case roleScript:
@@ -209,46 +229,10 @@ func (w *walker) runStream(command *Command, script *stream) {
 
 // isWrittenScript reports whether the line made a shell script of this name.
 func (w *walker) isWrittenScript(name Word) bool {
-	if w.written == nil || !strings.Contains(name.Text, "/") {
+	if !strings.Contains(name.Text, "/") {
 		return false
 	}
 	text, found := w.written[filepath.Clean(w.resolve(name.Text))]
 	first, _, _ := strings.Cut(text, "\n")
 	return found && w.spend(len(first)) && (strings.HasSuffix(name.Text, ".sh") || fileutil.HasShebang([]byte(first)))
-}
-
-// feed runs a command as xargs would: with the input after its words, or once
-// for each line, in place of a marker.
-func (w *walker) feed(r *reading, words []Word) {
-	input := w.stdin
-	text := input.rest()
-	w.stdin = &stream{}
-	if !w.spend(len(text)) {
-		return
-	}
-	marked := slices.IndexFunc(r.arguments, func(a argument) bool { return a.role == roleMarker })
-	if marked < 0 {
-		words = slices.Clip(words)
-		for field := range strings.FieldsSeq(text) {
-			words = append(words, Word{Text: field})
-		}
-		w.run(words, input.writers)
-		return
-	}
-	marker := cmp.Or(r.arguments[marked].words[0].Text, "{}")
-	if input.partial || text == "" {
-		text += unknownText
-	}
-	for line := range strings.Lines(text) {
-		filled := slices.Clone(words)
-		for i, word := range words {
-			if count := strings.Count(word.Text, marker); !w.spend(1 + count*len(line)) {
-				return
-			} else if count > 0 {
-				filled[i].Text = strings.ReplaceAll(word.Text, marker, strings.TrimSpace(line))
-				filled[i].Unknown = word.Unknown || input.partial
-			}
-		}
-		w.run(filled, input.writers)
-	}
 }

@@ -132,6 +132,7 @@ func Parse(text, dir string, limits rules.Limits) *Line {
 	}
 	budget := baseBudget + budgetPerByte*len(text)
 	w := &walker{line: line, maxDepth: limits.ShellDepth, budget: budget, reserve: budget / 2}
+	w.variables.values, w.aliases, w.written = map[string][]binding{}, map[string]string{}, map[string]string{}
 	w.dir, w.stdin, w.stdout = dir, &stream{partial: true}, &stream{}
 	defer func() {
 		if fault := recover(); fault != nil {

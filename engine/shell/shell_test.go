@@ -88,6 +88,7 @@ func TestWhatIsLeftUnreadIsSaid(t *testing.T) {
 		{"substitutions", strings.Repeat(`"$(`, 300_000), "nested too deep"},
 		{"many files", "rm" + strings.Repeat(" a", maxFiles+1), "over 20,000 files"},
 		{"doubling variable", "a=x;" + strings.Repeat("a=$a$a;", 100) + "halt", "expand too far"},
+		{"doubling branches", strings.Repeat("a && x+=y; b && x+=z; ", 100) + "c $x", "over 64 sets of values"},
 		{"doubling functions", doubling.String() + "f0; halt", "expand too far"},
 	} {
 		line := parseLine(test.text)
@@ -144,7 +145,7 @@ func TestQuotedWordsSurviveAnyWrapping(t *testing.T) {
 func TestTablesAreWellFormed(t *testing.T) {
 	roles := []role{
 		roleData, rolePattern, rolePair, roleGuess, roleRead, roleWrite, roleAppend, roleRestore, roleMake, roleDelete, roleSweep, roleTarget,
-		roleKeyed, roleDir, roleBranch, roleSwitch, roleMarker, roleHook, roleExec, roleCommand, roleLine, roleScript, roleSource, roleCode,
+		roleProgram, roleAlias, roleSetting, roleKeyed, roleDir, roleBranch, roleSwitch, roleMarker, roleHook, roleExec, roleCommand, roleLine, roleScript, roleSource, roleCode,
 	}
 	var check func(table []program)
 	check = func(table []program) {

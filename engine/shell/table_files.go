@@ -4,9 +4,10 @@ package shell
 var filePrograms = []program{
 	{names: "cd pushd popd set shift unset", traits: inShell, effect: ReadsOnly},
 	{names: "read mapfile", options: "-p= -d= -n= -N= -t= -u= -r", traits: inShell, effect: ReadsOnly},
+	{names: "alias", operands: "alias", effect: ReadsOnly},
 	{names: "echo printf [ test :", operands: "code", effect: ReadsOnly},
 	{
-		names: "ls true false pwd exit return break continue wait sleep which type whereis hash alias shopt umask ulimit jobs kill " +
+		names: "ls true false pwd exit return break continue wait sleep which type whereis hash unalias shopt umask ulimit jobs kill " +
 			"date whoami id uname hostname nproc uptime free df du ps pgrep lsof printenv basename dirname realpath readlink " +
 			"stat file seq expr tr yes man help clear tput getconf",
 		effect: ReadsOnly,

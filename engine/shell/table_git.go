@@ -9,7 +9,7 @@ const (
 var gitPrograms = []program{
 	{
 		names: "git", traits: ownOptions | negates,
-		options: "-C=dir -c= --config-env= --git-dir=dir --work-tree= --namespace= --attr-source= --exec-path=? " +
+		options: "-C=dir -c=setting --config-env= --git-dir=dir --work-tree= --namespace= --attr-source= --exec-path=? " +
 			"-p,--paginate -P,--no-pager --bare --no-replace-objects --no-lazy-fetch --no-optional-locks --no-advice " +
 			"--literal-pathspecs --glob-pathspecs --noglob-pathspecs --icase-pathspecs -v,--version -h,--help",
 		subcommands: gitSubcommands,
@@ -43,7 +43,7 @@ var gitSubcommands = []program{
 			"--no-post-rewrite -h,--help",
 	},
 	{
-		names: "reset", traits: abbreviates, effect: Imports,
+		names: "reset", traits: abbreviates, effect: Imports, modes: "--hard --soft --mixed --merge --keep",
 		options: "--hard --soft --mixed --merge --keep -q,--quiet -p,--patch -N,--intent-to-add --refresh --no-refresh " +
 			"--recurse-submodules=? --pathspec-from-file= --pathspec-file-nul -h,--help",
 	},
@@ -86,7 +86,10 @@ var gitSubcommands = []program{
 	},
 	{names: "tag", options: "-m,--message= -F,--file=read -u,--local-user= -d,--delete -f,--force -a,--annotate -n=? --sort=", effect: ReadsOnly},
 	{names: "fetch", options: "-f,--force -p,--prune -t,--tags --depth= -j,--jobs= -o,--server-option=", effect: ReadsOnly},
-	{names: "config", options: "-f,--file= --global --system --local --unset --get -l,--list --type=", effect: ReadsOnly},
+	{names: "config", options: "-f,--file= --global --system --local --unset --get -l,--list --type=", operands: "setting data", effect: ReadsOnly, subcommands: []program{
+		{names: "set", operands: "setting data", effect: ReadsOnly},
+	}},
+	{names: "for-each-repo", options: "--config=", operands: "command", runs: "git", effect: ReadsOnly},
 	{names: "grep", options: "-e=pattern -f=pattern -A= -B= -C= -m,--max-count=", operands: "pattern guess", effect: ReadsOnly},
 	{names: "diff show blame", options: gitLogOptions, operands: "guess", effect: ReadsOnly},
 	{names: "log shortlog reflog rev-list whatchanged range-diff diff-tree diff-index", options: gitLogOptions, effect: ReadsOnly},

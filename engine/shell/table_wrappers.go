@@ -7,12 +7,17 @@ const (
 		"-C,--config-setting= --exclude-newer= --link-mode= -P,--upgrade-package= --reinstall-package= --refresh-package= " +
 		"--no-build-package= --no-binary-package= --no-build-isolation-package= --python-preference= --python-platform= " +
 		"--cache-dir= --config-file= --color= --allow-insecure-host= -c,--constraints= --overrides= -r,--requirements= " +
+		"--config-settings-package= --exclude-newer-package= --no-sources-package= --torch-backend= -b,--build-constraints= " +
 		"-q,--quiet -v,--verbose -n,--no-cache -U,--upgrade -m,--module --offline --frozen --locked -h,--help"
 	npmOptions = "--prefix=dir -w,--workspace= -p,--package= --registry= --cache= --userconfig= --loglevel= --tag= --otp= " +
 		"--access= --omit= --include= -g,--global -f,--force -y,--yes -s,--silent -q,--quiet -D,--save-dev -h,--help"
 	containerOptions = "-e,--env= --env-file= -u,--user= -w,--workdir= -v,--volume= -p,--publish= -l,--label= -m,--memory= " +
-		"-h,--hostname= --name= --network,--net= --mount= --platform= --entrypoint= --add-host= --cap-add= --cap-drop= --cpus= " +
+		"-h,--hostname= --name= --network,--net= --mount= --platform= --entrypoint=program --add-host= --cap-add= --cap-drop= --cpus= " +
 		"--device= --gpus= --pull= --restart= --security-opt= --shm-size= --tmpfs= --ulimit= --index= " +
+		"-a,--attach= -c,--cpu-shares= --cpuset-cpus= --cgroupns= --cidfile= --detach-keys= --dns= --expose= --group-add= " +
+		"--health-cmd= --health-interval= --health-retries= --health-timeout= --ip= --ipc= --link= --log-driver= --log-opt= " +
+		"--memory-swap= --network-alias= --pid= --pids-limit= --pod= --runtime= --stop-signal= --stop-timeout= --sysctl= " +
+		"--userns= --uts= --volumes-from= " +
 		"-i,--interactive -t,--tty -d,--detach -T --rm"
 )
 
@@ -46,10 +51,14 @@ var wrapperPrograms = []program{
 	{names: "nice", options: "-n,--adjustment=", operands: "command", effect: ReadsOnly},
 	{names: "ionice", options: "-c,--class= -n,--classdata= -p,--pid=", operands: "command", effect: ReadsOnly},
 	{names: "stdbuf", options: "-i,--input= -o,--output= -e,--error=", operands: "command", effect: ReadsOnly},
-	{names: "setsid busybox unbuffer chronic rlwrap winpty arch", operands: "command", effect: ReadsOnly},
+	{names: "setsid busybox unbuffer chronic rlwrap winpty", operands: "command", effect: ReadsOnly},
+	{names: "arch xcrun", options: "-arch= -sdk= -toolchain= -f,-find:data", operands: "command", traits: oneDash, effect: ReadsOnly},
+	{names: "proxychains proxychains4", options: "-f=", operands: "command", effect: ReadsOnly},
+	{names: "numactl", options: "-N,--cpunodebind= -m,--membind= -C,--physcpubind= -i,--interleave=", operands: "command", effect: ReadsOnly},
+	{names: "at batch", traits: readsScript},
 	{names: "caffeinate", options: "-t= -w=", operands: "command", effect: ReadsOnly},
 	{names: "taskset chrt gosu su-exec faketime", operands: "data command", effect: ReadsOnly},
-	{names: "nohup fakeroot eatmydata entr ifne torsocks proxychains proxychains4 pkexec valgrind cross-env corepack", operands: "command"},
+	{names: "nohup fakeroot eatmydata entr ifne torsocks pkexec valgrind cross-env corepack", operands: "command"},
 	{names: "flock", options: "-c,--command=hook -w,--wait,--timeout= -E,--conflict-exit-code=", operands: "data command"},
 	{names: "watch", options: "-n,--interval= -d,--differences=? -q,--equexit= -x,--exec:command", operands: "line", effect: ReadsOnly},
 	{names: "script", options: "-c,--command=hook -t,--timing=?", operands: "write command"},
@@ -73,7 +82,11 @@ var wrapperPrograms = []program{
 		options: "-I=marker -J=marker -i,--replace=?marker -n,--max-args= -P,--max-procs= -L= -l,--max-lines=? -d,--delimiter= " +
 			"-s,--max-chars= -E= -e,--eof=? -a,--arg-file=read -0,--null -r,--no-run-if-empty -t,--verbose",
 	},
-	{names: "parallel", options: "-j,--jobs,-P= -n= -N= -I= -a,--arg-file=read --halt= --delay= --timeout= --joblog= --colsep=", operands: "line"},
+	{
+		names: "parallel", operands: "line", traits: feeds,
+		options: "-j,--jobs,-P= -n= -N= -I=marker -a,--arg-file=read --halt= --delay= --timeout= --retries= --joblog= --results= " +
+			"--colsep= --dry-run,--dryrun:data",
+	},
 	{
 		names: "find,gfind", operands: "data", traits: oneDash, effect: ReadsOnly,
 		options: "-exec=exec -execdir=exec -ok=exec -okdir=exec -delete:sweep -fprint=write -fprint0=write -fls=write -fprintf=write " +
@@ -96,7 +109,10 @@ var wrapperPrograms = []program{
 		{names: "add remove sync lock venv init build publish python export tree"},
 	}},
 	{names: "uvx", options: uvOptions, operands: "command"},
-	{names: "pipx", options: "--spec= --python= --pip-args= -i,--index-url=", subcommands: []program{{names: "run", operands: "command"}}},
+	{names: "pipx", options: "--spec= --python= --pip-args= -i,--index-url=", subcommands: []program{
+		{names: "run", operands: "command"},
+		{names: "runpip", operands: "data command", runs: "pip"},
+	}},
 	{
 		names: "poetry pipenv pdm hatch rye pixi", subcommands: []program{{names: "run", operands: "command"}},
 		options: "-C,--directory=dir -P,-p,--project= -e,--env,--environment= --python= --manifest-path= -q,--quiet -v,--verbose",
@@ -105,6 +121,7 @@ var wrapperPrograms = []program{
 	{names: "tox", subcommands: []program{{names: "exec,e", options: "-e= --:command"}}},
 	{names: "coverage", subcommands: []program{{names: "run", options: "--source= --rcfile= --include= --omit=", operands: "command"}}},
 	{names: "pyenv rbenv nodenv asdf bundle,bundler", subcommands: []program{{names: "exec", operands: "command"}}},
+	{names: "lerna", options: "--scope= --ignore= --concurrency=", subcommands: []program{{names: "exec", operands: "line"}}},
 	{names: "direnv aws-vault", subcommands: []program{{names: "exec", operands: "data command"}}},
 	{names: "rustup", subcommands: []program{{names: "run", operands: "data command"}}},
 	{names: "op doppler infisical devbox", options: "--env-file= --env= -p,--project= -c,--config=", subcommands: []program{{names: "run", operands: "command"}}},
@@ -121,6 +138,8 @@ var wrapperPrograms = []program{
 		names: "pnpm yarn bun", options: "-C,--dir,--cwd=dir -F,--filter= -p,--package= --registry= -r,--recursive -w,--workspace-root -g,--global -s,--silent",
 		subcommands: []program{
 			{names: "exec dlx x", options: "-c,--shell-mode:line", operands: "command"},
+			{names: "workspace", operands: "data command", runs: "yarn"},
+			{names: "workspaces", subcommands: []program{{names: "foreach", options: "--from= --include= --exclude= -j,--jobs=", operands: "command", runs: "yarn"}}},
 			{names: "install,i add remove,rm update,up,upgrade run test publish"},
 			{names: "ls,list why outdated info", effect: ReadsOnly},
 		},
@@ -130,9 +149,11 @@ var wrapperPrograms = []program{
 		names: "ssh", operands: "data line", traits: remote | readsScript,
 		options: "-b= -c= -D= -E= -e= -F= -i= -J= -L= -l= -m= -O= -o= -p= -R= -S= -W= -w= -t -T -A -q -n -v",
 	},
+	{names: "vagrant", subcommands: []program{{names: "ssh", options: "-c,--command=hook", traits: remote}}},
 	{names: "chroot", options: "--userspec= --groups=", operands: "data command", traits: remote},
 	{names: "docker podman nerdctl", options: "--context= -H,--host= --config= --log-level=", subcommands: []program{
 		{names: "exec run", options: containerOptions, operands: "data command", traits: remote},
+		{names: "container", subcommands: []program{{names: "exec run", options: containerOptions, operands: "data command", traits: remote}}},
 		{names: "compose", options: composeOptions, subcommands: composeSubcommands},
 		{names: "ps images logs inspect version info stats top", effect: ReadsOnly},
 	}},

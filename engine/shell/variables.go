@@ -11,24 +11,80 @@ import (
 // positional is the variable that holds $1, $2 and so on.
 const positional = "@"
 
-// variables are those that the line itself sets. A value is a list, as an
-// array is; nil is unknown. A log of changes makes a subshell cheap to undo.
+// variableOf returns the variable behind a parameter.
+func variableOf(parameter string) string {
+	if parameter == "*" || parameter != "" && '1' <= parameter[0] && parameter[0] <= '9' {
+		return positional
+	}
+	return parameter
+}
+
+func functionName(name string) string { return name + "()" }
+
+// variables are the variables and functions that the line itself sets. A log of
+// changes makes a subshell or a branch cheap to undo.
 type variables struct {
-	values map[string][]Word
-	log    []change
+	// values has several bindings for a name that branches set differently.
+	values   map[string][]binding
+	branched bool // some name has had several
+	log      []change
+}
+
+// A binding is a list of words, as an array is, or a function. The zero binding
+// is unknown.
+type binding struct {
+	words    []Word
+	function *function
+}
+
+func (b binding) equal(other binding) bool {
+	return b.function == other.function && (b.words == nil) == (other.words == nil) && slices.Equal(b.words, other.words)
 }
 
 type change struct {
 	name string
-	old  []Word
+	old  []binding
 }
 
-func (v *variables) set(name string, value []Word) {
-	if v.values == nil {
-		v.values = map[string][]Word{}
+func (v *variables) set(name string, value []Word) { v.bind(name, []binding{{words: value}}) }
+
+func (v *variables) bind(name string, ways []binding) {
+	v.log = append(v.log, change{name, v.ways(name)})
+	v.values[name], v.branched = ways, v.branched || len(ways) > 1
+}
+
+// ways returns every binding that a name may have, the newest last.
+func (v *variables) ways(name string) []binding {
+	if ways := v.values[name]; ways != nil {
+		return ways
 	}
-	v.log = append(v.log, change{name, v.values[name]})
-	v.values[name] = value
+	return []binding{{}}
+}
+
+func (v *variables) get(name string) binding {
+	if ways := v.values[name]; ways != nil {
+		return ways[len(ways)-1]
+	}
+	return binding{}
+}
+
+// before returns what each name that has changed since mark was then.
+func (v *variables) before(mark int) map[string][]binding {
+	if mark == len(v.log) {
+		return nil
+	}
+	old := map[string][]binding{}
+	for _, change := range slices.Backward(v.log[mark:]) {
+		old[change.name] = change.old
+	}
+	return old
+}
+
+// restore takes back some changes, and leaves those that were made after them.
+func (v *variables) restore(changes []change) {
+	for _, change := range slices.Backward(changes) {
+		v.bind(change.name, change.old)
+	}
 }
 
 func (v *variables) mark() int { return len(v.log) }
@@ -43,16 +99,15 @@ func (v *variables) undo(mark int) {
 // lookup returns a variable's value, or nil if only running would tell. Of
 // kelpie's own environment it trusts just the places that the agent shares.
 func (w *walker) lookup(name string) []Word {
+	value := w.variables.get(variableOf(name)).words
 	if number, err := strconv.Atoi(name); err == nil && number > 0 {
-		return item(w.variables.values[positional], number-1)
+		return item(value, number-1)
 	}
-	if value := w.variables.values[name]; value != nil {
+	if value != nil {
 		return value
 	}
 	var place string
 	switch name {
-	case "*":
-		return w.variables.values[positional]
 	case "PWD":
 		place = w.dir
 	case "OLDPWD":
@@ -81,7 +136,7 @@ func (w *walker) assign(node *syntax.Assign) string {
 		w.substitutions(node)
 		return ""
 	}
-	name, old := node.Name.Value, w.variables.values[node.Name.Value]
+	name, old := node.Name.Value, w.variables.get(node.Name.Value).words
 	switch {
 	case node.Array != nil:
 		items := []Word{}
@@ -105,6 +160,9 @@ func (w *walker) assign(node *syntax.Assign) string {
 
 func (w *walker) declare(node *syntax.DeclClause) {
 	for _, assign := range node.Args {
+		if node.Variant.Value == "local" && assign.Name != nil {
+			w.locals = append(w.locals, change{assign.Name.Value, w.variables.ways(assign.Name.Value)})
+		}
 		if setting := w.assign(assign); node.Variant.Value == "export" {
 			w.export(setting)
 		}

@@ -27,7 +27,7 @@ type walker struct {
 	line *Line
 	scope
 	variables variables
-	functions map[string]*function
+	aliases   map[string]string
 	// written has the text of the files that the line itself makes.
 	written map[string]string
 
@@ -40,11 +40,13 @@ type walker struct {
 type scope struct {
 	dir, previousDir string
 	env              []string
+	locals           []change // what the running function has hidden
 	stdin, stdout    *stream
 	wrapper          *Command
 	script           *Script
 	span, pipeline   source.Span
 	depth            int
+	process          int // how many programs lie between this shell and the line's own
 }
 
 // A stream is as much as is known of the text in a pipe.
@@ -60,6 +62,7 @@ func (s *stream) rest() string { return s.text.String()[s.taken:] }
 type function struct {
 	body    *syntax.Stmt
 	script  *Script
+	process int
 	running bool
 }
 
@@ -131,9 +134,9 @@ func (w *walker) statement(statement *syntax.Stmt) {
 		return
 	}
 	if statement.Background {
-		w.subshell(func() { w.redirected(statement) })
+		w.subshell(func() { w.eachWay(statement) })
 	} else {
-		w.redirected(statement)
+		w.eachWay(statement)
 	}
 }
 
@@ -147,27 +150,17 @@ func (w *walker) compound(command syntax.Command) {
 	case *syntax.Subshell:
 		w.subshell(func() { w.statements(node.Stmts) })
 	case *syntax.IfClause:
-		for ; node != nil; node = node.Else {
-			w.statements(node.Cond)
-			w.statements(node.Then)
-		}
+		w.conditional(node)
 	case *syntax.WhileClause:
 		for again := true; again; { // once for each line that it reads of known input
 			taken := w.stdin.taken
-			w.statements(node.Cond)
-			w.statements(node.Do)
+			w.conditional(&syntax.IfClause{Cond: node.Cond, Then: node.Do})
 			again = w.stdin.taken > taken && w.stdin.rest() != "" && w.budget > w.reserve
 		}
 	case *syntax.ForClause:
 		w.loop(node)
 	case *syntax.CaseClause:
-		w.substitutions(node.Word)
-		for _, item := range node.Items {
-			for _, pattern := range item.Patterns {
-				w.substitutions(pattern)
-			}
-			w.statements(item.Stmts)
-		}
+		w.choice(node)
 	case *syntax.TimeClause:
 		w.statement(node.Stmt)
 	case *syntax.CoprocClause:
@@ -183,51 +176,65 @@ func (w *walker) compound(command syntax.Command) {
 
 // substitutions runs the commands inside a node whose value does not matter.
 func (w *walker) substitutions(root syntax.Node) {
-	// One level at a time, since a long sum is a tree as deep as it is long.
-	for pending := []syntax.Node{root}; len(pending) > 0 && w.spend(1); pending = pending[1:] {
-		parent := pending[0]
-		if statement, found := parent.(*syntax.Stmt); found {
+	w.visit([]syntax.Node{root}, func(node syntax.Node) bool {
+		statement, found := node.(*syntax.Stmt)
+		if found {
 			w.capture(func() { w.statement(statement) })
-			continue
 		}
-		syntax.Walk(parent, func(node syntax.Node) bool {
-			if node != nil && node != parent {
-				pending = append(pending, node)
-			}
-			return node == parent
-		})
+		return !found
+	})
+}
+
+// visit is syntax.Walk, but one level at a time, since a long sum is a tree as
+// deep as it is long.
+func (w *walker) visit(pending []syntax.Node, enter func(syntax.Node) bool) {
+	for ; len(pending) > 0 && w.spend(1); pending = pending[1:] {
+		if parent := pending[0]; enter(parent) {
+			syntax.Walk(parent, func(node syntax.Node) bool {
+				if node != nil && node != parent {
+					pending = append(pending, node)
+				}
+				return node == parent
+			})
+		}
 	}
 }
 
 func isPipe(node *syntax.BinaryCmd) bool { return node.Op == syntax.Pipe || node.Op == syntax.PipeAll }
 
+// A link is a statement of a chain, and the operator before it.
+type link struct {
+	op        syntax.BinCmdOperator
+	statement *syntax.Stmt
+}
+
 // links flattens a run of pipes, or of && and ||, which nests to the left.
-func links(node *syntax.BinaryCmd) (statements []*syntax.Stmt) {
+func links(node *syntax.BinaryCmd) (chain []link) {
 	for {
-		statements = append(statements, node.Y)
+		chain = append(chain, link{node.Op, node.Y})
 		left, chained := node.X.Cmd.(*syntax.BinaryCmd)
 		if !chained || isPipe(left) != isPipe(node) || len(node.X.Redirs) > 0 {
-			statements = append(statements, node.X)
-			slices.Reverse(statements)
-			return statements
+			chain = append(chain, link{statement: node.X})
+			slices.Reverse(chain)
+			return chain
 		}
 		node = left
 	}
 }
 
 func (w *walker) chain(node *syntax.BinaryCmd) {
-	statements := links(node)
+	chain := links(node)
 	if !isPipe(node) {
-		w.statements(statements)
+		w.andOr(chain)
 		return
 	}
 	w.subshell(func() {
 		w.pipeline = w.spanOf(node)
-		last := len(statements) - 1
-		for _, stage := range statements[:last] {
-			w.stdin = w.capture(func() { w.statement(stage) })
+		last := len(chain) - 1
+		for _, stage := range chain[:last] {
+			w.stdin = w.capture(func() { w.statement(stage.statement) })
 		}
-		w.statement(statements[last])
+		w.statement(chain[last].statement)
 	})
 }
 
@@ -241,7 +248,7 @@ func (w *walker) loop(node *syntax.ForClause) {
 	}
 	values := w.expandAll(over.Items)
 	if !over.InPos.IsValid() {
-		values = w.variables.values[positional]
+		values = w.lookup(positional)
 	}
 	walked := 0
 	for ; walked < len(values) && w.budget > w.reserve; walked++ {
@@ -259,22 +266,20 @@ func (w *walker) define(node *syntax.FuncDecl) {
 		w.statement(node.Body)
 		return
 	}
-	if w.functions == nil {
-		w.functions = map[string]*function{}
-	}
-	w.functions[node.Name.Value] = &function{body: node.Body, script: w.script}
+	w.variables.bind(functionName(node.Name.Value), []binding{{function: &function{body: node.Body, script: w.script, process: w.process}}})
 }
 
 func (w *walker) callFunction(f *function, arguments []Word) {
 	if f.running {
 		return
 	}
-	script, pipeline, outer := w.script, w.pipeline, w.variables.values[positional]
+	outer := w.scope
 	f.running, w.script, w.pipeline = true, f.script, source.Span{}
+	w.locals = []change{{positional, w.variables.ways(positional)}}
 	w.variables.set(positional, arguments)
 	w.statement(f.body)
-	w.variables.set(positional, outer)
-	f.running, w.script, w.pipeline = false, script, pipeline
+	w.variables.restore(w.locals)
+	f.running, w.script, w.pipeline, w.locals = false, outer.script, outer.pipeline, outer.locals
 }
 
 // call runs a simple command. Its words are expanded before its assignments
@@ -293,14 +298,31 @@ func (w *walker) call(node *syntax.CallExpr, words []Word, inputs []*Command) *C
 		passing := slices.Clone(w.variables.log[mark:])
 		defer func() {
 			w.env = env
-			for _, change := range slices.Backward(passing) {
-				w.variables.set(change.name, change.old)
-			}
+			w.variables.restore(passing)
 		}()
 	}
-	if f := w.functions[words[0].Text]; f != nil {
-		w.callFunction(f, words[1:])
-		return nil
+	if words[0].Written == words[0].Text {
+		w.runAlias(words[0].Text, words[1:])
 	}
-	return w.run(words, inputs)
+	if f := w.variables.get(functionName(words[0].Text)).function; f != nil {
+		// Another shell has the function only if it was exported.
+		if w.callFunction(f, words[1:]); f.process == w.process {
+			return nil
+		}
+	}
+	command := w.run(words, inputs)
+	if len(words) > 1 && w.mayVanish(node.Args[0], words[0]) {
+		w.run(words[1:], inputs)
+	}
+	return command
+}
+
+// mayVanish reports whether a command's first word, such as $DRY_RUN or
+// ${DRY:+echo}, may be nothing at all, which would make the next the program.
+func (w *walker) mayVanish(node *syntax.Word, first Word) bool {
+	parameter, ok := node.Parts[0].(*syntax.ParamExp)
+	if !ok || len(node.Parts) > 1 || parameter.Param == nil || w.lookup(parameter.Param.Value) != nil {
+		return false
+	}
+	return alternates(parameter) || programName(first) == "$"+parameter.Param.Value
 }
