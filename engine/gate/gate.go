@@ -56,9 +56,11 @@ type judgement struct {
 	rules   map[*rules.Set][]*rules.Rule
 	scripts map[*rules.Rule]scriptResult
 	reals   map[string]string // where each path leads
-	guards  map[*rules.Set][]*rules.Rule
-	listed  int // files that wildcards have named
+	listed  int               // files that wildcards have named
 	hits    []Hit
+
+	fileGuards    map[*rules.Set][]*rules.Rule
+	commandGuards map[bool][]*rules.Rule // by whether the project's own rules are guarded
 }
 
 type scriptResult struct {

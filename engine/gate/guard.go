@@ -63,18 +63,17 @@ func (j *judgement) guard(set *rules.Set, s *subject) {
 	}
 	switch {
 	case s.path == "" && s.command != nil && s.command.Names[0] == "kelpie":
-		looseners := personalLooseners()
-		if whole {
-			looseners = append(looseners, projectLooseners()...)
+		if j.commandGuards[whole] == nil {
+			remember(&j.commandGuards, whole, []*rules.Rule{commandGuard(whole)})
 		}
-		if hits := j.matching([]*rules.Rule{commandGuard(looseners)}, s); hits != nil && !j.commandOnlyAdds(set, s.command) {
+		if hits := j.matching(j.commandGuards[whole], s); hits != nil && !j.commandOnlyAdds(set, s.command) {
 			j.hits = append(j.hits, hits...)
 		}
 	case s.path != "" && s.access != shell.Read && s.access != shell.MakeFolder && (whole || isPersonal(set, s.path)):
-		if j.guards[set] == nil {
-			remember(&j.guards, set, []*rules.Rule{ruleGuard(set, j.home.Top), hookGuard(j.home.Top)})
+		if j.fileGuards[set] == nil {
+			remember(&j.fileGuards, set, []*rules.Rule{ruleGuard(set, j.home.Top), hookGuard(j.home.Top)})
 		}
-		if hits := j.matching(j.guards[set], s); hits != nil && !writeOnlyAdds(set, s) {
+		if hits := j.matching(j.fileGuards[set], s); hits != nil && !writeOnlyAdds(set, s) {
 			j.hits = append(j.hits, hits...)
 		}
 	}
@@ -91,7 +90,11 @@ func guardRule(id, message string) *rules.Rule {
 	}
 }
 
-func commandGuard(looseners [][]string) *rules.Rule {
+func commandGuard(whole bool) *rules.Rule {
+	looseners := personalLooseners()
+	if whole {
+		looseners = append(looseners, projectLooseners()...)
+	}
 	rule := guardRule("kelpie-guard-commands", "This command loosens what kelpie enforces.")
 	rule.Command = &rules.Command{}
 	for _, forms := range looseners {

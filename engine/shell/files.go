@@ -136,11 +136,9 @@ func (w *walker) touch(name Word, file File) bool {
 	if w.dir == "" || name.Text == "" || name.Text == "-" || isDevice(name.Text) || !w.spend(subjectCost+len(w.dir)) {
 		return false
 	}
-	if len(w.line.Files) == maxFiles { // its programs are still followed
-		w.giveUp(errTooManyFiles)
+	if file.Path, file.Glob = w.resolve(name.Text), name.glob; !w.reach(file.Path) {
 		return false
 	}
-	file.Path, file.Glob = w.resolve(name.Text), name.glob
 	w.line.Files = append(w.line.Files, file)
 	return true
 }
@@ -148,7 +146,21 @@ func (w *walker) touch(name Word, file File) bool {
 // maxFiles bounds the system calls that one line can cost.
 const maxFiles = 20_000
 
-var errTooManyFiles = errors.New("it names over 20,000 files")
+var errTooManyFiles = errors.New("it names over 20,000 files and folders, or very deep ones")
+
+// reach counts a path against maxFiles, past which only programs are followed.
+// Links and rules are looked for at each level of a path, and each look-up
+// walks the levels above, so a deep one counts as many.
+func (w *walker) reach(path string) bool {
+	levels := min(strings.Count(path, string(filepath.Separator)), maxFiles)
+	reached := w.reached + 1 + levels*levels/32
+	if reached > maxFiles {
+		w.giveUp(errTooManyFiles)
+		return false
+	}
+	w.reached = reached
+	return true
+}
 
 func isDevice(name string) bool {
 	device, found := strings.CutPrefix(name, "/dev/")
@@ -169,10 +181,10 @@ func (w *walker) resolve(name string) string {
 // enter changes folder. One that is unknown is taken for the present one,
 // which is most often in the same project.
 func (w *walker) enter(name Word) {
-	if w.dir == "" || name.Unknown || !w.spend(folderCost+len(w.dir)) {
+	if w.dir == "" || name.Unknown || !w.spend(len(w.dir)) {
 		return
 	}
-	if dir := filepath.Clean(w.resolve(name.Text)); len(dir) <= maxFolder {
+	if dir := filepath.Clean(w.resolve(name.Text)); len(dir) <= maxFolder && w.reach(dir) {
 		w.previousDir, w.dir = w.dir, dir
 	}
 }

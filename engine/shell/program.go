@@ -126,10 +126,16 @@ func find(table []program, name string) (*program, []string) {
 
 // entryFor returns the word of list that has name among its spellings.
 func entryFor(list, name string) string {
-	if name == "" || !strings.Contains(list, name) {
-		return ""
-	}
-	for entry := range strings.FieldsSeq(list) {
+	for from := 0; name != ""; {
+		at := strings.Index(list[from:], name)
+		if at < 0 {
+			break
+		}
+		at += from
+		if from = at + len(name); at > 0 && list[at-1] != ' ' && list[at-1] != ',' || from < len(list) && isLetter(list[from]) {
+			continue
+		}
+		entry, _, _ := strings.Cut(list[strings.LastIndexByte(list[:at], ' ')+1:], " ")
 		for spelling := range strings.SplitSeq(spellings(entry), ",") {
 			if spelling == name {
 				return entry

@@ -13,7 +13,7 @@ import (
 // run records a program, and follows it into whatever it would run in turn.
 // inputs are the commands that were substituted into its words.
 func (w *walker) run(words []Word, inputs []*Command) *Command {
-	cost := subjectCost + len(inputs) + len(w.stdin.writers)
+	cost := subjectCost + len(w.env) + len(inputs) + len(w.stdin.writers)
 	for _, word := range words {
 		cost += len(word.Text) + wordCost
 	}

@@ -87,6 +87,8 @@ func TestWhatIsLeftUnreadIsSaid(t *testing.T) {
 		{"brackets", strings.Repeat("( ", 100_000) + "halt", "nested too deep"},
 		{"substitutions", strings.Repeat(`"$(`, 300_000), "nested too deep"},
 		{"many files", "rm" + strings.Repeat(" a", maxFiles+1), "over 20,000 files"},
+		{"deep file", "rm " + strings.Repeat("a/", 1000), "very deep ones"},
+		{"deep folders", strings.Repeat("(cd "+strings.Repeat("a/", 400)+");", 10), "very deep ones"},
 		{"doubling variable", "a=x;" + strings.Repeat("a=$a$a;", 100) + "halt", "expand too far"},
 		{"doubling branches", strings.Repeat("a && x+=y; b && x+=z; ", 100) + "c $x", "over 64 sets of values"},
 		{"doubling functions", doubling.String() + "f0; halt", "expand too far"},

@@ -170,7 +170,7 @@ func (w *walker) declare(node *syntax.DeclClause) {
 }
 
 func (w *walker) export(setting string) {
-	if setting != "" && w.spend(len(w.env)) {
+	if setting != "" && w.spend(wordCost*len(w.env)) {
 		w.env = append(slices.Clip(w.env), setting)
 	}
 }

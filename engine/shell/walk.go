@@ -18,8 +18,7 @@ const (
 	budgetPerByte = 32
 	statementCost = 24
 	wordCost      = 24
-	subjectCost   = 128  // of a program or a file, on which every rule will be tried
-	folderCost    = 1024 // of entering one, whose rules will be looked for
+	subjectCost   = 128 // of a program or a file, on which every rule will be tried
 )
 
 // A walker follows a script as a shell would, and records what it meets.
@@ -32,6 +31,7 @@ type walker struct {
 	written map[string]string
 
 	maxDepth int
+	reached  int // of maxFiles
 	// Loops are unrolled only while the budget is above the reserve.
 	budget, reserve int
 }
