@@ -1,12 +1,12 @@
 package gate
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"kelpie/engine/toolcall"
+	"kelpie/rules"
 )
 
 // ParseCall reads a call as a tool rule's test writes it: a tool, then a path
@@ -14,11 +14,11 @@ import (
 func ParseCall(text, dir string) toolcall.Call {
 	name, rest, _ := strings.Cut(strings.TrimSpace(text), " ")
 	call := toolcall.Call{Tool: toolcall.Tool(name), Name: name, Dir: dir}
-	path := filepath.FromSlash(rest)
-	if below, inHome := strings.CutPrefix(rest, "~/"); inHome {
-		home, _ := os.UserHomeDir()
-		path = filepath.Join(home, below)
-	} else if !filepath.IsAbs(path) {
+	if name == writeVerb {
+		call.Tool = toolcall.Edit
+	}
+	path := filepath.FromSlash(rules.ExpandHome(rest))
+	if !filepath.IsAbs(path) {
 		path = dir + string(filepath.Separator) + path
 	}
 	known := []toolcall.Tool{toolcall.Read, toolcall.Search, toolcall.Fetch, toolcall.Agent}

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -100,13 +101,18 @@ func leading(words rules.Phrase, operands []shell.Operand) int {
 }
 
 func isOperand(word rules.Globs, operand shell.Operand) bool {
-	return word.Match(operand.Text) || slices.ContainsFunc(operand.Aliases, word.Match) ||
-		isPlace(operand.Written) && word.Match(strings.ReplaceAll(operand.Written, `"`, ""))
+	return namesPath(word, operand.Text) || slices.ContainsFunc(operand.Aliases, word.Match) ||
+		isPlace(operand.Written) && namesPath(word, strings.Replace(strings.ReplaceAll(operand.Written, `"`, ""), "${HOME}", "$HOME", 1))
+}
+
+// namesPath lets a rule's .git stand for ./.git and .git/ too.
+func namesPath(word rules.Globs, text string) bool {
+	return word.Match(text) || strings.Contains(text, "/") && word.Match(path.Clean(text))
 }
 
 // isPlace reports whether a word starts with what a rule would spell ~ or $HOME.
 func isPlace(written string) bool {
-	return strings.HasPrefix(written, "~") || strings.HasPrefix(strings.TrimPrefix(written, `"`), "$HOME")
+	return strings.HasPrefix(written, "~") || strings.HasPrefix(strings.TrimLeft(written, `"${`), "HOME")
 }
 
 func hasArgs(args rules.Phrase, operands []shell.Operand) bool {

@@ -21,7 +21,7 @@ const (
 	hookFolderFiles     = "{settings.json,hooks.json,config.toml}"
 )
 
-// personalLooseners are the kelpie commands that undo the person's own choices,
+// personalLooseners are the commands that undo the person's own choices,
 // each with the forms of it that do not.
 func personalLooseners() [][]string {
 	return [][]string{
@@ -36,6 +36,8 @@ func personalLooseners() [][]string {
 		{"kelpie task resume"},
 		{"kelpie task scope *"},
 		{"kelpie task scope --clear"},
+		{"claude|codex plugin disable|uninstall|remove kelpie|kelpie@*"},
+		{"claude|codex plugin marketplace remove|rm kelpie"},
 	}
 }
 
@@ -62,7 +64,7 @@ func (j *judgement) guard(set *rules.Set, s *subject) {
 		return
 	}
 	switch {
-	case s.path == "" && s.command != nil && s.command.Names[0] == "kelpie":
+	case s.path == "" && s.command != nil && slices.Contains([]string{"kelpie", "claude", "codex"}, s.command.Names[0]):
 		if j.commandGuards[whole] == nil {
 			remember(&j.commandGuards, whole, []*rules.Rule{commandGuard(whole)})
 		}

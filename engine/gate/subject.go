@@ -149,6 +149,9 @@ func (j *judgement) pathSubject(path string, access shell.Access) *subject {
 	return s
 }
 
+// writeVerb is an edit that leaves a file. No kind of call has this name.
+const writeVerb = "write"
+
 // verbs are the names under which tool rules know an access.
 func verbs(access shell.Access) []string {
 	switch access {
@@ -157,12 +160,14 @@ func verbs(access shell.Access) []string {
 	case shell.Delete:
 		return []string{string(toolcall.Delete), string(toolcall.Edit)}
 	default:
-		return []string{string(toolcall.Edit), "write"}
+		return []string{string(toolcall.Edit), writeVerb}
 	}
 }
 
 func (j *judgement) describe(s *subject) string {
 	switch {
+	case s.path != "" && j.call.Tool == toolcall.MCP:
+		return j.call.Name + " " + rules.Relative(j.home.Top, s.path)
 	case s.path != "":
 		return verbs(s.access)[0] + " " + cmp.Or(rules.Relative(j.home.Top, s.path), ".")
 	case s.command != nil:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"kelpie/engine/toolcall"
 	"kelpie/rules"
 )
 
@@ -18,7 +19,8 @@ func (j *judgement) toolHolds(rule *rules.Rule, s *subject) bool {
 		return false
 	}
 	names := []string{string(j.call.Tool), j.call.Name}
-	if s.path != "" {
+	// Nothing says what an MCP tool does with its path, so it is taken to read what is there.
+	if s.path != "" && (j.call.Tool != toolcall.MCP || exists(s.path)) {
 		names = append(names, verbs(s.access)...)
 	}
 	if tool.Names != nil && !slices.ContainsFunc(names, tool.Names.Match) ||
@@ -94,10 +96,7 @@ func isAbsolute(pattern string) bool {
 func (j *judgement) anchor(pattern, root string) (base, rest string) {
 	fixed, rest := doublestar.SplitPattern(pattern + "/*")
 	rest = strings.TrimSuffix(strings.TrimSuffix(rest, "*"), "/")
-	if tail, inHome := strings.CutPrefix(fixed+"/", "~/"); inHome {
-		home, _ := os.UserHomeDir()
-		fixed = filepath.Join(home, tail)
-	} else if !isAbsolute(pattern) {
+	if fixed = rules.ExpandHome(fixed); !isAbsolute(pattern) {
 		fixed = filepath.Join(root, fixed)
 	}
 	return j.real(filepath.FromSlash(fixed)), rest

@@ -263,22 +263,43 @@ func (r *reading) effect() Effect {
 	}
 }
 
+// anyFile stands for the name of a file that only running would tell.
+const anyFile = "{}"
+
 // takeExec reads the command of find -exec, in which {} is a file below the
 // first operand.
 func (r *reading) takeExec() {
 	var words []Word
-	for len(r.rest) > 0 {
+	for previous := ""; len(r.rest) > 0; {
 		word := r.rest[0]
 		r.rest = r.rest[1:]
-		if word.Text == ";" || word.Text == "+" && len(words) > 0 && strings.HasSuffix(words[len(words)-1].Text, "{}") {
+		if word.Text == ";" || word.Text == "+" && previous == anyFile {
 			break
 		}
-		if word.Text == "{}" && len(r.command.Operands) > 0 && len(r.command.Operands[0].Text) < maxFolder {
-			word.Text, word.Unknown = strings.TrimSuffix(r.command.Operands[0].Text, "/")+"/{}", true
+		if previous = word.Text; word.Text == anyFile && len(r.command.Operands) > 0 && len(r.command.Operands[0].Text) < maxFolder {
+			word = r.found(r.command.Operands[0].Word)
 		}
 		words = append(words, word)
 	}
 	r.arguments = append(r.arguments, argument{roleCommand, words})
+}
+
+// found stands for the files that a search of a folder comes to. They go by
+// the name that find is given, if that is plainly what it selects.
+func (r *reading) found(folder Word) Word {
+	const maxTests = 16
+	name := anyFile
+	if options, operands := r.command.Options, r.command.Operands; len(options)+len(operands) <= maxTests {
+		named := slices.IndexFunc(options, func(option Option) bool { return option.Names[0] == "-name" })
+		qualified := slices.ContainsFunc(options, func(option Option) bool { return hasWord("-not -o -or -path -regex", option.Names[0]) }) ||
+			slices.ContainsFunc(operands, func(operand Operand) bool { return operand.Text == "!" })
+		if named >= 0 && !qualified && len(options[named].Value) < maxFolder {
+			name = options[named].Value
+		}
+	}
+	folder.Text = strings.TrimSuffix(folder.Text, "/") + "/" + name
+	folder.Unknown, folder.glob = true, folder.glob || strings.ContainsAny(name, "*?[")
+	return folder
 }
 
 // withoutCancelled drops each option that a later one negates, and each of the

@@ -43,7 +43,9 @@ func (w *walker) either(n int, branch func(i int)) {
 // union puts the newer values last. It keeps one too many, so that a statement
 // which uses them can tell that some are lost.
 func (w *walker) union(older, newer []binding) []binding {
-	w.spend(wordCost + len(older)*len(newer))
+	for _, b := range newer {
+		w.spend(wordCost + len(older)*(1+len(b.words)))
+	}
 	all := slices.DeleteFunc(slices.Clone(older), func(b binding) bool { return slices.ContainsFunc(newer, b.equal) })
 	all = append(all, newer...)
 	return all[max(0, len(all)-maxWays-1):]

@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,6 +56,11 @@ func (w *walker) builtin(command *Command) bool {
 		w.copyOut(w.stdin)
 	case "pwd":
 		w.print(Word{Text: w.dir + "\n", Unknown: w.dir == ""})
+	case "mktemp": // with no template, it names a new place outside the project
+		if len(arguments) > 1 || len(arguments) == 1 && arguments[0].Text != "-d" {
+			return false
+		}
+		w.print(Word{Text: filepath.Join(os.TempDir(), "tmp."+strconv.Itoa(len(w.line.Commands))) + "\n"})
 	case "which", "command", "type": // the name will do for the path
 		w.print(Word{Text: unknownText + "/" + join(operands).Text + "\n"})
 		return len(operands) == 1

@@ -45,7 +45,7 @@ func (w *walker) expandAll(nodes []*syntax.Word) []Word {
 }
 
 func (w *walker) expand(node *syntax.Word) []Word {
-	if node == nil {
+	if node == nil || !w.spend(wordCost) {
 		return nil
 	}
 	e := expansion{walker: w, split: true}
@@ -63,6 +63,7 @@ func (w *walker) expand(node *syntax.Word) []Word {
 
 // expandWhole gives one value, as in an assignment or a here-document.
 func (w *walker) expandWhole(node *syntax.Word, within quoting) Word {
+	w.spend(wordCost)
 	e := expansion{walker: w, started: true}
 	if node != nil && within == bare {
 		e.parts(e.tilde(node.Parts), within)

@@ -11,7 +11,7 @@ import (
 func (r *reading) marker() string {
 	for _, argument := range r.arguments {
 		if argument.role == roleMarker {
-			return cmp.Or(argument.words[0].Text, "{}")
+			return cmp.Or(argument.words[0].Text, anyFile)
 		}
 	}
 	return ""
@@ -91,7 +91,7 @@ func (w *walker) feedJobs(command *Command, words []Word, marker string) {
 		if left > 0 {
 			return
 		}
-		w.subshell(func() { w.runText(command, w.fillJob(text, job, cmp.Or(marker, "{}"))) })
+		w.subshell(func() { w.runText(command, w.fillJob(text, job, cmp.Or(marker, anyFile))) })
 	}
 }
 

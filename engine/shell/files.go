@@ -194,14 +194,26 @@ const maxFolder = 1024
 
 // copyInto records the files that cp, mv or ln would make of sources.
 func (w *walker) copyInto(target Word, sources []Word, command *Command) {
-	info, err := os.Stat(w.resolve(target.Text))
-	if folder := err == nil && info.IsDir() || len(sources) > 1 || strings.HasSuffix(target.Text, "/"); !folder {
-		w.touch(target, File{Access: Write, Command: command})
-		return
-	}
+	into := len(sources) > 1 || strings.HasSuffix(target.Text, "/") || w.isFolder(target)
 	for _, from := range sources {
-		if w.spend(len(target.Text)) {
-			w.touch(Word{Text: target.Text + "/" + filepath.Base(from.Text), glob: from.glob}, File{Access: Write, Command: command})
+		if !w.spend(subjectCost + len(target.Text)) {
+			return
 		}
+		made := target
+		if into {
+			made = Word{Text: target.Text + "/" + filepath.Base(from.Text), glob: from.glob}
+		}
+		if w.isFolder(from) {
+			made.Text += "/" + anyFile
+		}
+		w.touch(made, File{Access: Write, Command: command})
 	}
+}
+
+func (w *walker) isFolder(name Word) bool {
+	if w.dir == "" {
+		return false
+	}
+	info, err := os.Stat(w.resolve(name.Text))
+	return err == nil && info.IsDir()
 }

@@ -50,6 +50,8 @@ const (
 	feeds
 	// remote programs run their command where the files are not these.
 	remote
+	// hosts programs take HOST:PATH for a file on another machine.
+	hosts
 )
 
 // A role says what an operand or an option's value is.

@@ -110,7 +110,7 @@ func (w *walker) touchArguments(r *reading) {
 	command := r.command
 	var sources, targets []Word
 	for _, argument := range r.arguments {
-		if len(argument.words) == 0 {
+		if len(argument.words) == 0 || r.has(hosts) && argument.role == roleTarget && hasHost(argument.words[0].Text) {
 			continue
 		}
 		word, file := argument.words[0], File{Command: command}
@@ -120,7 +120,7 @@ func (w *walker) touchArguments(r *reading) {
 		case roleTarget:
 			targets = append(targets, word)
 		case roleSweep:
-			word.Text += "/{}"
+			word = r.found(word)
 		case roleKeyed:
 			key, name, _ := strings.Cut(word.Text, "=")
 			word.Text, argument.role = name, map[string]role{"if": roleRead, "of": roleWrite}[key]
@@ -137,6 +137,12 @@ func (w *walker) touchArguments(r *reading) {
 	if len(targets) > 0 {
 		w.copyInto(targets[len(targets)-1], sources, command)
 	}
+}
+
+// hasHost tells HOST:PATH from a local path, which may start with a drive's letter.
+func hasHost(name string) bool {
+	first, _, _ := strings.Cut(name, "/")
+	return strings.IndexByte(first, ':') > 1
 }
 
 func accessOf(r role) (access Access, guessed, touches bool) {

@@ -91,6 +91,7 @@ func TestWhatIsLeftUnreadIsSaid(t *testing.T) {
 		{"deep folders", strings.Repeat("(cd "+strings.Repeat("a/", 400)+");", 10), "very deep ones"},
 		{"doubling variable", "a=x;" + strings.Repeat("a=$a$a;", 100) + "halt", "expand too far"},
 		{"doubling branches", strings.Repeat("a && x+=y; b && x+=z; ", 100) + "c $x", "over 64 sets of values"},
+		{"long function", "f() { local" + strings.Repeat(" a", 10_000) + "; };" + strings.Repeat("f;", 10_000) + "halt", "expand too far"},
 		{"doubling functions", doubling.String() + "f0; halt", "expand too far"},
 	} {
 		line := parseLine(test.text)

@@ -58,8 +58,15 @@ var filePrograms = []program{
 	{names: "shred", options: "-n,--iterations= -s,--size=", operands: "delete"},
 	{names: "cp", options: "-t,--target-directory=target -S,--suffix= -r,-R,--recursive -f,--force -a,--archive", operands: "read target"},
 	{names: "install", options: "-t,--target-directory=target -d,--directory:make -m,--mode= -o,--owner= -g,--group=", operands: "read target"},
-	{names: "rsync", options: "-e,--rsh= -f,--filter= --exclude= --include= --exclude-from= --files-from= -n,--dry-run", operands: "read target"},
-	{names: "scp", options: "-P= -i= -o= -F= -J=", operands: "read target"},
+	{
+		names: "rsync", operands: "read target", traits: hosts,
+		options: "-e,--rsh= -f,--filter= --exclude= --include= --exclude-from= --files-from= -n,--dry-run",
+	},
+	{names: "tar", options: "--exclude=", operands: "guess"},
+	{names: "zip", options: "-x,--exclude=", operands: "guess"},
+	{names: "unzip", options: "-d=make", operands: "read data"},
+	{names: "ssh-add ssh-keygen"}, // they show no private key
+	{names: "scp", options: "-P= -i= -o= -F= -J=", operands: "read target", traits: hosts},
 	{names: "mv", options: "-t,--target-directory=target -S,--suffix= -f,--force", operands: "delete target"},
 	{names: "ln", options: "-t,--target-directory=target -s,--symbolic -f,--force", operands: "data target"},
 	{names: "patch", options: "-p,--strip= -i,--input=read -o,--output=write -d,--directory=dir", operands: "write read"},

@@ -132,7 +132,7 @@ func item(list []Word, index int) []Word {
 
 // assign sets a variable and returns the setting as NAME=value.
 func (w *walker) assign(node *syntax.Assign) string {
-	if node.Name == nil || node.Index != nil {
+	if !w.spend(wordCost) || node.Name == nil || node.Index != nil {
 		w.substitutions(node)
 		return ""
 	}

@@ -3,8 +3,8 @@ package agent
 import (
 	"cmp"
 	"errors"
-	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -25,7 +25,8 @@ type use struct {
 	made   bool         // the agent reports that the file is new
 }
 
-func kindOf(name string) toolcall.Tool {
+// KindOf returns the kind of a tool that an agent has named.
+func KindOf(name string) toolcall.Tool {
 	if strings.HasPrefix(name, "mcp__") {
 		return toolcall.MCP
 	}
@@ -52,7 +53,7 @@ func mcpName(server, tool string) string { return "mcp__" + server + "__" + tool
 
 // call translates a use made in dir. Its error continues "the payload".
 func (u *use) call(dir string) (toolcall.Call, error) {
-	call := toolcall.Call{ID: u.id, Tool: kindOf(u.name), Name: u.name, Dir: dir}
+	call := toolcall.Call{ID: u.id, Tool: KindOf(u.name), Name: u.name, Dir: dir}
 	args := object(u.input.Map())
 	path := strings.TrimPrefix(args.text("file_path", "filePath", "notebook_path", "path"), u.pathPrefix)
 	switch call.Tool {
@@ -78,13 +79,18 @@ func (u *use) call(dir string) (toolcall.Call, error) {
 		if len(call.Writes) == 0 {
 			return call, errors.New("names no file")
 		}
-	case toolcall.Read, toolcall.Search:
+	case toolcall.Read, toolcall.Search, toolcall.MCP:
 		if path = cmp.Or(path, args.text("dir_path")); path != "" {
-			call.Reads = []string{absolute(dir, path)}
+			dir = absolute(dir, path)
+			call.Reads = []string{dir}
 		}
-		if call.Tool == toolcall.Read {
-			for _, path := range args["include"].Array() {
-				call.Reads = append(call.Reads, absolute(dir, path.Str))
+		if call.Tool == toolcall.MCP {
+			break
+		}
+		// These narrow a search, or a reading of many files, to some names.
+		for _, name := range slices.Concat(args["include"].Array(), args["glob"].Array()) {
+			if !strings.HasPrefix(name.Str, "!") {
+				call.Reads = append(call.Reads, absolute(dir, name.Str))
 			}
 		}
 	default:
@@ -97,7 +103,7 @@ func (u *use) call(dir string) (toolcall.Call, error) {
 
 // write describes a call that touches one file.
 func (u *use) write(path string, args object) toolcall.Write {
-	write := toolcall.Write{Path: path, Deleted: kindOf(u.name) == toolcall.Delete}
+	write := toolcall.Write{Path: path, Deleted: KindOf(u.name) == toolcall.Delete}
 	if !write.Deleted {
 		write.Apply = func(present []byte) ([]byte, bool) { return applyEdit(args, present) }
 	}
@@ -111,12 +117,7 @@ func (u *use) write(path string, args object) toolcall.Write {
 // absolute resolves a path as the agents do. It follows no link, since a rule
 // may name either end of one.
 func absolute(dir, path string) string {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		if home, err := os.UserHomeDir(); err == nil {
-			return filepath.Join(home, rest)
-		}
-	}
-	if filepath.IsAbs(path) {
+	if path = rules.ExpandHome(path); filepath.IsAbs(path) {
 		return path
 	}
 	return dir + string(filepath.Separator) + filepath.FromSlash(strings.TrimPrefix(path, "./"))

@@ -21,7 +21,7 @@ func (e *Event) decodeClaude(fields object) use {
 		e.Moment = BeforeTool
 	case "PostToolUse":
 		e.Moment = AfterTool
-		if response := fields["tool_response"]; kindOf(used.name) == toolcall.Edit && response.IsObject() {
+		if response := fields["tool_response"]; KindOf(used.name) == toolcall.Edit && response.IsObject() {
 			used.before, used.made = claudeOriginal(response.Map())
 		}
 	case "PostToolUseFailure":

@@ -25,7 +25,7 @@ func (e *Event) decodeOpenCode(fields object) use {
 	}
 	// An MCP tool is named server_tool, and either part may hold underscores.
 	for _, server := range fields["mcp_servers"].Array() {
-		if tool, ok := strings.CutPrefix(used.name, server.Str+"_"); ok && kindOf(used.name) == toolcall.Other {
+		if tool, ok := strings.CutPrefix(used.name, server.Str+"_"); ok && KindOf(used.name) == toolcall.Other {
 			used.name = mcpName(server.Str, tool)
 		}
 	}

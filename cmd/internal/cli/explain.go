@@ -8,9 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"kelpie/cmd/internal/agent"
 	"kelpie/engine"
 	"kelpie/engine/finding"
 	"kelpie/engine/gate"
+	"kelpie/engine/toolcall"
 	"kelpie/rules"
 )
 
@@ -37,9 +39,13 @@ func (a *app) explainCommand() *cobra.Command {
 				}
 				text = string(file.Text)
 			}
+			call, err := callOf(tool, text, a.dir)
+			if err != nil {
+				return err
+			}
 			ctx, stop := interruptible(command.Context())
 			defer stop()
-			verdict := e.Gate(ctx, gate.ParseCall(tool+" "+text, a.dir))
+			verdict := e.Gate(ctx, call)
 			a.printVerdict(&verdict)
 			if err := a.announce(verdict.Notices); err != nil || verdict.Action < rules.Ask {
 				return err
@@ -50,6 +56,19 @@ func (a *app) explainCommand() *cobra.Command {
 	command.Flags().StringVar(&tool, "tool", "shell", "judge a call of this `TOOL`, such as edit, delete, read or mcp__server__tool")
 	command.Flags().BoolVar(&trust, "trust", false, "run the rules' scripts without recorded consent")
 	return command
+}
+
+// callOf takes a tool by kelpie's name for it or by an agent's.
+func callOf(tool, text, dir string) (toolcall.Call, error) {
+	kind := tool
+	if known := agent.KindOf(tool); known != toolcall.Other {
+		kind = string(known)
+	}
+	call := gate.ParseCall(kind+" "+text, dir)
+	if call.Name = tool; call.Tool == toolcall.Other && text != "" {
+		return call, fmt.Errorf("tool %q takes no path that kelpie knows of; use edit, write, delete, read or search", tool)
+	}
+	return call, nil
 }
 
 // printVerdict lists what the call does, each with the rules that it meets,

@@ -42,6 +42,16 @@ func findHandler(d *document, event, text string) (found, bool) {
 	return found{}, false
 }
 
+// ownCommands returns what install has written for each of the agent's events, or "".
+func ownCommands(d *document, t *target) []string {
+	commands := make([]string, len(t.hooks))
+	for i, point := range t.hooks {
+		hook, _ := findHandler(d, point.event, signature(t.name))
+		commands[i] = commandOf(hook.handler)
+	}
+	return commands
+}
+
 // addHooks wires each event. A handler that has the right command is left as it
 // is, and a stale one keeps its place, since Codex's approval hangs on both.
 func addHooks(d *document, t *target, l launcher, empties *empties) error {

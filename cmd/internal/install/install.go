@@ -17,9 +17,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
-
-	"github.com/aymanbagabas/go-udiff"
 
 	"kelpie/cmd/internal/agent"
 	"kelpie/cmd/internal/skills"
@@ -75,6 +72,9 @@ func Run(options Options, out io.Writer) error {
 	if err != nil && options.Project == "" {
 		return fmt.Errorf("cannot find the agents' settings: %w", err)
 	}
+	if sameFile(options.Project, home) {
+		return errors.New("a project's settings in your home folder would be your user-wide ones; leave out --project, or run this in a project")
+	}
 	in := installer{Options: options, scope: scope{home, options.Project}, empties: loadEmpties(), out: out, visited: map[string]bool{}}
 	if in.launcher, err = in.scope.launcher(); err != nil {
 		return err
@@ -126,6 +126,9 @@ func (in *installer) agent(t *target) error {
 	if step := in.approval(t); step != "" && wired && !in.Remove {
 		fmt.Fprintf(in.out, "%s: %s\n", t.name, step)
 	}
+	if wiring, _ := in.wiring(t); wiring.Problem != nil && !in.Remove && !in.DryRun {
+		fmt.Fprintf(in.out, "%s: %v\n", t.name, wiring.Problem)
+	}
 	return nil
 }
 
@@ -146,6 +149,9 @@ func (in *installer) settings(t *target, path string) error {
 	d, err := parseDocument(source.New(path, old), t.comments)
 	if err != nil {
 		return err
+	}
+	if before := ownCommands(d, t); in.DryRun {
+		defer func() { in.showHooks(t, before, ownCommands(d, t)) }()
 	}
 	if !in.Remove {
 		if old != nil && saysNothing(d, t) {
@@ -242,16 +248,20 @@ func (in *installer) change(t *target, path string, old, text []byte) error {
 	}
 	in.changes++
 	fmt.Fprintf(in.out, "%s: %s %s\n", t.name, done, path)
-	if in.DryRun && filepath.Ext(path) == ".json" {
-		fmt.Fprint(in.out, diff(path, string(old), string(text)))
-	}
 	return nil
 }
 
-// diff shows no context, since settings may hold keys.
-func diff(path, old, text string) string {
-	unified, _ := udiff.ToUnified(path, path, old, udiff.Lines(old, text), 0) // the edits are udiff's own
-	return strings.ReplaceAll(unified, "\r", "")
+// showHooks tells a dry run's changes. A diff would show the rest of their
+// lines too, and settings may hold keys.
+func (in *installer) showHooks(t *target, before, after []string) {
+	for i, point := range t.hooks {
+		if before[i] != after[i] && before[i] != "" {
+			fmt.Fprintf(in.out, "  - %s: %s\n", point.event, before[i])
+		}
+		if before[i] != after[i] && after[i] != "" {
+			fmt.Fprintf(in.out, "  + %s: %s\n", point.event, after[i])
+		}
+	}
 }
 
 // noteEmptyFolder looks at the nearest folder that exists, at or above folder.

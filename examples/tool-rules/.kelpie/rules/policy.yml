@@ -1,5 +1,5 @@
 id: no-lock-edits
-tool: {name: edit, paths: uv.lock}
+tool: {name: edit, paths: uv.lock, outside: false}
 message: uv writes the lock file.
 prompt: Change pyproject.toml, then run `uv lock`.
 ---

@@ -1,5 +1,5 @@
 id: no-lock-edits
-valid: [read uv.lock, shell uv lock]
+valid: [read uv.lock, shell uv lock, shell cp uv.lock /var/backups/uv.lock]
 invalid: [edit uv.lock, delete api/uv.lock, shell sed -i s/1.2/1.3/ uv.lock]
 ---
 id: ask-before-migrations

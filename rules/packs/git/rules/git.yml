@@ -43,7 +43,7 @@ command:
   program: git
   subcommand: push
   any:
-    - args: ['{,*:,*:refs/heads/}{main,master}']
+    - args: ['{,*:}{,refs/heads/}{main,master}']
     - branches: [main, master]
   except: {flags: --dry-run}
 action: ask
@@ -54,8 +54,8 @@ id: git-no-interactive
 command:
   any: [git rebase --interactive, git add|commit|checkout|restore|reset|stash --patch]
   except:
-    - env: GIT_SEQUENCE_EDITOR=*
-    - flags: -c=sequence.editor=*
+    - env: [GIT_SEQUENCE_EDITOR=*, GIT_EDITOR=*]
+    - flags: [-c=sequence.editor=*, -c=core.editor=*]
     - pipedFrom: printf|echo|yes
     - git stash show|list
 message: This waits for a person at a terminal.

@@ -8,7 +8,7 @@ invalid: [git commit -nm wip, git push --no-verify, HUSKY=0 git commit, SKIP=ruf
 ---
 id: git-ask-before-discard
 valid: [git reset --soft HEAD~1, git clean -fdn, git restore src/a.py, git restore --staged ., git checkout main, git stash pop]
-invalid: [git reset --hard, git clean -fdx, git checkout -- ., git restore ., git restore -SW ., git checkout -f main, git stash clear]
+invalid: [git reset --hard, git clean -fdx, git checkout -- ., git checkout ./, git restore ., git restore -SW ., git checkout -f main, git stash clear]
 ---
 id: git-ask-before-deleting-branches
 valid: [git branch -d topic, 'git push origin HEAD:topic']
@@ -16,8 +16,8 @@ invalid: [git branch -D topic, git push origin --delete topic, 'git push origin 
 ---
 id: git-ask-before-pushing-main
 valid: [git push origin fix/main-menu, 'git push origin main:backup', git switch -c fix && git push]
-invalid: [git push origin main, 'git push origin HEAD:refs/heads/master', git switch main && git push]
+invalid: [git push origin main, git push origin refs/heads/main, 'git push origin HEAD:refs/heads/master', git switch main && git push]
 ---
 id: git-no-interactive
-valid: [GIT_SEQUENCE_EDITOR=true git rebase -i --autosquash main, git stash show -p, git log -p, yes | git add -p]
+valid: [GIT_SEQUENCE_EDITOR=true git rebase -i --autosquash main, GIT_EDITOR=true git rebase -i main, git stash show -p, git log -p, yes | git add -p]
 invalid: [git rebase -i HEAD~3, git add -p]

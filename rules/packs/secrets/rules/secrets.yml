@@ -22,8 +22,10 @@ id: secrets-ask-before-printing
 command:
   - {program: env|printenv, except: {args: '*'}}
   - {program: printenv, args: '*{TOKEN,SECRET,PASSWORD,_KEY}*'}
-  - {program: echo|printf, args: '*$*{_TOKEN,_SECRET,_PASSWORD,_API_KEY,_ACCESS_KEY}'}
-  - gh auth token
+  - program: echo|printf
+    args: '*$*{_TOKEN,_SECRET,_PASSWORD,_API_KEY,_ACCESS_KEY}'
+    except: {glob: '*|*--{password-stdin,with-token}*'}
+  - {program: gh, subcommand: auth token, except: {glob: '*{=,=",Bearer ,token }$(gh auth token)*'}}
 action: ask
 message: This can print credentials into the conversation.
 prompt: Print only the variable that you need, or test that a secret is set with `test -n "$NAME"`.

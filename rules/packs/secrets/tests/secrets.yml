@@ -3,12 +3,13 @@ valid: [read .env.example, read src/env.ts, shell cp .env.example .env, shell so
 invalid: [read .env, read web/.env.local, shell grep KEY .env]
 ---
 id: secrets-no-credential-files
-valid: [read ~/.ssh/id_ed25519.pub, read ~/.aws/config, read .npmrc, shell ssh -i ~/.ssh/deploy host]
+valid: [read ~/.ssh/id_ed25519.pub, read ~/.aws/config, read .npmrc, shell ssh -i ~/.ssh/deploy host, shell ssh-add ~/.ssh/deploy]
 invalid: [read ~/.ssh/id_ed25519, shell cat ~/.aws/credentials, read ~/.npmrc]
 ---
 id: secrets-ask-before-printing
-valid: [env X=1 make, printenv PATH, test -n "$GITHUB_TOKEN", echo "set GITHUB_TOKEN", gh auth status]
-invalid: [env | sort, printenv OPENAI_API_KEY, echo "token $GITHUB_TOKEN", gh auth token]
+valid: [env X=1 make, printenv PATH, test -n "$GITHUB_TOKEN", echo "set GITHUB_TOKEN", gh auth status,
+  echo "$GITHUB_TOKEN" | docker login --password-stdin, GH_TOKEN=$(gh auth token) make]
+invalid: [env | sort, printenv OPENAI_API_KEY, echo "token $GITHUB_TOKEN", gh auth token, echo $(gh auth token)]
 ---
 id: secrets-no-staging
 valid: [git add .env.example, git add keys/id_rsa.pub]

@@ -2,8 +2,8 @@ id: shell-no-sweeping-delete
 command:
   program: rm
   flags: --recursive
-  args: [/, '/\*', '{~,$HOME}{,/,/\*}', '..{,/}', '.git{,/}', '/{bin,etc,home,opt,usr,var,Users}{,/}',
-    '{?:,/?}{,/,/\*}', '{?:,/?}/{Users,Windows}{,/}']
+  args: ['{/,~,$HOME,..,../..,.git}', '{,~,$HOME,..}/\*', '/{bin,etc,home,opt,usr,var,Users}{,/\*}',
+    '{?:,/?}{,/\*,/Users,/Windows}']
 message: This would delete far more than the work at hand.
 prompt: Name the folders that you mean to remove.
 ---
@@ -13,7 +13,11 @@ message: This overwrites a disk.
 prompt: Leave disks to the person. Say which command you need them to run.
 ---
 id: shell-no-pipe-to-shell
-command: {program: sh|bash|zsh|dash|eval|source, pipedFrom: curl|wget, except: {args: '*.sh'}}
+command:
+  program: sh|bash|zsh|dash|eval|source
+  pipedFrom: [curl|wget, {program: tee, pipedFrom: curl|wget}]
+  # The download is the script, and not data for another one.
+  any: [{except: {args: '*'}}, {flags: -s}, {subcommand: '$_|-|/dev/stdin|/dev/fd/*'}]
 message: This runs a download that nobody has read.
 prompt: Install it with a package manager, or save the script and read it before you run it.
 ---
