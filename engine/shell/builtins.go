@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,7 +21,7 @@ func (w *walker) builtin(command *Command) bool {
 	case "cd", "pushd", "popd":
 		w.changeFolder(command.Names[0], operands)
 	case "read":
-		w.readLine(operands)
+		w.readLine(command.Options, operands)
 	case "unset", "mapfile":
 		for _, name := range operands {
 			if w.variables.set(name.Text, nil); arguments[0].Text == "-f" {
@@ -71,10 +72,15 @@ func (w *walker) builtin(command *Command) bool {
 }
 
 // readLine gives each variable a field of the next line, and the last the rest.
-func (w *walker) readLine(names []Word) {
-	line, _, known := strings.Cut(w.stdin.rest(), "\n")
-	if known {
-		w.stdin.taken += len(line) + 1
+// With -d, the line ends elsewhere.
+func (w *walker) readLine(options []Option, names []Word) {
+	rest, end := w.stdin.rest(), "\n"
+	if option := slices.IndexFunc(options, func(option Option) bool { return option.Names[0] == "-d" }); option >= 0 {
+		end = cmp.Or(options[option].Value, "\x00")
+	}
+	line, after, known := strings.Cut(rest, end)
+	if known = w.spend(len(line)) && (known || rest != "" && !w.stdin.partial); known {
+		w.stdin.taken += len(rest) - len(after)
 	}
 	for i, name := range names {
 		field := strings.TrimSpace(line)

@@ -12,8 +12,15 @@ import (
 
 // parse reads Bash or, failing that, Zsh. After a syntax error it returns the
 // statements of the lines before it, which a shell would have run by then.
-func parse(text string) ([]*syntax.Stmt, error) {
+func (w *walker) parse(script *Script) ([]*syntax.Stmt, error) {
+	text := w.endComments(script.Text)
 	statements, err := parseAs(syntax.LangBash, text)
+	if mended := endDocument(text, err); mended != text {
+		if statements, err := parseAs(syntax.LangBash, mended); err == nil {
+			script.Text = mended
+			return statements, nil
+		}
+	}
 	if err == nil {
 		return statements, nil
 	}
@@ -24,6 +31,43 @@ func parse(text string) ([]*syntax.Stmt, error) {
 		return statements, nil
 	}
 	return completeLines(statements, text), fmt.Errorf("it is not valid shell: %w", err)
+}
+
+// endComments blanks a backslash at the end of a comment. The parser would join
+// the next line to the command before the comment, which Bash does not.
+func (w *walker) endComments(text string) string {
+	if !strings.Contains(text, "#") || !strings.Contains(text, "\\\n") {
+		return text
+	}
+	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(shallowReader{strings.NewReader(text)}, "")
+	if err != nil {
+		return text
+	}
+	mended := []byte(text)
+	w.visit([]syntax.Node{file}, func(node syntax.Node) bool {
+		if comment, ok := node.(*syntax.Comment); ok && strings.HasSuffix(comment.Text, "\\\n") {
+			if at := int(comment.Hash.Offset()) + len(comment.Text) - 1; at < len(text) && text[at] == '\\' {
+				mended[at] = ' '
+			}
+		}
+		return true
+	})
+	return string(mended)
+}
+
+// endDocument closes a here-document that the parser found open. Bash lets one
+// end at "EOF)" or with the text, and runs the line.
+func endDocument(text string, err error) string {
+	fault, _ := errors.AsType[syntax.ParseError](err)
+	quoted, open := strings.CutPrefix(fault.Text, "unclosed here-document ")
+	if !open {
+		return text
+	}
+	end := "\n" + strings.Trim(quoted, "`")
+	if strings.Contains(text, end+")") {
+		return strings.ReplaceAll(text, end+")", end+"\n)")
+	}
+	return strings.TrimSuffix(text, "\n") + end
 }
 
 func parseAs(dialect syntax.LangVariant, text string) (statements []*syntax.Stmt, err error) {

@@ -60,7 +60,7 @@ func programName(word Word) string {
 			return guess
 		}
 	}
-	if version := strings.IndexAny(name, "@="); version > 0 {
+	if version := strings.IndexAny(name, "@=<>"); version > 0 {
 		name = name[:version]
 	}
 	if extension := filepath.Ext(name); hasWord(".exe .cmd .bat", strings.ToLower(extension)) {
@@ -98,7 +98,7 @@ func (w *walker) follow(r *reading, inputs []*Command) {
 		w.feedJobs(command, nil, "")
 	case r.has(readsScript) && !r.runsNothing():
 		w.runStream(command, w.stdin)
-	case w.isWrittenScript(command.Words[0]):
+	case w.isWrittenScript(command.Words[0], command.Wrapper == nil):
 		w.variables.set(positional, command.Words[1:])
 		w.runStream(command, w.open(command.Words[0]))
 	case !w.builtin(command):
@@ -190,7 +190,7 @@ func (w *walker) runArgument(r *reading, argument argument, inputs []*Command) b
 	case roleSource:
 		w.variables.set(positional, words[1:])
 		w.runStream(command, w.open(words[0]))
-		if words[0].content == nil && words[0].Text != "-" && !r.has(inShell) && !w.isWrittenScript(words[0]) {
+		if words[0].content == nil && words[0].Text != "-" && !r.has(inShell) && !w.isWrittenScript(words[0], true) {
 			w.run(words, inputs) // rules may name the script as a program
 		}
 	default:
@@ -234,11 +234,13 @@ func (w *walker) runStream(command *Command, script *stream) {
 }
 
 // isWrittenScript reports whether the line made a shell script of this name.
-func (w *walker) isWrittenScript(name Word) bool {
+// direct says that a shell starts it, and so would run any file without a #! line.
+func (w *walker) isWrittenScript(name Word, direct bool) bool {
 	if !strings.Contains(name.Text, "/") {
 		return false
 	}
 	text, found := w.written[filepath.Clean(w.resolve(name.Text))]
 	first, _, _ := strings.Cut(text, "\n")
-	return found && w.spend(len(first)) && (strings.HasSuffix(name.Text, ".sh") || fileutil.HasShebang([]byte(first)))
+	return found && w.spend(len(first)) &&
+		(strings.HasSuffix(name.Text, ".sh") || fileutil.HasShebang([]byte(first)) || direct && !strings.HasPrefix(first, "#!"))
 }

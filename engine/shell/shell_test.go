@@ -179,6 +179,8 @@ func FuzzParse(f *testing.F) {
 	for _, seed := range []string{
 		"sudo -u a env -S 'git -C d push' -f", "f() { \"$@\"; }; f find . -exec sh -c 'rm $1' _ {} +", "cat <<-E | sh\n\tx=(a b); ${x[1]:-c}\nE",
 		"printf '%s\\n' {a,b} | xargs -I{} cp -t d {}", "pushd a; for x in $(echo 1); do sed -i -e p $x >& f; done; popd", "echo ${(f)x} `a \\`b\\``",
+		"if a; then x=1; else f() { local y; }; fi; a && x+=2 || alias b=c; b $x # d \\\nf",
+		"git -c alias.a='!parallel b {1} ::: c :::: d' a; read -d '' x <<E; case $x in a) ;; esac\nb",
 	} {
 		f.Add(seed)
 	}

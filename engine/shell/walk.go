@@ -107,7 +107,7 @@ func (w *walker) runScript(script *Script) {
 	if !w.spend(len(script.Text)) {
 		return
 	}
-	statements, err := parse(script.Text)
+	statements, err := w.parse(script)
 	if err != nil {
 		w.giveUp(err)
 	}
