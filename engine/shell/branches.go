@@ -7,9 +7,13 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// maxWays bounds the values that a name can have, and the readings of one
-// statement. Each "test && args+=(x)" doubles them.
-const maxWays = 64
+const (
+	// maxWays bounds the values that a name can have, and the readings of one statement.
+	maxWays = 64
+	// Each "test && list+=(x)" doubles a name's values. Past maxDoubled, what is
+	// added counts as always added.
+	maxDoubled = 8
+)
 
 var errTooManyWays = errors.New("its branches give one command over 64 sets of values")
 
@@ -47,6 +51,9 @@ func (w *walker) union(older, newer []binding) []binding {
 		w.spend(wordCost + len(older)*(1+len(b.words)))
 	}
 	all := slices.DeleteFunc(slices.Clone(older), func(b binding) bool { return slices.ContainsFunc(newer, b.equal) })
+	if len(all)+len(newer) > maxDoubled {
+		all = slices.DeleteFunc(all, func(b binding) bool { return slices.ContainsFunc(newer, b.starts) })
+	}
 	all = append(all, newer...)
 	return all[max(0, len(all)-maxWays-1):]
 }

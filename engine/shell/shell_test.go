@@ -90,7 +90,7 @@ func TestWhatIsLeftUnreadIsSaid(t *testing.T) {
 		{"deep file", "rm " + strings.Repeat("a/", 1000), "very deep ones"},
 		{"deep folders", strings.Repeat("(cd "+strings.Repeat("a/", 400)+");", 10), "very deep ones"},
 		{"doubling variable", "a=x;" + strings.Repeat("a=$a$a;", 100) + "halt", "expand too far"},
-		{"doubling branches", strings.Repeat("a && x+=y; b && x+=z; ", 100) + "c $x", "over 64 sets of values"},
+		{"many values", "for n in {a,b,c,d,e,f,g,h,i}{1,2,3,4,5,6,7,8}; do a && x=$n; done; c $x", "over 64 sets of values"},
 		{"long function", "f() { local" + strings.Repeat(" a", 10_000) + "; };" + strings.Repeat("f;", 10_000) + "halt", "expand too far"},
 		{"doubling functions", doubling.String() + "f0; halt", "expand too far"},
 	} {
@@ -108,6 +108,8 @@ func TestWhatIsLeftUnreadIsSaid(t *testing.T) {
 		"pipeline":      strings.Repeat("a | ", 50_000) + "halt",
 		"loops":         strings.Repeat("for a in 1 2 3 4 5 6 7 8 9; do ", 20) + "ls" + strings.Repeat("; done", 20) + "; halt",
 		"sum":           "echo $((" + strings.Repeat("1+", 100_000) + "$(halt)))| halt",
+		"gathered text": `x=; for n in {a,b,c,d,e,f,g,h,i}{1,2,3,4,5,6,7,8}; do a || x="$x $n"; done; echo $x; halt`,
+		"gathered list": `x=(); for n in {a,b,c,d,e,f,g,h,i}{1,2,3,4,5,6,7,8}; do if a; then x+=($n); fi; done; echo "${x[@]}"; halt`,
 		"range":         "echo {1..1000000000}; halt",
 		"BOM":           "\ufeffhalt",
 	} {

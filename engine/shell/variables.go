@@ -4,6 +4,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -39,6 +40,13 @@ type binding struct {
 
 func (b binding) equal(other binding) bool {
 	return b.function == other.function && (b.words == nil) == (other.words == nil) && slices.Equal(b.words, other.words)
+}
+
+// starts reports whether other is b with words or text added at the end.
+func (b binding) starts(other binding) bool {
+	last := len(b.words) - 1
+	return last >= 0 && last < len(other.words) && slices.Equal(b.words[:last], other.words[:last]) &&
+		strings.HasPrefix(other.words[last].Text, b.words[last].Text)
 }
 
 type change struct {
