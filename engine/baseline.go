@@ -50,7 +50,7 @@ func (e *Engine) Follow(ctx context.Context, dir string, paths []string) map[str
 	return e.baselines.Trail.Follow(ctx, repo, paths, func(deltas []git.Delta) []git.Delta {
 		objects := repo.Objects(ctx, limit)
 		defer objects.Close()
-		return pairUntracked(deltas, objects, limit)
+		return pairMoves(deltas, objects, limit)
 	})
 }
 

@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"kelpie/engine/finding"
@@ -61,7 +60,7 @@ func (e *Engine) Diff(ctx context.Context, selection Selection) (*Diff, error) {
 	d := &Diff{engine: e, selection: selection, merged: map[string]*source.File{}}
 	objects := repo.Objects(ctx, e.Project(root).Settings.Limits.SourceFile)
 	defer objects.Close()
-	deltas = pairUntracked(deltas, objects, e.Project(root).Settings.Limits.SourceFile)
+	deltas = pairMoves(deltas, objects, e.Project(root).Settings.Limits.SourceFile)
 	slices.SortFunc(deltas, func(a, b git.Delta) int { return walk.Compare(walk.Entry{Path: a.Path}, walk.Entry{Path: b.Path}) })
 	var other string
 	if selection.Staged && selection.Since == "" {
@@ -95,11 +94,19 @@ func listDeltas(ctx context.Context, repo *git.Repo, selection Selection) ([]git
 	return repo.Since(ctx, base)
 }
 
-// pairUntracked follows the moves that git cannot, to files that it does not track yet.
-func pairUntracked(deltas []git.Delta, objects *git.Objects, limit int) []git.Delta {
+// newText reads a file as a change leaves it.
+func newText(delta git.Delta, objects *git.Objects, limit int) ([]byte, error) {
+	if delta.New == git.OnDisk {
+		return rules.ReadFile(delta.Path, limit, "limits.sourceFile")
+	}
+	return objects.Blob(delta.New)
+}
+
+// pairMoves follows the moves that git does not: to an untracked file, or of a small one that was edited.
+func pairMoves(deltas []git.Delta, objects *git.Objects, limit int) []git.Delta {
 	var gone, made []track.Text
 	old := map[string]string{}
-	isMade := func(delta git.Delta) bool { return delta.Old == "" && delta.New == git.OnDisk }
+	isMade := func(delta git.Delta) bool { return delta.Old == "" && delta.New != "" }
 	if !slices.ContainsFunc(deltas, isMade) {
 		return deltas
 	}
@@ -112,8 +119,8 @@ func pairUntracked(deltas []git.Delta, objects *git.Objects, limit int) []git.De
 	}
 	for _, delta := range deltas {
 		if gone != nil && isMade(delta) {
-			if file, err := source.Read(delta.Path, limit); err == nil {
-				made = append(made, track.Text{Path: file.Path, Version: state.VersionOf(file.Text), Bytes: file.Text})
+			if text, err := newText(delta, objects, limit); err == nil {
+				made = append(made, track.Text{Path: delta.Path, Version: state.VersionOf(text), Bytes: text})
 			}
 		}
 	}
@@ -140,10 +147,7 @@ func (d *Diff) add(delta git.Delta, objects *git.Objects, other string, selected
 	if !selected || !project.Reads(delta.Path) {
 		return
 	}
-	after, err := objects.Blob(strings.TrimPrefix(delta.New, git.OnDisk))
-	if delta.New == git.OnDisk {
-		after, err = rules.ReadFile(delta.Path, project.Settings.Limits.SourceFile, "limits.sourceFile")
-	}
+	after, err := newText(delta, objects, project.Settings.Limits.SourceFile)
 	before, noBefore := objects.Blob(delta.Old)
 	theirs, noTheirs := objects.At(other, delta.Path)
 	if err = cmp.Or(err, noBefore, noTheirs); err != nil {
