@@ -79,6 +79,11 @@ func (e exclusion) covers(rule *Rule) bool {
 	return rule.Origin.Scope <= e.upTo && (e.only == nil || e.only(rule)) && e.name(id, rule.Tags)
 }
 
+// Blank reports whether no rule, convention or role was written, even a faulty one or one that is off.
+func (s *Set) Blank() bool {
+	return len(s.Rules)+len(s.Inactive)+len(s.Problems)+len(s.Settings.Conventions) == 0 && s.Settings.Roles == Roles{}
+}
+
 // clone returns a set that can be added to without disturbing this one.
 func (s *Set) clone() *Set {
 	next := *s

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -36,7 +37,8 @@ type check struct {
 	failed    bool
 	notices   []finding.Notice
 	shown     int
-	previewed int // fixes in the diff
+	previewed int    // fixes in the diff
+	diffRoot  string // the folder that its paths start from
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -94,6 +96,9 @@ func (c *check) run(ctx context.Context, options engine.Options, paths []string)
 	c.report, err = report.New(c.format, c.stdout, report.Options{Dir: c.dir, Top: top, Color: wantsColor(c.stdout), Version: version})
 	if err != nil {
 		return err
+	}
+	if c.diff {
+		c.diffRoot = commonFolder(c.dir, c.realPaths(append(paths, cmp.Or(c.stdinFilename, "."))))
 	}
 	if c.stdinFilename != "" {
 		c.checkStdin(ctx)
@@ -204,7 +209,10 @@ func (c *check) external(ctx context.Context, projects []*engine.Project, run ex
 
 // missingRules keeps a run with nothing to enforce from looking like a pass.
 func (c *check) missingRules(projects []*engine.Project) (notices []finding.Notice) {
-	if len(projects) > 0 && !slices.ContainsFunc(projects, func(p *engine.Project) bool { return p.Configured || len(p.Rules) > 0 }) {
+	if len(projects) > 0 && c.only == nil && !slices.ContainsFunc(projects, func(p *engine.Project) bool { return !p.Blank() }) {
+		if slices.ContainsFunc(projects, func(p *engine.Project) bool { return p.Configured }) {
+			return []finding.Notice{{Message: "no rules were found; they go in .kelpie/rules, and `kelpie doctor` finds misplaced ones"}}
+		}
 		return []finding.Notice{{Message: errNoRules.Error()}}
 	}
 	for _, id := range c.only {
@@ -242,6 +250,16 @@ func (c *check) show(findings []finding.Finding) {
 	}
 }
 
+// commonFolder returns dir, or the nearest folder above it that holds every path.
+func commonFolder(dir string, paths []string) string {
+	for _, path := range paths {
+		for !rules.Within(dir, path) && dir != filepath.Dir(dir) {
+			dir = filepath.Dir(dir)
+		}
+	}
+	return dir
+}
+
 func (c *check) showDiff(findings []finding.Finding) {
 	fixes := fix.Merge(findings)
 	if len(fixes) == 0 {
@@ -250,7 +268,7 @@ func (c *check) showDiff(findings []finding.Finding) {
 	c.previewed += len(fixes)
 	checked := findings[0].File
 	fixed := fix.Apply(checked, fixes)
-	name := strings.TrimPrefix(finding.OneLine(rules.Relative(c.dir, checked.Path)), "/")
+	name := strings.TrimPrefix(finding.OneLine(rules.Relative(c.diffRoot, checked.Path)), "/")
 	diff := udiff.Unified("a/"+name, "b/"+name, string(checked.Text), string(fixed.Text))
 	if isTerminal(c.stdout) { // anywhere else it must stay a patch that applies
 		diff = finding.Printable(diff)
