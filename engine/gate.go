@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -39,7 +38,6 @@ func (e *Engine) Gate(ctx context.Context, call toolcall.Call) (verdict Verdict)
 	project := e.Project(call.Dir)
 	if !project.Disabled(call.Dir) {
 		verdict.Notify(project.Notices...)
-		verdict.Notify(project.weakenedSafeguards()...)
 	}
 	load := func(dir string) *rules.Set { return e.Project(dir).Set }
 	decision, took := e.decide(ctx, gate.Gate{Load: load}, project, call)
@@ -51,28 +49,6 @@ func (e *Engine) Gate(ctx context.Context, call toolcall.Call) (verdict Verdict)
 	}
 	verdict.settle()
 	return verdict
-}
-
-// weakenedSafeguards names the person's safeguards whose ids the repository has
-// given to milder or other rules. Its rule wins, but not in silence.
-func (p *Project) weakenedSafeguards() (notices []finding.Notice) {
-	for _, off := range p.Inactive {
-		own, winner := off.Rule, off.ShadowedBy
-		if winner == nil || !own.IsSafeguard() || winner.Origin.Own() || winner.Origin.Scope == rules.ScopeLocal {
-			continue
-		}
-		if p.Rule(own.ID) == nil || winner.Action < own.Action || !sameSubjects(winner, own) {
-			reason := errors.New("a rule of your own, whose id this one takes; rename yours to keep both")
-			notices = append(notices, finding.Skipped(winner, reason))
-		}
-	}
-	return notices
-}
-
-// sameSubjects reports whether two rules are known to stop the same calls.
-func sameSubjects(a, b *rules.Rule) bool {
-	subjects := func(rule *rules.Rule) []any { return []any{rule.Command, rule.Tool, rule.Files, rule.Ignores} }
-	return reflect.DeepEqual(subjects(a), subjects(b))
 }
 
 // decide asks a gate, and runs the scripts that it needs.

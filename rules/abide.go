@@ -83,7 +83,7 @@ func (r *reader) abideMatch(node *yaml.Node) *Tool {
 			tool.Command = &Command{}
 		}
 		// Braces, brackets and backslashes are ordinary characters of a shell line.
-		tool.Command.Text = append(tool.Command.Text, Glob{Pattern: literally(pattern, `\[]{}`)})
+		tool.Command.Text = append(tool.Command.Text, Glob{Pattern: escape(pattern, `\[]{}`)})
 	}
 	if !tool.Outside && tool.Names == nil && tool.Command == nil {
 		r.fail(node, "the match has no condition; name a tool or a command")
@@ -101,5 +101,5 @@ func kindOfTool(name string) string {
 	case "read":
 		return "read"
 	}
-	return literally(name, `\[]{}`)
+	return escape(name, `\[]{}`)
 }

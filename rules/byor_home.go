@@ -93,7 +93,7 @@ func (l *layer) byorExclusions(r *reader, node *yaml.Node, of shape) Exclusions 
 func (b byorHome) ignores(root string) (globs Globs) {
 	for _, folder := range b.disabled {
 		if Within(root, folder) {
-			globs = append(globs, Glob{Pattern: literally(Relative(root, folder), globSpecials) + "/**", WithinName: true})
+			globs = append(globs, Glob{Pattern: Literally(Relative(root, folder)) + "/**", WithinName: true})
 		}
 	}
 	return globs

@@ -82,7 +82,7 @@ func (l *layer) byorCheck(r *reader, node *yaml.Node, rule *Rule, ofCommands boo
 	gate := fields.get("gate")
 	rule.Script = &Script{Words: words, Absolute: true, ScansAlone: true, AgentsOnly: gate != nil && !r.flag(gate)}
 	for _, extension := range r.texts(fields.get("extensions")) {
-		rule.Files = append(rule.Files, Glob{Pattern: "*." + literally(strings.TrimPrefix(extension, "."), globSpecials)})
+		rule.Files = append(rule.Files, Glob{Pattern: "*." + Literally(strings.TrimPrefix(extension, "."))})
 	}
 	rule.Ignores = l.byor.ignores(l.root)
 }

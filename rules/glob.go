@@ -69,8 +69,8 @@ type RootedGlobs struct {
 // Match reports whether any of the globs takes in an absolute path.
 func (g RootedGlobs) Match(path string) bool { return g.Globs.Match(Relative(g.Root, path)) }
 
-// literally escapes those of text's characters that are among special, for a glob.
-func literally(text, special string) string {
+// escape puts a backslash before those of text's characters that are among special.
+func escape(text, special string) string {
 	var escaped strings.Builder
 	for _, char := range text {
 		if strings.ContainsRune(special, char) {
@@ -81,7 +81,8 @@ func literally(text, special string) string {
 	return escaped.String()
 }
 
-const globSpecials = `\*?[]{}`
+// Literally returns the glob that matches only text.
+func Literally(text string) string { return escape(text, `\*?[]{}`) }
 
 var globShape = shape{"glob", []string{"glob", "caseInsensitive"}}
 

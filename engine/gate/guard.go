@@ -14,7 +14,9 @@ import (
 // the home folder.
 const (
 	ruleFiles = ".kelpie sgconfig.yml sgconfig.yaml .byor .bully.yml .bully/baseline.json .bully-ignore .ignore abide.yaml"
-	hookFiles = ".claude/settings.json .claude/settings.local.json .codex/hooks.json .codex/config.toml .gemini/settings.json " +
+	// These of them are one person's.
+	localFiles = ".kelpie/local/** .byor/local.yml"
+	hookFiles  = ".claude/settings.json .claude/settings.local.json .codex/hooks.json .codex/config.toml .gemini/settings.json " +
 		".cursor/hooks.json hooks/kelpie.json plugins/kelpie.ts extensions/kelpie.ts"
 	// An agent's folder moves to where one of these says.
 	hookFolderVariables = "CLAUDE_CONFIG_DIR CODEX_HOME"
@@ -30,9 +32,11 @@ func personalLooseners() [][]string {
 		{"kelpie init --linters", "kelpie --dry-run"},
 		{"kelpie uninstall", "kelpie --dry-run"},
 		{"kelpie rule disable"},
-		{"kelpie rule add|exclude --scope=global"},
+		{"kelpie rule add --scope=global|--scope=local"},
+		{"kelpie rule remove|edit|exclude", "kelpie --scope=project"},
+		{"kelpie rule profile apply", "kelpie --scope=project"},
 		{"kelpie rule promote --to=global"},
-		{"kelpie pack add|remove --scope=global"},
+		{"kelpie pack add|remove --scope=global|--scope=local"},
 		{"kelpie task resume"},
 		{"kelpie task scope *"},
 		{"kelpie task scope --clear"},
@@ -82,7 +86,8 @@ func (j *judgement) guard(set *rules.Set, s *subject) {
 }
 
 func isPersonal(set *rules.Set, path string) bool {
-	return !rules.Within(set.Top, path) || rules.Within(rules.ConfigHome(), path) || rules.Within(rules.StateHome(), path)
+	return !rules.Within(set.Top, path) || rules.Within(rules.ConfigHome(), path) || rules.Within(rules.StateHome(), path) ||
+		anywhere(localFiles).Match(rules.Relative(set.Top, path))
 }
 
 func guardRule(id, message string) *rules.Rule {
@@ -147,12 +152,5 @@ func anywhere(names string) (globs rules.Globs) {
 
 // literal makes a glob of an absolute path and a pattern to follow it.
 func literal(path, pattern string) rules.Glob {
-	var escaped strings.Builder
-	for _, char := range filepath.ToSlash(path) {
-		if strings.ContainsRune(`\*?[]{}`, char) {
-			escaped.WriteByte('\\')
-		}
-		escaped.WriteRune(char)
-	}
-	return rules.Glob{Pattern: escaped.String() + pattern, WithinName: true}
+	return rules.Glob{Pattern: rules.Literally(filepath.ToSlash(path)) + pattern, WithinName: true}
 }
