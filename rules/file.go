@@ -81,6 +81,9 @@ func userFolder(variable, fallback, name string) string {
 	return filepath.Join(home, fallback, name)
 }
 
+// MaxPath is the longest path that Linux opens. Looking above each part of a far longer one takes minutes.
+const MaxPath = 4096
+
 // RealPath makes path absolute and follows its links, as far as it exists.
 // Every door names files this way, so one file has one set of rules.
 func RealPath(path string) string {
@@ -91,6 +94,8 @@ func RealPath(path string) string {
 	}
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
+	} else if len(path) > MaxPath {
+		return filepath.Clean(path)
 	}
 	parent, name := filepath.Split(path)
 	if parent = trimSeparator(parent); parent == path {

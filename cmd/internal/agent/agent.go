@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 	"unsafe"
@@ -105,6 +106,10 @@ func (o object) text(keys ...string) string {
 	return ""
 }
 
+var errLongPath = errors.New("it names a path of over 4,096 bytes")
+
+func tooLong(path string) bool { return len(path) > rules.MaxPath }
+
 // Decode reads a payload. event names it where the payload does not. With an
 // error, the Event is still good for replying with a notice. The Event shares the
 // payload's memory, so the caller must not change it afterwards.
@@ -145,13 +150,19 @@ func Decode(name Name, event string, payload []byte) (Event, error) {
 	case Pi, BYZ:
 		used = e.decodePi(fields)
 	}
-	e.Dir = rules.RealPath(e.Dir)
+	if e.Dir = rules.RealPath(e.Dir); tooLong(e.Dir) {
+		return e, errLongPath
+	}
 	if e.Moment != BeforeTool && e.Moment != AfterTool {
 		return e, nil
 	}
 	var err error
 	if e.Call, err = used.call(e.Dir); err != nil {
 		return e, fmt.Errorf("the %s payload %w", e.name, err)
+	}
+	if tooLong(e.Call.Dir) || slices.ContainsFunc(e.Call.Reads, tooLong) ||
+		slices.ContainsFunc(e.Call.Writes, func(w toolcall.Write) bool { return tooLong(w.Path) || tooLong(w.From) }) {
+		return e, errLongPath
 	}
 	// A failed command may have written files, but a failed edit has not.
 	if used.failed && e.Call.Tool != toolcall.Shell {
