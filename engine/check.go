@@ -17,6 +17,20 @@ func (e *Engine) Check(file *source.File) finding.Result {
 	return e.fresh(nil, pass{project: e.ProjectOf(file.Path)}.result(file))
 }
 
+// Prepare readies a file's grammar and rules. On a goroutine of its own, it does
+// so while the caller reads the rule files and writes its state.
+func (e *Engine) Prepare(path string) {
+	defer func() { _ = recover() }() // the check panics in the same way, and reports it
+	if language := syntax.ForFile(path, nil); language != nil {
+		_, _ = syntax.Parse(language, []byte("a(b)")) // pages in the parser
+	}
+	path = rules.RealPath(path)
+	project := e.ProjectOf(path)
+	if group := project.languages[project.Language(path, nil)]; group != nil {
+		group.compile()
+	}
+}
+
 // A Change is one file before and after.
 type Change = source.Change
 
@@ -37,17 +51,22 @@ func (e *Engine) CheckChange(change Change) finding.Result {
 	result := how.result(change.After)
 	var before []finding.Finding
 	if len(result.Findings) > 0 && change.Before != nil {
-		fired := map[string]bool{}
-		for i := range result.Findings {
-			fired[result.Findings[i].Rule.ID] = true
-		}
-		if !fired[suppress.UnusedRule.ID] { // only all the rules can tell what was unused
-			how.wanted = func(rule *rules.Rule) bool { return fired[rule.ID] }
-		}
-		how.project, how.bare = e.ProjectOf(change.Before.Path), true
+		how.project, how.wanted, how.bare = e.ProjectOf(change.Before.Path), firedIn(result.Findings), true
 		before = how.result(change.Before).Findings
 	}
 	return e.fresh(before, result)
+}
+
+// firedIn picks the rules that must run on the earlier text to tell which findings are new.
+func firedIn(findings []finding.Finding) func(*rules.Rule) bool {
+	fired := map[string]bool{}
+	for i := range findings {
+		fired[findings[i].Rule.ID] = true
+	}
+	if fired[suppress.UnusedRule.ID] { // only all the rules can tell what was unused
+		return nil
+	}
+	return func(rule *rules.Rule) bool { return fired[rule.ID] }
 }
 
 // onlyMoves reports whether a file kept its text and stayed under the same

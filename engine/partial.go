@@ -39,7 +39,7 @@ func (e *Engine) checkChangedItems(change Change) (result finding.Result, ok boo
 	if result = how.result(after); how.part.failed || len(result.Findings) == 0 {
 		return result, !how.part.failed
 	}
-	how.part.span, how.bare = old, true
+	how.part.span, how.wanted, how.bare = old, firedIn(result.Findings), true
 	earlier := how.result(before).Findings
 	created := len(finding.New(earlier, result.Findings))
 	// A baseline counts the findings of the whole file.

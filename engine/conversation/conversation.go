@@ -119,6 +119,8 @@ func (c *Conversation) judgeCall(ctx context.Context, call toolcall.Call) findin
 	var line *shell.Line
 	if call.Tool == toolcall.Shell {
 		line = shell.Parse(call.Command, call.Dir, c.engine.Project(call.Dir).Settings.Limits)
+	} else if len(call.Writes) > 0 {
+		go c.engine.Prepare(call.Writes[0].Path)
 	}
 	var changes []source.Change
 	tracked, ok := c.engine.trackable(call, line)

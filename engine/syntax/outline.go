@@ -49,6 +49,9 @@ var (
 	}
 )
 
+// among is listed for code, where letter case counts and most words are in no list.
+func among(list, word string) bool { return strings.Contains(list, word) && listed(list, word) }
+
 // Outlined reports whether the language has outlines.
 func (l *Language) Outlined() bool { return l.dialect != nil }
 
@@ -59,15 +62,15 @@ func (l *Language) IsRoot(kind Kind) bool {
 
 // HoldsMembers reports whether a node of a kind could change when members are left out.
 func (l *Language) HoldsMembers(kind Kind) bool {
-	return listed("class_definition decorated_definition block", l.KindName(kind))
+	return among("class_definition decorated_definition block", l.KindName(kind))
 }
 
 // MayBeTopLevel reports whether a child of the root could have a kind, in a language with outlines.
 func (l *Language) MayBeTopLevel(kind Kind) bool {
 	name := l.KindName(kind)
 	return l.grammar().kinds[kind].flags&isNamed == 0 ||
-		listed("statement declaration definition comment block", name[strings.LastIndexByte(name, '_')+1:]) ||
-		listed("package_clause hash_bang_line line_continuation function_signature module internal_module import_alias ERROR", name)
+		among("statement declaration definition comment block", name[strings.LastIndexByte(name, '_')+1:]) ||
+		among("package_clause hash_bang_line line_continuation function_signature module internal_module import_alias ERROR", name)
 }
 
 const maxFillers, minFiller = 32, 100
@@ -139,10 +142,10 @@ func (o *outliner) lineStart() {
 	}
 	indent, word, decorated := line[:len(line)-len(rest)], string(rest[:wordLength(rest)]), o.decorated
 	o.decorated = o.python && rest[0] == '@'
-	starts := !decorated && o.last >= 0 && (word != "" || o.decorated) && !listed(o.continuations, word) && o.closed()
+	starts := !decorated && o.last >= 0 && (word != "" || o.decorated) && !among(o.continuations, word) && o.closed()
 	switch {
 	case len(indent) == 0:
-		if starts && (o.openers == "" || listed(o.openers, word) && bytes.HasPrefix(rest[len(word):], []byte(" "))) {
+		if starts && (o.openers == "" || among(o.openers, word) && bytes.HasPrefix(rest[len(word):], []byte(" "))) {
 			o.Items[len(o.Items)-1].End = o.at
 			o.Items = append(o.Items, source.Span{Start: o.at, End: len(o.text)})
 		}
@@ -151,7 +154,7 @@ func (o *outliner) lineStart() {
 		o.inClass, o.indent = o.python && word == "class" && first, nil
 	case o.inClass && o.indent == nil:
 		o.indent, o.inClass = indent, o.text[o.last] == ':'
-	case o.inClass && starts && bytes.Equal(indent, o.indent) && (o.decorated || listed("def async", word)):
+	case o.inClass && starts && bytes.Equal(indent, o.indent) && (o.decorated || among("def async", word)):
 		o.Members = append(o.Members, o.at)
 	}
 }
@@ -159,7 +162,7 @@ func (o *outliner) lineStart() {
 // closed reports whether the code so far could be a whole statement.
 func (o *outliner) closed() bool {
 	c, word := o.text[o.last], o.wordBefore(o.last+1)
-	return strings.IndexByte(o.closers, c) >= 0 || o.danglers != "" && (word != "" || c >= '0' && c <= '9') && !listed(o.danglers, word)
+	return strings.IndexByte(o.closers, c) >= 0 || o.danglers != "" && (word != "" || c >= '0' && c <= '9') && !among(o.danglers, word)
 }
 
 func wordLength(text []byte) (length int) {
@@ -283,7 +286,7 @@ func (o *outliner) template() bool {
 
 // expectsValue reports whether a slash here starts a regex.
 func (o *outliner) expectsValue() bool {
-	return o.last < 0 || strings.IndexByte("(,=:[!&|?{;>", o.text[o.last]) >= 0 || listed("return case typeof", o.wordBefore(o.last+1))
+	return o.last < 0 || strings.IndexByte("(,=:[!&|?{;>", o.text[o.last]) >= 0 || among("return case typeof", o.wordBefore(o.last+1))
 }
 
 func (o *outliner) regex() bool {
