@@ -23,6 +23,7 @@ func (g *grammar) bridge(language string) {
 		g.hide("\n")
 		g.quote("raw_string_literal", "`", "raw_string_literal_content")
 		g.label("keyed_element", "key", "value")
+		g.preferIndexing()
 	case "JavaScript":
 		g.unwrap("expression_statement", "initializer", "condition")
 	case "Kotlin":

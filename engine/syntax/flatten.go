@@ -30,14 +30,17 @@ type frame struct {
 // children go to the nearest visible ancestor. earlier may be nil.
 func (g *grammar) flatten(root *subtree, text []byte, nodes []node, earlier *reuse) []node {
 	var offset uint32
+	// A mend may move all that a node holds. Without a bound, nested ones would take quadratic time.
+	movable := 1<<24 + 20*len(text)
 	stack := make([]frame, 0, 64)
 	top := frame{next: root, remaining: 1, parent: None, hidden: true}
 	for {
 		for top.remaining == 0 {
 			if !top.hidden {
-				if nodes[top.parent].after = Node(len(nodes)); nodes[top.parent].flags&needsMend != 0 {
+				if nodes[top.parent].after = Node(len(nodes)); nodes[top.parent].flags&needsMend != 0 && movable > 0 {
 					count := len(nodes)
-					if nodes = g.kinds[nodes[top.parent].kind].mend(nodes, top.parent, text); earlier != nil && len(nodes) != count {
+					if nodes = g.kinds[nodes[top.parent].kind].mend(nodes, top.parent, text); len(nodes) != count {
+						movable -= count - int(top.parent)
 						earlier.forgetBelow(top.parent)
 					}
 				}

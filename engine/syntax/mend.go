@@ -99,8 +99,8 @@ func (g *grammar) unwrap(kind string, names ...string) {
 		if !slices.Contains(fields, nodes[n].field) {
 			return nodes
 		}
-		nodes[n+1].field = nodes[n].field
-		return dissolve(nodes, n, n)
+		nodes[n].kind, nodes[n+1].field = 0, nodes[n].field
+		return dissolve(nodes, n)
 	})
 }
 
@@ -132,7 +132,8 @@ func (g *grammar) joinTrailingLambdas() {
 			return nodes
 		}
 		nodes[trailing].parent, nodes[suffix].after, nodes[suffix].end = suffix, nodes[trailing].after, nodes[trailing].end
-		return dissolve(dissolve(nodes, n, trailing), n, inner)
+		nodes[inner].kind, nodes[trailing].kind = 0, 0
+		return dissolve(nodes, n)
 	})
 }
 
@@ -145,20 +146,22 @@ func lastChild(nodes []node, n Node) Node {
 	return child
 }
 
-// dissolve removes a node at or below top, and gives its children to its parent.
-func dissolve(nodes []node, top, n Node) []node {
-	heir := nodes[n].parent
-	nodes = slices.Delete(nodes, int(n), int(n)+1)
-	for i := int(top); i < len(nodes); i++ {
-		moved := &nodes[i]
-		if moved.after > n {
-			moved.after--
+// dissolve removes the nodes from top on whose kind is 0, and gives their children to their parents.
+func dissolve(nodes []node, top Node) []node {
+	// For each node, these hold its new place, and that of the parent that its children get.
+	places, heirs := make([]Node, len(nodes)-int(top)+1), make([]Node, len(nodes)-int(top))
+	kept := nodes[:top]
+	for i, old := range nodes[top:] {
+		if old.parent >= top {
+			old.parent = heirs[old.parent-top]
 		}
-		if moved.parent == n {
-			moved.parent = heir
-		} else if moved.parent > n {
-			moved.parent--
+		if places[i], heirs[i] = Node(len(kept)), old.parent; old.kind != 0 {
+			heirs[i], kept = places[i], append(kept, old)
 		}
 	}
-	return nodes
+	places[len(heirs)] = Node(len(kept))
+	for i := int(top); i < len(kept); i++ {
+		kept[i].after = places[kept[i].after-top]
+	}
+	return kept
 }

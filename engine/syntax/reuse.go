@@ -55,7 +55,7 @@ func (r *reuse) extend(nodes []node, branch *C.Branch, offset uint32) ([]node, b
 
 // forgetBelow drops the marks below the newest node n, whose descendants a mend has moved.
 func (r *reuse) forgetBelow(n Node) {
-	for len(r.next) > 0 && r.next[len(r.next)-1].node > n {
+	for r != nil && len(r.next) > 0 && r.next[len(r.next)-1].node > n {
 		r.next = r.next[:len(r.next)-1]
 	}
 }

@@ -163,6 +163,27 @@ func TestAnIncrementalParseEqualsAFreshOne(t *testing.T) {
 	})
 }
 
+func TestMendsLeaveAWellFormedTree(t *testing.T) {
+	for name, pieces := range map[string][]string{
+		"go": {"a", "[a]", "[", "]", ".b", "*", "(", ")", "(a, b)", "()", ",", "/**/", "\n"},
+		"kt": {"a", "(a)", "{", "}", "{ a }", ".b", "import a", "package a", "/**/", "\n", ";"},
+	} {
+		rapid.Check(t, func(t *rapid.T) {
+			text := "var x = a" + strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 12).Draw(t, "pieces"), "")
+			tree := must(Parse(must(Named(name)), []byte(text)))
+			open := []Node{Root}
+			for n := Root + 1; int(n) < tree.Len(); n++ {
+				open = slices.DeleteFunc(open, func(outer Node) bool { return tree.After(outer) <= n })
+				own, parent := tree.nodes[n], tree.nodes[open[len(open)-1]]
+				if own.parent != open[len(open)-1] || own.kind == 0 || own.after <= n || own.after > parent.after || own.start < parent.start || own.end > parent.end {
+					t.Fatalf("%q: node %d is %+v, within %+v", text, n, own, parent)
+				}
+				open = append(open, n)
+			}
+		})
+	}
+}
+
 func TestDeepNestingGivesATreeOrAnError(t *testing.T) {
 	const depth = 100_000
 	brackets := strings.Repeat("[", depth) + strings.Repeat("]", depth)
@@ -171,6 +192,7 @@ func TestDeepNestingGivesATreeOrAnError(t *testing.T) {
 		refused        bool
 	}{
 		{"json", brackets, false}, {"py", brackets, false}, {"js", brackets[:depth+1], false},
+		{"kt", "a" + strings.Repeat(".f(1){}", depth), false}, {"go", "var a = b" + strings.Repeat(".f[T]()", depth), false},
 		{"md", strings.Repeat("> ", depth), true}, {"yaml", "a:\n" + strings.Repeat(" ", 200) + "b: 1\n" + strings.Repeat(" ", 200) + "c: 2\n", true},
 	} {
 		if c.language == "yaml" && yamlGrammar == nil {

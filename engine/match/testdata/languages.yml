@@ -179,6 +179,15 @@
   want:
     - "try:\n  a\nexcept E:\n  b | B=[a except E:\n  b]"
 
+- name: Go indexes where the grammar sees generics
+  language: go
+  rule: {rule: {pattern: {context: 'var _ = $M[$K]', selector: index_expression}}}
+  code: 'var _ = seen[p.keys[i]] + handlers[name](x, y) + Map[K, V](m) + Of[pkg.T]()'
+  want:
+    - 'seen[p.keys[i]] | K=p.keys[i] | M=seen'
+    - 'p.keys[i] | K=i | M=p.keys'
+    - 'handlers[name] | K=name | M=handlers'
+
 - name: PHP reads a throw with no semicolon
   language: php
   rule: {rule: {pattern: 'throw new $E($$$)'}}

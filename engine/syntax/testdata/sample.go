@@ -19,3 +19,5 @@ func f(a, b, c int, d ...string) (n int, err error) {
 	}
 	return 0, nil
 }
+
+var indexed = m[p.k[i]][j] + fs[*k](g[T](1), a[b[c]])
