@@ -14,6 +14,7 @@ import (
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
 	"kelpie/rules"
+	"kelpie/rules/seeded"
 )
 
 func found(root, name, rule, code string) finding.Finding {
@@ -67,7 +68,7 @@ func TestWhatWasRecordedIsAcceptedInAnyLayout(t *testing.T) {
 			return formatted.Bytes()
 		},
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		var all []finding.Finding
 		byFile := map[string][]finding.Finding{}
 		for range rapid.IntRange(1, 40).Draw(t, "count") {

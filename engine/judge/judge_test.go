@@ -18,6 +18,7 @@ import (
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
 	"kelpie/rules"
+	"kelpie/rules/seeded"
 )
 
 var noSleep = &rules.Rule{ID: "no-sleep", Prose: &rules.Prose{Text: "Do not sleep in tests."}}
@@ -96,7 +97,7 @@ func TestChangesThatCannotMatterAreNotSent(t *testing.T) {
 }
 
 func TestEveryAddedByteIsSent(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		var text strings.Builder
 		for _, length := range rapid.SliceOfN(rapid.IntRange(1, 20_000), 1, 8).Draw(t, "lines") {
 			text.WriteString(strings.Repeat("☃", length) + "\n")

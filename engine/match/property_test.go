@@ -2,7 +2,6 @@ package match
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,15 +11,8 @@ import (
 
 	"kelpie/engine/source"
 	"kelpie/engine/syntax"
+	"kelpie/rules/seeded"
 )
-
-// seeded runs a property on the same inputs every time, unless -rapid.seed is given.
-func seeded(t *testing.T, property func(*rapid.T)) {
-	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		_ = seed.Set("1")
-	}
-	rapid.Check(t, property)
-}
 
 func pick[T any](t *rapid.T, choices ...T) T { return rapid.SampledFrom(choices).Draw(t, "") }
 
@@ -87,7 +79,7 @@ func randomRules(t *rapid.T) *Set {
 }
 
 func TestTheLiteralFilterChangesNoResult(t *testing.T) {
-	seeded(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		set := randomRules(t)
 		for range 5 {
 			code := expression(t, 2)
@@ -101,7 +93,7 @@ func TestTheLiteralFilterChangesNoResult(t *testing.T) {
 
 func TestNarrowingChangesNoResult(t *testing.T) {
 	language, narrowed := must(syntax.Named("js")), 0
-	seeded(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		set, code := randomRules(t), ""
 		for range 4 {
 			code += fmt.Sprintf(pick(t, "const a = %s;\n", "function f() { %s }\n", "/** log(a) */\nlet b;\n%s;\n"), expression(t, 1))
@@ -165,7 +157,7 @@ func TestMethodsAreLeftOutOnlyIfNoRuleReadsTheirClass(t *testing.T) {
 }
 
 func TestTrigramsNeverRuleOutALiteralThatIsThere(t *testing.T) {
-	seeded(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		text := rapid.SliceOf(rapid.Byte()).Draw(t, "text")
 		start := rapid.IntRange(0, len(text)).Draw(t, "start")
 		if !trigramsOf(text).mayHold(text[start:]) {
@@ -177,7 +169,7 @@ func TestTrigramsNeverRuleOutALiteralThatIsThere(t *testing.T) {
 func TestTablesOfAnswersChangeNoResult(t *testing.T) {
 	usual := memoAfter
 	defer func() { memoAfter = usual }()
-	seeded(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		set, code := randomRules(t), expression(t, 4)+";"+expression(t, 4)
 		memoAfter = 1 << 20
 		want := render(check(set, "js", code).Findings, true)

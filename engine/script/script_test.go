@@ -18,6 +18,7 @@ import (
 	"pgregory.net/rapid"
 
 	"kelpie/rules"
+	"kelpie/rules/seeded"
 )
 
 // project makes a folder with the given files, which are all executable.
@@ -80,7 +81,7 @@ func TestHowFilesArePassed(t *testing.T) {
 
 func TestAnyNameArrivesWhole(t *testing.T) {
 	dir := project(t, nil)
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		name := "a" + rapid.StringOfN(rapid.SampledFrom([]rune(" \t\n'\"\\$`()*?;&|<>{}é-")), 1, 8, -1).Draw(t, "name")
 		line := rapid.SampledFrom([]string{"printf %s", "printf %s {file}", `printf %s "{file}"`, `printf %s '{file}'`}).Draw(t, "line")
 		output, err := Run(context.Background(), dir, &rules.Script{Line: line}, Input{Args: []string{name}})

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"kelpie/rules"
+	"kelpie/rules/seeded"
 )
 
 func parseLine(text string) *Line { return Parse(text, "/project", rules.DefaultLimits) }
@@ -125,7 +126,7 @@ func TestQuotedWordsSurviveAnyWrapping(t *testing.T) {
 		return quoted
 	}
 	wrappers := []string{"sudo -u x %s", "X=1 env Y=2 %s", "timeout 5 %s", "bash -c %q", "eval %q", "echo %q | sh", "bash <<< %q"}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		words := rapid.SliceOfN(rapid.StringOf(rapid.RuneFrom([]rune("a-é \n'\"\\$`;|#(){},*"))), 0, 4).Draw(t, "words")
 		text := "target"
 		for _, word := range words {

@@ -9,6 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
+
+	"kelpie/rules/seeded"
 )
 
 func readAll(t interface{ Fatal(...any) }) (entries []Entry) {
@@ -20,7 +22,7 @@ func readAll(t interface{ Fatal(...any) }) (entries []Entry) {
 
 func TestAnyRuleIDSurvivesTheLog(t *testing.T) {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		entry := Entry{time.Now().Unix(), "v1", Stop, 7, 9, rapid.MapOf(rapid.String(), rapid.Make[Tally]()).Draw(t, "rules")}
 		_ = Clear()
 		Record(entry)

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"kelpie/engine/source"
+	"kelpie/rules/seeded"
 )
 
 // below lists the nodes under the root that lie within spans.
@@ -86,7 +87,7 @@ func TestItemsParseAloneAsTheyDoInPlace(t *testing.T) {
 			t.Fatal("the sample has no outline")
 		}
 		checkOutline(t, language, []byte(source.BOM+strings.ReplaceAll(string(text), "\n", "\r\n")))
-		rapid.Check(t, func(t *rapid.T) { checkOutline(t, language, edited(t, edited(t, text))) })
+		seeded.Check(t, func(t *rapid.T) { checkOutline(t, language, edited(t, edited(t, text))) })
 	})
 }
 

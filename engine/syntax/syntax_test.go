@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"bytes"
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"kelpie/engine/source"
+	"kelpie/rules/seeded"
 )
 
 func must[T any](value T, err error) T {
@@ -35,9 +35,6 @@ func outline(tree *Tree) string {
 
 // eachSample runs a test for each file in testdata.
 func eachSample(t *testing.T, test func(t *testing.T, language *Language, text []byte)) {
-	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		_ = seed.Set("1")
-	}
 	for _, path := range must(filepath.Glob("testdata/sample.*")) {
 		if filepath.Ext(path) != ".yml" || yamlGrammar != nil {
 			t.Run(filepath.Ext(path), func(t *testing.T) { test(t, ForFile(path, nil), must(os.ReadFile(path))) })
@@ -139,7 +136,7 @@ func TestTreeEqualsTheRuntimesOwnWalk(t *testing.T) {
 
 func TestAnIncrementalParseEqualsAFreshOne(t *testing.T) {
 	eachSample(t, func(t *testing.T, language *Language, text []byte) {
-		rapid.Check(t, func(t *rapid.T) {
+		seeded.Check(t, func(t *rapid.T) {
 			parser, sound := NewParser(language), bytes.Repeat(text, 3)
 			defer parser.Close()
 			for next := range 6 {
@@ -168,7 +165,7 @@ func TestMendsLeaveAWellFormedTree(t *testing.T) {
 		"go": {"a", "[a]", "[", "]", ".b", "*", "(", ")", "(a, b)", "()", ",", "/**/", "\n"},
 		"kt": {"a", "(a)", "{", "}", "{ a }", ".b", "import a", "package a", "/**/", "\n", ";"},
 	} {
-		rapid.Check(t, func(t *rapid.T) {
+		seeded.Check(t, func(t *rapid.T) {
 			text := "var x = a" + strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 12).Draw(t, "pieces"), "")
 			tree := must(Parse(must(Named(name)), []byte(text)))
 			open := []Node{Root}

@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"kelpie/rules/seeded"
 )
 
 func TestABlockMayStartWithATab(t *testing.T) {
@@ -30,7 +32,7 @@ func TestABlockMayStartWithATab(t *testing.T) {
 }
 
 func TestExactTextReadsBackAsItWas(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		text := Exact(rapid.StringOf(rapid.SampledFrom([]rune(" \t\n\n\r#:-|'1aé\u0085\u2028"))).Draw(t, "text"))
 		written := Encode(map[Exact][]Exact{text: {text}})
 		roots, err := Parse(written)

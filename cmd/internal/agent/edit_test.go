@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"kelpie/engine/source"
+	"kelpie/rules/seeded"
 )
 
 const misfit = "(does not fit)"
@@ -99,7 +100,7 @@ func TestAPatchGivesTheProposedText(t *testing.T) {
 
 func TestAPatchOfAnyRunOfLinesApplies(t *testing.T) {
 	line := rapid.StringMatching(`[ \t]?[a-z*@+-]{0,4}`)
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		lines := rapid.SliceOfN(line, 1, 12).Draw(t, "lines")
 		for i := range lines {
 			lines[i] += fmt.Sprintln(i) // so that the run stands in one place only

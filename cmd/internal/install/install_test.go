@@ -15,6 +15,7 @@ import (
 
 	"kelpie/cmd/internal/agent"
 	"kelpie/engine/source"
+	"kelpie/rules/seeded"
 )
 
 // throwawayHome keeps a test from the settings of whoever runs it.
@@ -111,7 +112,7 @@ func TestSettingsAsPeopleSaveThemComeBackByteForByte(t *testing.T) {
 
 func TestAnySettingsComeBackByteForByte(t *testing.T) {
 	gap := rapid.SampledFrom([]string{"", "", " ", "\n", "\n  ", "\r\n\t", " /* , */ ", " // }\n"})
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		container := func(brackets string, items ...string) string {
 			items = slices.DeleteFunc(items, func(string) bool { return rapid.Bool().Draw(t, "absent") })
 			for i := range items {

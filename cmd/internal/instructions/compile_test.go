@@ -8,13 +8,14 @@ import (
 
 	"kelpie/engine/source"
 	"kelpie/rules"
+	"kelpie/rules/seeded"
 )
 
 func TestTextOutsideTheBlockNeverChanges(t *testing.T) {
 	pieces := []string{"a", "é", " ", "\n", "\r\n", source.BOM, "<!--", "-->", "kelpie:end"}
 	prose := rapid.Map(rapid.SliceOf(rapid.SampledFrom(pieces)), func(parts []string) string { return "." + strings.Join(parts, "") })
 	outside := prose.Filter(func(text string) bool { return !strings.Contains(text, endWord) })
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		before, after := outside.Draw(t, "before"), outside.Draw(t, "after")
 		body := block(&rules.Set{Settings: rules.Settings{Conventions: []string{prose.Draw(t, "convention") + "\n" + endLine + "\n"}}})
 		first, _, err := splice("f", before, body)

@@ -13,6 +13,7 @@ import (
 
 	"kelpie/rules"
 	"kelpie/rules/hometest"
+	"kelpie/rules/seeded"
 )
 
 // project returns a workspace in a home of its own, and its config.yml.
@@ -87,7 +88,7 @@ func TestDropKeepsCommentsThatStandAlone(t *testing.T) {
 
 func TestAnyTextIsReadBackAsItWasAppended(t *testing.T) {
 	w, path := project(t)
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		values := rapid.SliceOfNDistinct(rapid.StringOf(rapid.SampledFrom([]rune("a :#-'\"\n\r[*é\t\u2028"))), 1, 3, rapid.ID).Draw(t, "values")
 		before := rapid.SampledFrom([]string{"# kept\n", "conventions: [] # kept\r\n", "conventions:\n# kept\nguard: true"}).Draw(t, "before")
 		after := edited(path, before, func() (err error) {
