@@ -83,10 +83,12 @@ func (s *Store) Accepted(root string, findings []finding.Finding, follow Followe
 type list struct {
 	text     []byte
 	searches int
-	index    map[string][][]byte // lines by their start and their end; made once searching stops paying
-	former   map[string]string   // the names that entries have for moved files, by path
-	bully    bullyList
-	faults   []finding.Notice
+	// These hold the lines, and each is made once searching stops paying.
+	byStart, byEnd map[string][][]byte
+
+	former map[string]string // the names that entries have for moved files, by path
+	bully  bullyList
+	faults []finding.Notice
 }
 
 const maxSearches = 8
@@ -181,16 +183,19 @@ func (l *list) search(part []byte) (lines map[string]int) {
 			count(line)
 		}
 	}
-	if l.index == nil {
-		l.index = map[string][][]byte{}
+	index, keyOf := &l.byStart, startKey
+	if part[0] != '[' {
+		index, keyOf = &l.byEnd, endKey
+	}
+	if *index == nil {
+		*index = map[string][][]byte{}
 		for line := range bytes.Lines(l.text) {
 			line = bytes.TrimSpace(line)
-			for _, key := range []string{indexKey(line), string(line[bytes.LastIndexByte(line, ' ')+1:])} {
-				l.index[key] = append(l.index[key], line)
-			}
+			key := keyOf(line)
+			(*index)[key] = append((*index)[key], line)
 		}
 	}
-	for _, line := range l.index[indexKey(part)] {
+	for _, line := range (*index)[keyOf(part)] {
 		if bytes.Contains(line, part) {
 			count(line)
 		}
@@ -198,8 +203,10 @@ func (l *list) search(part []byte) (lines map[string]int) {
 	return lines
 }
 
-// indexKey is a line up to the end of its file name, or of a part of an odd one.
-func indexKey(line []byte) string {
+// startKey is a line up to the end of its file name, or of a part of an odd one.
+func startKey(line []byte) string {
 	key, _, _ := bytes.Cut(line, []byte(`", `))
 	return string(key)
 }
+
+func endKey(line []byte) string { return string(line[bytes.LastIndexByte(line, ' ')+1:]) }
