@@ -46,7 +46,7 @@ func Read(notebook *source.File) (*Code, error) {
 			for _, part := range cell.Get("source").Array() { // a lone string is a list of one
 				if part.Type == gjson.String {
 					start := len(notebook.Text) - len(text) + part.Index
-					code, offsets = append(code, part.Str...), appendOffsets(offsets, part.Raw, start)
+					code, offsets = appendString(code, offsets, part.Raw, start)
 					end = start + len(part.Raw) - 1
 				}
 			}
@@ -55,34 +55,41 @@ func Read(notebook *source.File) (*Code, error) {
 			}
 		}
 	}
-	if len(offsets) != len(code) {
-		return nil, errors.New("the notebook has a broken \\u escape")
-	}
 	if len(offsets) > 0 {
 		offsets = append(offsets, offsets[len(offsets)-1])
 	}
 	return &Code{source.New(notebook.Path, code), notebook, offsets}, nil
 }
 
-// appendOffsets adds the place of each byte that a quoted JSON string decodes to.
-func appendOffsets(offsets []int32, quoted string, start int) []int32 {
+// appendString adds the bytes that a quoted JSON string decodes to, and the place of each.
+func appendString(code []byte, offsets []int32, quoted string, start int) ([]byte, []int32) {
 	for i := 1; i < len(quoted)-1; {
-		written, decoded := 1, 1
-		if quoted[i] == '\\' && quoted[i+1] == 'u' {
-			written = len(`\u0000`)
-			if top := strings.ToLower(quoted[i+2 : i+4]); "d8" <= top && top <= "db" && strings.HasPrefix(quoted[i+written:], `\u`) {
-				written *= 2 // a surrogate pair
-			}
-			decoded = len(gjson.Parse(`"` + quoted[i:i+written] + `"`).Str)
-		} else if quoted[i] == '\\' {
-			written = 2
+		written := quoted[i : i+1]
+		decoded := written
+		if written == `\` {
+			written = quoted[i : i+escapeLength(quoted[i:])]
+			decoded = gjson.Parse(`"` + written + `"`).Str
 		}
-		for range decoded {
+		for range len(decoded) {
 			offsets = append(offsets, int32(start+i))
 		}
-		i += written
+		code, i = append(code, decoded...), i+len(written)
 	}
-	return offsets
+	return code, offsets
+}
+
+// escapeLength takes a surrogate pair for one escape.
+func escapeLength(text string) int {
+	const unit = len(`\u0000`)
+	if text[1] != 'u' {
+		return 2
+	}
+	if len(text) > 2*unit {
+		if high, low := strings.ToLower(text[:4]), strings.ToLower(text[unit:unit+4]); `\ud8` <= high && high <= `\udb` && `\udc` <= low && low <= `\udf` {
+			return 2 * unit
+		}
+	}
+	return unit
 }
 
 // Restore points findings in the code at the notebook. They lose their fixes,
