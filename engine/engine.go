@@ -44,7 +44,7 @@ type Engine struct {
 
 // New returns an engine that has read nothing yet.
 func New(options Options) *Engine {
-	loader := rules.NewLoader(options.Config).WithProvenance(git.Committed)
+	loader := rules.NewLoader(options.Config).WithProvenance(git.Index{Cache: options.Cache}.Committed)
 	if options.Cache {
 		loader = loader.WithMemory(cache.OpenYAML)
 	}

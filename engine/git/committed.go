@@ -14,18 +14,24 @@ import (
 	"kelpie/rules"
 )
 
+// An Index tells what git tracks.
+type Index struct {
+	// Cache keeps git's answers until the index changes, so that a hook starts no process.
+	Cache bool
+}
+
 // Committed returns a test of whether a file in folder came with the repository
 // at root: git tracks it, or a link to it. If git fails, no file is taken on faith.
-func Committed(root, folder string) func(path string) bool {
+func (x Index) Committed(root, folder string) func(path string) bool {
 	repo := Open(root)
-	entries, err := repo.trackedAround(folder)
+	entries, err := x.trackedAround(repo, folder)
 	return func(path string) bool {
-		return err != nil || slices.ContainsFunc(entries, func(entry string) bool { return repo.brings(entry, path) })
+		return err != nil || slices.ContainsFunc(entries, func(entry string) bool { return x.brings(repo, entry, path) })
 	}
 }
 
 // brings reports whether an entry of the index put a file where it is.
-func (r *Repo) brings(entry, path string) bool {
+func (x Index) brings(r *Repo, entry, path string) bool {
 	name := r.name(path)
 	if !related(entry, name) {
 		return false
@@ -34,15 +40,14 @@ func (r *Repo) brings(entry, path string) bool {
 		return true
 	}
 	if resolved := rules.RealPath(path); resolved != path { // a link above it, which may lead to the person's files
-		return !rules.Within(r.Root, resolved) || Committed(r.Root, resolved)(resolved)
+		return !rules.Within(r.Root, resolved) || x.Committed(r.Root, resolved)(resolved)
 	}
 	submodule := r.path(entry)
-	return rules.Repository(submodule) != submodule || Committed(submodule, path)(path)
+	return rules.Repository(submodule) != submodule || x.Committed(submodule, path)(path)
 }
 
-// trackedAround returns the index's entries at, above and below a path. Hooks
-// ask this, so git's answer is kept until the index changes.
-func (r *Repo) trackedAround(path string) ([]string, error) {
+// trackedAround returns the index's entries at, above and below a path.
+func (x Index) trackedAround(r *Repo, path string) ([]string, error) {
 	if !rules.Within(r.Root, path) {
 		return nil, nil
 	}
@@ -54,8 +59,10 @@ func (r *Repo) trackedAround(path string) ([]string, error) {
 		return nil, err
 	}
 	key := memo.KeyOf("tracked", own, path, fmt.Sprint(index.Size(), index.ModTime().UnixNano()))
-	if entries, known := memo.Get[[]string](key); known {
-		return entries, nil
+	if x.Cache {
+		if entries, known := memo.Get[[]string](key); known {
+			return entries, nil
+		}
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), rules.DefaultLimits.ScriptTimeout)
 	defer cancel()
@@ -65,7 +72,9 @@ func (r *Repo) trackedAround(path string) ([]string, error) {
 	}
 	name := r.name(path)
 	entries := slices.DeleteFunc(fields(out), func(entry string) bool { return path != r.Root && !related(entry, name) })
-	memo.Put(key, entries)
+	if x.Cache {
+		memo.Put(key, entries)
+	}
 	return entries, nil
 }
 

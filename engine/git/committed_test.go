@@ -46,7 +46,7 @@ func TestCommitted(t *testing.T) {
 			}
 			path := filepath.Join(repo, test.file)
 			for _, answer := range []string{"fresh", "remembered"} {
-				if got := git.Committed(repo, filepath.Dir(path))(path); got != test.want {
+				if got := (git.Index{Cache: true}).Committed(repo, filepath.Dir(path))(path); got != test.want {
 					t.Errorf("the %s answer is %t", answer, got)
 				}
 			}

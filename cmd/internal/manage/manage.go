@@ -77,7 +77,7 @@ func (w *Workspace) write(path string, text []byte) error {
 func (w *Workspace) mayChange(path string) error {
 	set := w.Project().Set
 	top := set.Top
-	if rules.Within(folderOf(set, rules.ScopeLocal), path) && git.Committed(set.Repo, path)(path) {
+	if rules.Within(folderOf(set, rules.ScopeLocal), path) && (git.Index{}).Committed(set.Repo, path)(path) {
 		return fmt.Errorf("git tracks %s, so it is not yours alone; untrack it with `git rm --cached`, or delete it", path)
 	}
 	if rules.Within(rules.ConfigHome(), path) || rules.Within(rules.ByorHome(), path) || !rules.Within(top, path) {
