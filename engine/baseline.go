@@ -28,7 +28,11 @@ func (e *Engine) fresh(before []finding.Finding, result finding.Result) finding.
 	}
 	known, excused := finding.Count(before), false
 	for _, root := range slices.Sorted(maps.Keys(byRoot)) {
-		accepted, notices := e.baselines.Accepted(root, byRoot[root], e.follower(context.Background(), root))
+		var follow baseline.Follower
+		if !e.options.OnlyChanges {
+			follow = e.follower(context.Background(), root)
+		}
+		accepted, notices := e.baselines.Accepted(root, byRoot[root], follow)
 		result.Notify(notices...)
 		for key, count := range accepted {
 			known[key], excused = max(known[key], count), excused || count > known[key]
@@ -47,7 +51,7 @@ func (e *Engine) Follow(ctx context.Context, dir string, paths []string) map[str
 		return nil
 	}
 	repo, limit := git.Open(project.Repo), project.Settings.Limits.SourceFile
-	return e.baselines.Trail.Follow(ctx, repo, paths, func(deltas []git.Delta) []git.Delta {
+	return e.trail.Follow(ctx, repo, paths, func(deltas []git.Delta) []git.Delta {
 		objects := repo.Objects(ctx, limit)
 		defer objects.Close()
 		return pairMoves(deltas, objects, limit)
@@ -57,10 +61,6 @@ func (e *Engine) Follow(ctx context.Context, dir string, paths []string) map[str
 func (e *Engine) follower(ctx context.Context, root string) baseline.Follower {
 	return func(paths []string) map[string]string { return e.Follow(ctx, root, paths) }
 }
-
-// OnlyChanges spares asking git where a baseline's files went, since a change
-// brings a moved file's earlier text with it. Call it before any check.
-func (e *Engine) OnlyChanges() { e.baselines.Strict = true }
 
 // baselineRoot keeps an entry beside the configuration that has its rule, so it
 // stays true when another configuration is added above or below.

@@ -14,7 +14,6 @@ import (
 	"kelpie/engine/finding"
 	"kelpie/engine/git"
 	"kelpie/engine/source"
-	"kelpie/engine/state"
 	"kelpie/engine/task"
 	"kelpie/engine/track"
 	"kelpie/engine/walk"
@@ -113,14 +112,14 @@ func pairMoves(deltas []git.Delta, objects *git.Objects, limit int) []git.Delta 
 	for _, delta := range deltas {
 		if delta.New == "" {
 			if text, _ := objects.Blob(delta.Old); text != nil { // what cannot be read is no move
-				gone, old[delta.Path] = append(gone, track.Text{Path: delta.Path, Version: state.VersionOf(text), Bytes: text}), delta.Old
+				gone, old[delta.Path] = append(gone, track.TextOf(delta.Path, text)), delta.Old
 			}
 		}
 	}
 	for _, delta := range deltas {
 		if gone != nil && isMade(delta) {
 			if text, err := newText(delta, objects, limit); err == nil {
-				made = append(made, track.Text{Path: delta.Path, Version: state.VersionOf(text), Bytes: text})
+				made = append(made, track.TextOf(delta.Path, text))
 			}
 		}
 	}

@@ -27,6 +27,9 @@ type Options struct {
 	Shard  Shard  // the part of a scan to do
 	// IgnoreBaseline reports the findings that a baseline accepts too.
 	IgnoreBaseline bool
+	// OnlyChanges spares asking git where a baseline's files went, since a change
+	// brings a moved file's earlier text with it.
+	OnlyChanges bool
 	// Choose, if set, gives the rules to run in place of those in force.
 	Choose func(*rules.Set) []*rules.Rule
 }
@@ -37,6 +40,7 @@ type Engine struct {
 	options   Options
 	loader    *rules.Loader
 	baselines baseline.Store
+	trail     git.Trail // of the files that have moved
 
 	mutex    sync.Mutex
 	projects map[*rules.Set]*Project

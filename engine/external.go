@@ -89,11 +89,16 @@ func (d *Diff) CheckExternal(ctx context.Context, occasion Occasion) finding.Res
 	}
 	newToThem := d.engine.CheckExternal(ctx, changes, occasion)
 	outcome.Notify(newToThem.Notices...)
-	outcome.Findings = slices.DeleteFunc(outcome.Findings, func(found finding.Finding) bool {
-		return !slices.ContainsFunc(newToThem.Findings, func(other finding.Finding) bool {
-			return other.Rule == found.Rule && other.Path() == found.Path() && other.Span == found.Span
-		})
-	})
+	type place struct {
+		rule *rules.Rule
+		path string
+		span source.Span
+	}
+	isNew := map[place]bool{}
+	for _, found := range newToThem.Findings {
+		isNew[place{found.Rule, found.Path(), found.Span}] = true
+	}
+	outcome.Findings = slices.DeleteFunc(outcome.Findings, func(found finding.Finding) bool { return !isNew[place{found.Rule, found.Path(), found.Span}] })
 	return outcome.Result
 }
 

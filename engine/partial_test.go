@@ -12,12 +12,13 @@ import (
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
 	"kelpie/rules"
+	"kelpie/rules/hometest"
 )
 
 // projectWith returns the folder of a project that has only these rules.
 func projectWith(t *testing.T, text string) string {
 	root := rules.RealPath(t.TempDir())
-	t.Setenv("XDG_CONFIG_HOME", filepath.Join(root, "none"))
+	hometest.New(t)
 	if err := os.MkdirAll(filepath.Join(root, ".kelpie", "rules"), 0o700); err != nil {
 		t.Fatal(err)
 	}

@@ -193,7 +193,7 @@ func (l *layer) readUtils(folder string, origin Origin) {
 		l.Problems = append(l.Problems, problems...)
 		origin.Scope = l.scopeOf(path, scope)
 		for _, util := range found {
-			l.addUtil(util, origin.personal())
+			l.addUtil(util, origin.Personal())
 		}
 	})
 }

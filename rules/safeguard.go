@@ -7,12 +7,12 @@ import (
 
 // This file keeps a repository from loosening what the person chose for themselves.
 
-// personal reports whether the person put the rule there, and not a repository.
-func (o Origin) personal() bool { return o.Own() || o.Scope == ScopeLocal }
+// Personal reports whether the person put the rule there, and not a repository.
+func (o Origin) Personal() bool { return o.Own() || o.Scope == ScopeLocal }
 
 // IsSafeguard reports whether the rule denies or asks by the person's choice. A
 // repository's exclusions, allows and rules of the same id do not reach such a rule.
-func (r *Rule) IsSafeguard() bool { return r.Action >= Ask && (r.Origin.personal() || r.StandsIn) }
+func (r *Rule) IsSafeguard() bool { return r.Action >= Ask && (r.Origin.Personal() || r.StandsIn) }
 
 // keepSafeguard deals with a safeguard whose id a repository's rule has won.
 // That rule stands in for it if it stops the same things, as after a promotion.
@@ -78,7 +78,7 @@ func (l *layer) keepLocalSafeguards(outer *Set) {
 	for _, rule := range outer.loaded {
 		known := slices.ContainsFunc(l.loaded, func(global *Rule) bool { return global.Origin.Place == rule.Origin.Place })
 		excluded := slices.ContainsFunc(outer.exclusions, func(e exclusion) bool { return e.covers(rule) })
-		if rule.Origin.personal() && (rule.Action >= Ask || rule.Action == Allow) && !known && !excluded {
+		if rule.Origin.Personal() && (rule.Action >= Ask || rule.Action == Allow) && !known && !excluded {
 			l.loaded = append(l.loaded, rule)
 		}
 	}

@@ -102,11 +102,11 @@ func (s *Set) settle() {
 	winners, personal := s.strongest(loaded), map[string]*Rule(nil)
 	renamed := map[*Rule]*Rule{}
 	for _, rule := range loaded {
-		if winner := winners[rule.ID]; !rule.IsSafeguard() || winner == nil || winner.Origin.personal() {
+		if winner := winners[rule.ID]; !rule.IsSafeguard() || winner == nil || winner.Origin.Personal() {
 			continue
 		}
 		if personal == nil {
-			personal = s.strongest(slices.DeleteFunc(slices.Clone(loaded), func(rule *Rule) bool { return !rule.Origin.personal() }))
+			personal = s.strongest(slices.DeleteFunc(slices.Clone(loaded), func(rule *Rule) bool { return !rule.Origin.Personal() }))
 		}
 		if s.whyInactive(rule, personal[rule.ID]).Rule == nil {
 			renamed[rule] = keepSafeguard(rule, winners)

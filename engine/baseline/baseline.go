@@ -17,7 +17,6 @@ import (
 	"sync"
 
 	"kelpie/engine/finding"
-	"kelpie/engine/git"
 	"kelpie/rules"
 )
 
@@ -38,11 +37,6 @@ func Files(root string) []string { return []string{Path(root), personalPath(root
 // A Store reads each baseline when it is first asked about. Its zero value is
 // ready, and it is safe for concurrent use.
 type Store struct {
-	// Trail remembers where the files that entries name have gone.
-	Trail git.Trail
-	// Strict keeps entries to the paths that they name.
-	Strict bool
-
 	mutex sync.Mutex
 	lists map[string]*list // by root
 }
@@ -51,7 +45,8 @@ type Store struct {
 type Follower func(paths []string) map[string]string
 
 // Accepted counts how many findings of each key the baseline of root excuses.
-// The findings are all in one file. A baseline that is faulty excuses none.
+// The findings are all in one file. A baseline that is faulty excuses none. With a
+// nil follow, entries keep to the paths that they name.
 func (s *Store) Accepted(root string, findings []finding.Finding, follow Follower) (map[finding.Key]int, []finding.Notice) {
 	s.mutex.Lock()
 	if s.lists == nil {
@@ -62,7 +57,7 @@ func (s *Store) Accepted(root string, findings []finding.Finding, follow Followe
 	}
 	list, name := s.lists[root], rules.Relative(root, findings[0].Path())
 	lines := list.search(lineStart(name))
-	if lines == nil && !s.Strict {
+	if lines == nil && follow != nil {
 		if former := list.formerName(root, findings, follow); former != "" {
 			name, lines = former, list.search(lineStart(former))
 		}

@@ -37,7 +37,6 @@ type Conversation struct {
 
 // New returns the conversation that an agent knows by id.
 func New(e *engine.Engine, agent, id string) *Conversation {
-	e.OnlyChanges()
 	seen := viewOf(e)
 	return &Conversation{engine: seen, agent: agent, named: id != "", tracker: seen.tracker(state.Of(agent, id))}
 }

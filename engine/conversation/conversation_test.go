@@ -62,7 +62,7 @@ func (w *workTree) change(path, author string) string {
 }
 
 func (w *workTree) hook(author string) *conversation.Conversation {
-	return conversation.New(engine.New(engine.Options{}), "codex", author)
+	return conversation.New(engine.New(engine.Options{OnlyChanges: true}), "codex", author)
 }
 
 func (w *workTree) step() {

@@ -191,7 +191,7 @@ func lifts(allow, rule *rules.Rule) bool {
 	if allow.Action != rules.Allow || rule.Action <= rules.Allow || allow.Origin.Scope < rule.Origin.Scope {
 		return false
 	}
-	return !rule.IsSafeguard() || allow.Origin.Own() || allow.Origin.Scope == rules.ScopeLocal
+	return !rule.IsSafeguard() || allow.Origin.Personal()
 }
 
 func rank(rule *rules.Rule) rules.Rank {

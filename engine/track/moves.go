@@ -9,6 +9,9 @@ type Text struct {
 	Bytes   []byte
 }
 
+// TextOf is for a file whose bytes are known.
+func TextOf(path string, bytes []byte) Text { return Text{path, state.VersionOf(bytes), bytes} }
+
 // maxOwners is how many deleted files may share a line before it says nothing
 // of where a file came from. It keeps the search linear.
 const maxOwners = 16

@@ -6,13 +6,10 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-
-	"kelpie/engine/state"
 )
 
 func text(path, lines string) Text {
-	bytes := []byte(strings.ReplaceAll(lines, " ", "\n"))
-	return Text{path, state.VersionOf(bytes), bytes}
+	return TextOf(path, []byte(strings.ReplaceAll(lines, " ", "\n")))
 }
 
 func TestMovesPairEachFileOnceWithItsLikest(t *testing.T) {

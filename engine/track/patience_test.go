@@ -12,12 +12,11 @@ import (
 
 	"kelpie/engine/state"
 	"kelpie/rules"
+	"kelpie/rules/hometest"
 )
 
 func TestAGitThatHangsIsStoppedAndThenGivenLessTime(t *testing.T) {
-	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"} {
-		t.Setenv(name, t.TempDir())
-	}
+	hometest.New(t)
 	root := rules.RealPath(t.TempDir())
 	if out, err := exec.CommandContext(t.Context(), "git", "init", root).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)

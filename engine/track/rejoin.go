@@ -23,14 +23,14 @@ func rejoin(gone []*source.File, changes []source.Change) []*source.File {
 			continue
 		}
 		if changes[i].Before = free[change.Path()]; changes[i].Before == nil {
-			made = append(made, textOf(change.After))
+			made = append(made, TextOf(change.Path(), change.After.Text))
 		}
 		delete(free, change.Path())
 	}
 	isTaken := func(file *source.File) bool { return free[file.Path] != file }
 	for _, file := range gone {
 		if made != nil && !isTaken(file) {
-			left = append(left, textOf(file))
+			left = append(left, TextOf(file.Path, file.Text))
 		}
 	}
 	moves := Moves(left, made)
@@ -42,8 +42,6 @@ func rejoin(gone []*source.File, changes []source.Change) []*source.File {
 	}
 	return slices.DeleteFunc(gone, isTaken)
 }
-
-func textOf(file *source.File) Text { return Text{file.Path, state.VersionOf(file.Text), file.Text} }
 
 // rejoinLately is rejoin for one call, whose edits are not in the journal yet.
 // The note spares most new files a reading of the journal.

@@ -50,11 +50,11 @@ func (a *app) ruleExcludeCommand() *cobra.Command {
 }
 
 func (a *app) exclude(scope rules.Scope, names rules.Exclusions) error {
-	if err := a.change(func(w *manage.Workspace) error { return w.Exclude(scope, names) }); err != nil {
+	if err := a.change(func(w *manage.Workspace) error { return w.Exclude(scope, names) }); err != nil || scope != rules.ScopeProject {
 		return err
 	}
 	for _, rule := range a.workspace().Project().Rules {
-		if rule.IsSafeguard() && scope == rules.ScopeProject && (slices.Contains(names.IDs, rule.WrittenID()) || names.Cover(rule)) {
+		if rule.IsSafeguard() && (slices.Contains(names.IDs, rule.WrittenID()) || names.Cover(rule)) {
 			a.say("%s is your safeguard, so it stays on for you; --scope local switches it off", rule.ID)
 		}
 	}

@@ -107,7 +107,8 @@ func readPayload(stdin io.Reader) ([]byte, error) {
 }
 
 func consult(ctx context.Context, event *agent.Event, version string, began time.Time) conversation.Answer {
-	ongoing := conversation.New(engine.New(engine.Options{Cache: true}), string(event.Agent), event.Conversation).InTurn(event.Turn)
+	e := engine.New(engine.Options{Cache: true, OnlyChanges: true})
+	ongoing := conversation.New(e, string(event.Agent), event.Conversation).InTurn(event.Turn)
 	switch event.Moment {
 	case agent.Start:
 		defer ongoing.Log(event.Dir, stats.Start, version, began)

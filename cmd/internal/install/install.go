@@ -126,7 +126,10 @@ func (in *installer) agent(t *target) error {
 	if step := in.approval(t); step != "" && wired && !in.Remove {
 		fmt.Fprintf(in.out, "%s: %s\n", t.name, step)
 	}
-	if wiring, _ := in.wiring(t); wiring.Problem != nil && !in.Remove && !in.DryRun {
+	if in.Remove || in.DryRun {
+		return nil
+	}
+	if wiring, _ := in.wiring(t); wiring.Problem != nil {
 		fmt.Fprintf(in.out, "%s: %v\n", t.name, wiring.Problem)
 	}
 	return nil
@@ -150,7 +153,8 @@ func (in *installer) settings(t *target, path string) error {
 	if err != nil {
 		return err
 	}
-	if before := ownCommands(d, t); in.DryRun {
+	if in.DryRun {
+		before := ownCommands(d, t)
 		defer func() { in.showHooks(t, before, ownCommands(d, t)) }()
 	}
 	if !in.Remove {

@@ -128,9 +128,10 @@ func Named(packs []rules.Pack, names []string) (picked []rules.Pack, err error) 
 // RemovePack takes a pack out of a scope's settings, and out of their lock file.
 func (w *Workspace) RemovePack(scope rules.Scope, name string) error {
 	packs, err := Named(w.Project().Packs, []string{name})
-	if _, unknown := Named(offered(), []string{name}); err != nil && unknown == nil {
-		return fmt.Errorf("no config.yml here lists %q, so it is off already", name)
-	} else if err != nil {
+	if err != nil {
+		if _, unknown := Named(offered(), []string{name}); unknown == nil {
+			return fmt.Errorf("no config.yml here lists %q, so it is off already", name)
+		}
 		return err
 	}
 	config := w.ConfigFile(scope)
