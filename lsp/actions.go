@@ -156,6 +156,6 @@ func (o *offer) edit(fixes ...finding.Fix) *protocol.WorkspaceEdit {
 	if !o.client.versionedEdits {
 		return &protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{o.uri: edits}}
 	}
-	target := protocol.OptionalVersionedTextDocumentIdentifier{TextDocumentIdentifier: protocol.TextDocumentIdentifier{URI: o.uri}, Version: &o.version}
+	target := protocol.OptionalVersionedTextDocumentIdentifier{URI: o.uri, Version: &o.version}
 	return &protocol.WorkspaceEdit{DocumentChanges: []protocol.DocumentChange{&protocol.TextDocumentEdit{TextDocument: target, Edits: elements}}}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -131,9 +132,7 @@ func (e *editor) listen(stream jsonrpc2.Stream, arrived chan struct{}) {
 // initialize opens the workspace, and returns the server's capabilities. more overrides parameters.
 func (e *editor) initialize(capabilities string, more object) gjson.Result {
 	params := object{"capabilities": json.RawMessage(capabilities), "workspaceFolders": e.folders(".")}
-	for key, value := range more {
-		params[key] = value
-	}
+	maps.Copy(params, more)
 	offered := e.call("initialize", params).Get("capabilities")
 	e.encoding = protocol.PositionEncodingKind(offered.Get("positionEncoding").Str)
 	e.notify("initialized", object{})

@@ -62,7 +62,7 @@ func TestPanicIsToldToTheUser(t *testing.T) {
 	e.arrived = make(chan struct{}, 1)
 	go e.listen(far, e.arrived)
 	defer near.Close()
-	s := &server{Options: Options{Log: zap.NewNop()}, ctx: t.Context(), conn: jsonrpc2.NewConn(near, jsonrpc2.WithCodec(codec{}))}
+	s := &server{Log: zap.NewNop(), ctx: t.Context(), conn: jsonrpc2.NewConn(near, jsonrpc2.WithCodec(codec{}))}
 	if _, err := s.run(t.Context(), "hover", func(context.Context) (any, error) { panic("boom") }); err == nil {
 		t.Error("the panic gave no error")
 	}

@@ -38,7 +38,7 @@ func (l *layer) readAbide(path string) {
 // how earned ranks against rules, so each is a list of its own, and the
 // stricter verdict holds: neither can undo the other.
 func (l *layer) abideRules(list *reader, key string, node *yaml.Node) {
-	origin := Origin{Place: Place{File: list.file}, Scope: ScopeProject, Root: l.root, Format: Abide}
+	origin := Origin{File: list.file, Scope: ScopeProject, Root: l.root, Format: Abide}
 	for index, item := range list.list(node) {
 		if key == "earned" && lookup(item, "match") == nil { // a lesson in words alone
 			if item.Kind == yaml.MappingNode {

@@ -38,7 +38,7 @@ var (
 )
 
 func (b *bullyReader) rules(list *reader, node *yaml.Node) (found []*Rule) {
-	origin := Origin{Place: Place{File: list.file}, Scope: ScopeProject, Root: b.root, Format: Bully}
+	origin := Origin{File: list.file, Scope: ScopeProject, Root: b.root, Format: Bully}
 	named := map[string]bool{}
 	for id, body := range list.entries(node) {
 		rule := b.translate(origin, id, func(r *reader, rule *Rule) {
@@ -114,7 +114,7 @@ func (b *bullyReader) ast(fields mapping, rule *Rule) {
 	r := fields.reader
 	pattern := r.located(fields.need("pattern"))
 	rule.Languages = each(r, fields.get("language"), r.located)
-	rule.Structural = &Structural{Query: Query{Matcher: &Matcher{Place: pattern.Place, Pattern: &Pattern{Context: pattern}}}}
+	rule.Structural = &Structural{Matcher: &Matcher{Place: pattern.Place, Pattern: &Pattern{Context: pattern}}}
 }
 
 func (b *bullyReader) semantic(fields mapping, rule *Rule) {

@@ -27,7 +27,7 @@ func TestParseNamesTheFaultAndItsPlace(t *testing.T) {
 		"language: js\nrule: &loop {any: [*loop, *loop, *loop]}\n# ": `does an alias hold itself?`,
 		bomb + "rule: *a29":                                          `aliases expand to more than`,
 	} {
-		found, problems := Parse([]byte(text), Origin{Place: Place{File: "r.yml"}})
+		found, problems := Parse([]byte(text), Origin{File: "r.yml"})
 		if len(found) > 0 || len(problems) != 1 || !strings.Contains(problems[0].Error(), want) {
 			t.Errorf("%.80q gave %d rules and %v, want %s", text, len(found), problems, want)
 		}
@@ -71,7 +71,7 @@ func FuzzParse(f *testing.F) {
 	f.Add("language: js\nrule: {matches: {a: {b: {nthChild: {position: 1}}}}}\ntransform: {A: 'substring($B, startChar=1)'}\nlabels: {A: {style: primary}}")
 	f.Add("command: git push\n---\ntool: {paths: [a]}\n---\nrun: x\n---\njudge: x\n---\ntask: {when: a}")
 	f.Fuzz(func(t *testing.T, text string) {
-		found, problems := Parse([]byte(text), Origin{Place: Place{File: "r.yml"}})
+		found, problems := Parse([]byte(text), Origin{File: "r.yml"})
 		for _, problem := range problems {
 			if problem.Place.File != "r.yml" || problem.Place.Line < 1 || problem.Message == "" {
 				t.Errorf("a problem without a place or words: %#v", problem)

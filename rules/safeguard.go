@@ -65,8 +65,8 @@ func parts(value reflect.Value) (held []reflect.Value) {
 			held = append(held, value.Index(i))
 		}
 	case reflect.Struct:
-		for i := range value.NumField() {
-			held = append(held, value.Field(i))
+		for _, field := range value.Fields() {
+			held = append(held, field)
 		}
 	}
 	return held

@@ -154,7 +154,7 @@ func TestSchemaAndLoaderAgreeOnWhatIsARule(t *testing.T) {
 		"language: js\nrule: {patern: a}": false,
 		"language: js\nrule: {kind: [a]}": false,
 	} {
-		_, problems := Parse([]byte(text), Origin{Place: Place{File: "r.yml"}})
+		_, problems := Parse([]byte(text), Origin{File: "r.yml"})
 		if err := validate([]byte(text)); (err == nil) != valid || (problems == nil) != valid {
 			t.Errorf("%q: want valid to be %t; the schema says %v, and the loader %v", text, valid, err, problems)
 		}

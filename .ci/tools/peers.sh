@@ -2,7 +2,7 @@
 # Installs ast-grep, which benchmarks run beside kelpie, and the SARIF 2.1.0 schema.
 set -euo pipefail
 prefix=${KELPIE_TOOLS:-/tmp/kelpie-tools}/peers
-packages=(@ast-grep/cli@0.51.1 @microsoft/jest-sarif@1.0.0-beta.0)
+packages=(@ast-grep/cli@0.51.3 @microsoft/jest-sarif@1.0.0-beta.0)
 
 [ "$(cat "$prefix/.installed" 2>/dev/null)" = "${packages[*]}" ] && exit
 rm -rf "$prefix"

@@ -20,7 +20,7 @@ jobs:
       - uses: actions/setup-go@v5
         with: {go-version-file: go.mod}
       - uses: actions/setup-node@v4
-        with: {node-version: 24}
+        with: {node-version: 26}
       - run: make dist VERSION="$GITHUB_REF_NAME"
         shell: bash
       - uses: actions/upload-artifact@v4

@@ -18,7 +18,7 @@ jobs:
       - uses: actions/setup-go@v5
         with: {go-version-file: go.mod}
       - uses: actions/setup-node@v4
-        with: {node-version: 24}
+        with: {node-version: 26}
       - uses: mamba-org/setup-micromamba@v2
       - name: Let tests make their own network namespaces
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0

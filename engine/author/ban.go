@@ -69,7 +69,7 @@ func Ban(ctx context.Context, e *engine.Engine, language *syntax.Language, file 
 	// Some code is no pattern, or parses otherwise on its own; a kind always holds.
 	for _, rule.Rule = range []map[string]string{{"pattern": pattern}, {"kind": language.KindName(tree.Kind(node)), "regex": expression}} {
 		text := append([]byte(hint), yamltext.Encode(rule)...)
-		parsed, _ := rules.Parse(text, rules.Origin{Place: rules.Place{File: path}, Root: project.Root})
+		parsed, _ := rules.Parse(text, rules.Origin{File: path, Root: project.Root})
 		if len(parsed) != 1 {
 			continue
 		}
@@ -118,7 +118,7 @@ func generalise(tree *syntax.Tree, node syntax.Node) (head, pattern, expression 
 // that it fires on node where that stands.
 func exampleFor(ctx context.Context, try engine.Trial, tree *syntax.Tree, node syntax.Node) (string, bool) {
 	findings := func(code []byte) []finding.Finding {
-		return try(ctx, rules.Case{Text: rules.Text{Value: string(code)}}).Findings
+		return try(ctx, rules.Case{Value: string(code)}).Findings
 	}
 	if !slices.ContainsFunc(findings(tree.Text), func(found finding.Finding) bool { return found.Span.Start == tree.Span(node).Start }) {
 		return "", false

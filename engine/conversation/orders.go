@@ -183,11 +183,10 @@ func (e view) outOfScope(orders state.Orders, call toolcall.Call, line *shell.Li
 		}
 		if within.excludes(path) {
 			rule := &rules.Rule{ID: "task-scope", Severity: rules.Warning, Action: rules.Ask}
-			hits = append(hits, gate.Hit{Subject: "edit " + rules.Relative(within.top, path), Finding: finding.Finding{
+			hits = append(hits, gate.Hit{Subject: "edit " + rules.Relative(within.top, path),
 				Rule: rule, File: source.New(path, nil), Unplaced: true,
 				Message: "The user limited this work to " + within.String() + ".",
-				Prompt:  "Keep to those paths, or tell the user why this file must change too.",
-			}})
+				Prompt:  "Keep to those paths, or tell the user why this file must change too."})
 		}
 	}
 	return hits

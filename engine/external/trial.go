@@ -25,7 +25,7 @@ func (u *Runner) Trial(project Project, rule *rules.Rule) func(context.Context, 
 			return finding.Result{Notices: []finding.Notice{outside}}
 		}
 		r := &Round{
-			Occasion: Occasion{Judge: true}, runner: u, trial: true,
+			Judge: true, runner: u, trial: true,
 			changes: map[string]source.Change{path: {After: source.New(path, []byte(strings.TrimSuffix(example.Value, "\n")+"\n"))}},
 			duties:  []*duty{{rule, project, []string{path}}},
 		}

@@ -78,7 +78,7 @@ func textOnlyAdds(set *rules.Set, path string, text []byte, personal bool) bool 
 	if len(text) > set.Settings.Limits.RuleFile {
 		return false
 	}
-	added, problems := rules.Parse(text, rules.Origin{Place: rules.Place{File: path}})
+	added, problems := rules.Parse(text, rules.Origin{File: path})
 	loosens := func(rule *rules.Rule) bool {
 		return rule.Action == rules.Allow || taken(set, rule.ID) || personal && rule.Scripts() != nil
 	}

@@ -138,7 +138,7 @@ func (j *judgement) matching(list []*rules.Rule, s *subject) (hits []Hit) {
 		if rule.Tool != nil && !j.toolHolds(rule, s) || rule.Command != nil && !j.commandRuleHolds(rule, s) {
 			continue
 		}
-		hit := Hit{Finding: finding.Finding{Rule: rule, Message: rule.Message, Prompt: rule.Instruction()}, Subject: j.describe(s)}
+		hit := Hit{Rule: rule, Message: rule.Message, Prompt: rule.Instruction(), Subject: j.describe(s)}
 		if j.worded != nil {
 			hit.Message, hit.Prompt = j.worded.Message, j.worded.Prompt
 		}

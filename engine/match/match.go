@@ -1,5 +1,5 @@
 // Package match runs structural rules over syntax trees, with the results
-// that ast-grep 0.51.1 gives.
+// that ast-grep 0.51.3 gives.
 //
 // A Set never changes once compiled, so any goroutine may use it. The work of
 // a rule on a tree is bounded: one that would take too long gives a notice

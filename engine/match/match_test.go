@@ -217,7 +217,7 @@ func load(t testing.TB, utils ...string) *rules.Set {
 
 // tryCompile takes a rule without its id and language.
 func tryCompile(language, body string, utils []*rules.Util) (*Set, []rules.Problem) {
-	parsed, unread := rules.Parse([]byte("id: r\nlanguage: "+language+"\n"+body), rules.Origin{Place: rules.Place{File: "rule.yml"}})
+	parsed, unread := rules.Parse([]byte("id: r\nlanguage: "+language+"\n"+body), rules.Origin{File: "rule.yml"})
 	set, broken := Compile(must(syntax.Named(language)), parsed, utils)
 	return set, append(unread, broken...)
 }

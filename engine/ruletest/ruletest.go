@@ -110,7 +110,7 @@ func Run(ctx context.Context, e *engine.Engine, project *engine.Project, tests [
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, rule := range order {
-		trials[i] = trial{ctx: ctx, engine: e, project: project, options: options, Outcome: Outcome{Rule: rule}}
+		trials[i] = trial{ctx: ctx, engine: e, project: project, options: options, Rule: rule}
 		group.Go(func() error {
 			trials[i].tests(byRule[rule])
 			return nil

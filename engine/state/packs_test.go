@@ -17,7 +17,7 @@ func TestOnlyPacksLongOutOfUseArePruned(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	UsePacks(rules.Pack{Pin: rules.Pin{Commit: "used"}}, rules.Pack{Name: "built-in"})
+	UsePacks(rules.Pack{Commit: "used"}, rules.Pack{Name: "built-in"})
 	PrunePacks()
 	if left, _ := os.ReadDir(rules.Checkout("")); len(left) != 1 || left[0].Name() != "used" {
 		t.Errorf("got %v, want only the pack in use", left)

@@ -107,7 +107,7 @@ func (l *Language) Outline(text []byte) *Outline {
 	if spare, ok := spareCode.Get().(*[]byte); ok {
 		code = *spare
 	}
-	o := outliner{dialect: l.dialect, text: text, Outline: Outline{Items: []source.Span{{End: len(text)}}, Code: append(code, text...)}, last: -1}
+	o := outliner{dialect: l.dialect, text: text, Items: []source.Span{{End: len(text)}}, Code: append(code, text...), last: -1}
 	o.lineStart()
 	for o.at < len(text) {
 		switch c := text[o.at]; c {

@@ -62,7 +62,7 @@ func patternRule(pattern string, languages []string) *rules.Rule {
 	if call := author.CallReading(languages, pattern); call != nil {
 		matcher = &rules.Matcher{Any: []*rules.Matcher{matcher, {Pattern: call}}}
 	}
-	rule := &rules.Rule{ID: "pattern", Severity: rules.Hint, Structural: &rules.Structural{Query: rules.Query{Matcher: matcher}}}
+	rule := &rules.Rule{ID: "pattern", Severity: rules.Hint, Structural: &rules.Structural{Matcher: matcher}}
 	for _, name := range languages {
 		rule.Languages = append(rule.Languages, rules.Text{Value: name})
 	}
@@ -74,7 +74,7 @@ func (a *app) readDrafts(argument string, project *engine.Project) ([]*rules.Rul
 	if err != nil {
 		return nil, err
 	}
-	drafts, problems := rules.Parse(file.Text, rules.Origin{Place: rules.Place{File: file.Path}, Scope: rules.ScopeProject, Root: project.Root})
+	drafts, problems := rules.Parse(file.Text, rules.Origin{File: file.Path, Scope: rules.ScopeProject, Root: project.Root})
 	for _, draft := range drafts {
 		draft.Severity = max(draft.Severity, rules.Hint)
 		if draft.Structural == nil {

@@ -56,7 +56,7 @@ func (w *Workspace) Add(ctx context.Context, draft Draft) (added Added, err erro
 		return added, errors.New("the draft is not UTF-8; save it as UTF-8 and try again")
 	}
 	file := cmp.Or(draft.Source, unsaved)
-	drafts, problems := rules.Parse(draft.Text, rules.Origin{Place: rules.Place{File: file}, Scope: draft.Scope, Root: set.Root})
+	drafts, problems := rules.Parse(draft.Text, rules.Origin{File: file, Scope: draft.Scope, Root: set.Root})
 	e := engine.New(engine.Options{Config: w.config, Trust: draft.Trust, Choose: func(*rules.Set) []*rules.Rule { return drafts }})
 	project := e.Project(w.dir)
 	for _, notice := range project.Verify() {

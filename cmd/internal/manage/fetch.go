@@ -28,7 +28,7 @@ func FetchPack(ctx context.Context, pack rules.Pack) (commit string, err error) 
 	if commit, err = fetch(ctx, pack); err != nil {
 		return "", fmt.Errorf("pack %q: %w", pack.Name, err)
 	}
-	state.UsePacks(rules.Pack{Pin: rules.Pin{Commit: commit}})
+	state.UsePacks(rules.Pack{Commit: commit})
 	state.PrunePacks()
 	return commit, nil
 }

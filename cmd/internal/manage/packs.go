@@ -68,7 +68,7 @@ func (w *Workspace) AddPack(ctx context.Context, scope rules.Scope, pack rules.P
 	if _, err := w.Folder(scope); err != nil {
 		return err
 	}
-	pack.Listed = rules.Origin{Place: rules.Place{File: config}, Scope: scope, Root: set.Root}
+	pack.Listed = rules.Origin{File: config, Scope: scope, Root: set.Root}
 	if scope != rules.ScopeGlobal && rules.Within(set.Top, pack.Git) {
 		relative, _ := filepath.Rel(set.Root, pack.Git) // both are absolute
 		pack.Git = "./" + filepath.ToSlash(relative)

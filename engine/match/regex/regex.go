@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"sync"
 	"unicode/utf8"
 )
@@ -76,10 +77,8 @@ func (r *Regex) Requires() Requirement { return r.required }
 // Match reports whether text holds a match, and about how many bytes it read to tell.
 func (r *Regex) Match(text []byte) (ok bool, read int) {
 	if r.exactly != nil {
-		for _, whole := range r.exactly {
-			if whole == string(text) {
-				return true, 0
-			}
+		if slices.Contains(r.exactly, string(text)) {
+			return true, 0
 		}
 		return false, 0
 	}

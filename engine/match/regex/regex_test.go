@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 )
 
-// Each list of matches is what ast-grep 0.51.1 gives.
+// Each list of matches is what ast-grep 0.51.3 gives.
 func TestExpressionsMeanWhatTheyDoInRust(t *testing.T) {
 	texts := []string{"é", "aé", "éa x", "a b", "٣", "αβγ", "-", "]", "a\u00a0", "éx", "ab", "A"}
 	for expression, want := range map[string]string{

@@ -1,4 +1,4 @@
-# Each `want` is what ast-grep 0.51.1 reports.
+# Each `want` is what ast-grep 0.51.3 reports.
 
 - name: a message takes metavariables and drops unknown ones
   language: js
