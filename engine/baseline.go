@@ -12,6 +12,7 @@ import (
 	"kelpie/engine/finding"
 	"kelpie/engine/git"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // fresh keeps those of one file's findings that neither its earlier ones, which
@@ -167,8 +168,8 @@ func (s *baselineScan) add(findings []finding.Finding) {
 
 // checked reports whether the scan speaks for one rule in one file.
 func (s *baselineScan) checked(path, id string) bool {
-	if !slices.ContainsFunc(s.paths, func(scanned string) bool { return rules.Within(scanned, path) }) ||
-		slices.ContainsFunc(s.notices, func(n finding.Notice) bool { return n.RuleID == id || rules.Within(n.Place.File, path) }) {
+	if !slices.ContainsFunc(s.paths, func(scanned string) bool { return fspath.Within(scanned, path) }) ||
+		slices.ContainsFunc(s.notices, func(n finding.Notice) bool { return n.RuleID == id || fspath.Within(n.Place.File, path) }) {
 		return false
 	}
 	project := s.engine.ProjectOf(path)

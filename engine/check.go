@@ -10,6 +10,7 @@ import (
 	"kelpie/engine/suppress"
 	"kelpie/engine/syntax"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // Check runs the structural rules on a file.
@@ -24,7 +25,7 @@ func (e *Engine) Prepare(path string) {
 	if language := syntax.ForFile(path, nil); language != nil {
 		_, _ = syntax.Parse(language, []byte("a(b)")) // pages in the parser
 	}
-	path = rules.RealPath(path)
+	path = fspath.Real(path)
 	project := e.ProjectOf(path)
 	if group := project.languages[project.Language(path, nil)]; group != nil {
 		group.compile()

@@ -17,7 +17,8 @@ import (
 	"kelpie/engine/task"
 	"kelpie/engine/track"
 	"kelpie/engine/walk"
-	"kelpie/rules"
+	"kelpie/rules/bounded"
+	"kelpie/rules/fspath"
 )
 
 // A Selection says which change of a repository to check, and which part of it.
@@ -45,9 +46,9 @@ type Diff struct {
 // Diff reads a change of the repository that holds the first of the paths. An
 // error means that the change is not known, which must never pass for no change.
 func (e *Engine) Diff(ctx context.Context, selection Selection) (*Diff, error) {
-	root := rules.Repository(selection.Paths[0])
+	root := fspath.Repository(selection.Paths[0])
 	for _, path := range selection.Paths {
-		if root == "" || rules.Repository(path) != root {
+		if root == "" || fspath.Repository(path) != root {
 			return nil, fmt.Errorf("--since and --staged need paths in one git repository, and %s is not", path)
 		}
 	}
@@ -72,7 +73,7 @@ func (e *Engine) Diff(ctx context.Context, selection Selection) (*Diff, error) {
 		d.add(delta, objects, other, d.selects(delta.Path) && !filter.Ignores(root, delta.Path))
 	}
 	for _, path := range selection.Paths {
-		below := func(delta git.Delta) bool { return rules.Within(path, delta.Path) }
+		below := func(delta git.Delta) bool { return fspath.Within(path, delta.Path) }
 		if _, err := os.Lstat(path); err != nil && !slices.ContainsFunc(deltas, below) {
 			d.notices = append(d.notices, finding.NotChecked(path, errors.Unwrap(err)))
 		}
@@ -96,7 +97,7 @@ func listDeltas(ctx context.Context, repo *git.Repo, selection Selection) ([]git
 // newText reads a file as a change leaves it.
 func newText(delta git.Delta, objects *git.Objects, limit int) ([]byte, error) {
 	if delta.New == git.OnDisk {
-		return rules.ReadFile(delta.Path, limit, "limits.sourceFile")
+		return bounded.ReadFile(delta.Path, limit, "limits.sourceFile")
 	}
 	return objects.Blob(delta.New)
 }
@@ -133,7 +134,7 @@ func pairMoves(deltas []git.Delta, objects *git.Objects, limit int) []git.Delta 
 }
 
 func (d *Diff) selects(path string) bool {
-	return slices.ContainsFunc(d.selection.Paths, func(selected string) bool { return rules.Within(selected, path) })
+	return slices.ContainsFunc(d.selection.Paths, func(selected string) bool { return fspath.Within(selected, path) })
 }
 
 // add takes in one file. other is the commit that is being merged, if any.
@@ -194,7 +195,7 @@ func (d *Diff) Scan(ctx context.Context, emit func([]finding.Finding)) []finding
 		emit(result.Findings)
 	})
 	if ctx.Err() != nil {
-		return append(notices, finding.Notice{Message: "the check was cut short"})
+		return append(notices, finding.Failure("the check was cut short"))
 	}
 	return notices
 }

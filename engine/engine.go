@@ -3,18 +3,16 @@
 //
 // All matching, filtering, suppressing and wording happens at or below here, so
 // the same text gives the same findings at every door. Paths are absolute, with
-// links followed (rules.RealPath). A check has no error result: what could not
+// links followed (fspath.Real). A check has no error result: what could not
 // be checked is a notice beside the findings.
 package engine
 
 import (
 	"path/filepath"
-	"slices"
 	"sync"
 
 	"kelpie/engine/baseline"
 	"kelpie/engine/cache"
-	"kelpie/engine/finding"
 	"kelpie/engine/git"
 	"kelpie/rules"
 )
@@ -68,19 +66,3 @@ func (e *Engine) Project(dir string) *Project {
 
 // ProjectOf returns the rules for a file.
 func (e *Engine) ProjectOf(path string) *Project { return e.Project(filepath.Dir(path)) }
-
-// Lasts reports whether a notice will be the same until the person acts, as that
-// of a broken or untrusted rule is. A check that failed is reported each time.
-func (e *Engine) Lasts(notice finding.Notice) bool {
-	e.mutex.Lock()
-	defer e.mutex.Unlock()
-	ran := false
-	for _, project := range e.projects {
-		if slices.Contains(project.Notices, notice) {
-			return true
-		}
-		rule := project.Rule(notice.RuleID)
-		ran = ran || rule != nil && (rule.Scripts() != nil || rule.Prose != nil)
-	}
-	return finding.IsSkipped(notice) || notice.RuleID != "" && !ran
-}

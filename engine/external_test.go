@@ -14,6 +14,7 @@ import (
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // linter reports BAD, and each "def X" that no file uses. It logs where it ran.
@@ -40,7 +41,7 @@ func newLinted(t *testing.T, run string, files ...string) linted {
 	for _, variable := range []string{"XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"} {
 		t.Setenv(variable, t.TempDir())
 	}
-	p := linted{t, rules.RealPath(t.TempDir()), filepath.Join(t.TempDir(), "runs")}
+	p := linted{t, fspath.Real(t.TempDir()), filepath.Join(t.TempDir(), "runs")}
 	t.Setenv("RUNS", p.runs)
 	p.write("lint.sh", linter)
 	p.write(".kelpie/rules/lint.yml", "id: lint\nfiles: ['*.py']\nrun: "+run)

@@ -16,6 +16,7 @@ import (
 	"kelpie/engine/source"
 	"kelpie/engine/toolcall"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // A Verdict is what the rules say of a call that has not run yet.
@@ -57,7 +58,7 @@ func (e *Engine) decide(ctx context.Context, g gate.Gate, project *Project, call
 	g.Script = func(rule *rules.Rule) (string, bool, []finding.Notice) {
 		began := time.Now()
 		output, failed, notices := e.runner().JudgeLine(ctx, project.Set, rule, call.Command)
-		if !slices.ContainsFunc(notices, finding.IsSkipped) {
+		if !slices.ContainsFunc(notices, func(notice finding.Notice) bool { return notice.Cause == rules.Untrusted }) {
 			took[rule] = time.Since(began)
 		}
 		return output, failed, notices
@@ -84,7 +85,7 @@ func (e *Engine) judgeProposal(write toolcall.Write, top string, verdict *Verdic
 	if write.Apply == nil || write.Deleted {
 		return
 	}
-	path := rules.RealPath(write.Path)
+	path := fspath.Real(write.Path)
 	project := e.ProjectOf(path)
 	language := project.Language(path, nil)
 	applies := func(rule *rules.Rule) bool { return decidesEarly(rule) && rule.Covers(path) }
@@ -107,7 +108,7 @@ func (e *Engine) judgeProposal(write toolcall.Write, top string, verdict *Verdic
 	verdict.Notify(result.Notices...)
 	for _, found := range result.Findings {
 		if decidesEarly(found.Rule) {
-			verdict.Hits = append(verdict.Hits, gate.Hit{Finding: found, Subject: "edit " + rules.Relative(top, path)})
+			verdict.Hits = append(verdict.Hits, gate.Hit{Finding: found, Subject: "edit " + fspath.Relative(top, path)})
 		}
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 	"kelpie/engine/finding"
 	"kelpie/engine/walk"
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // maxHeld is the most files that a Listing keeps. It finds more by walking
@@ -45,7 +45,7 @@ func (e *Engine) List(ctx context.Context, paths []string) *Listing {
 	}
 	slices.SortFunc(named, walk.Compare)
 	for i := 1; i < len(named); i++ {
-		overlap = overlap || rules.Within(named[i-1].Path, named[i].Path)
+		overlap = overlap || fspath.Within(named[i-1].Path, named[i].Path)
 	}
 	var held []walk.Entry
 	listing.Notices = append(listing.Notices, e.walk(ctx, named, func(entry walk.Entry) bool {

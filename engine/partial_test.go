@@ -11,13 +11,13 @@ import (
 
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 	"kelpie/rules/hometest"
 )
 
 // projectWith returns the folder of a project that has only these rules.
 func projectWith(t *testing.T, text string) string {
-	root := rules.RealPath(t.TempDir())
+	root := fspath.Real(t.TempDir())
 	hometest.New(t)
 	if err := os.MkdirAll(filepath.Join(root, ".kelpie", "rules"), 0o700); err != nil {
 		t.Fatal(err)

@@ -15,6 +15,7 @@ import (
 	"kelpie/engine/source"
 	"kelpie/engine/syntax"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // A Project is a set of rules, ready to run. A language's structural rules are
@@ -219,7 +220,7 @@ func (p *Project) Reads(path string) bool {
 // Subjects reports whether a file is among those that an external rule is for.
 // text may be nil, and is needed only for a shebang.
 func (p *Project) Subjects(rule *rules.Rule, path string, text []byte) bool {
-	if !rules.Within(p.Top, path) || !rule.Covers(path) || p.Skips(path) {
+	if !fspath.Within(p.Top, path) || !rule.Covers(path) || p.Skips(path) {
 		return false
 	}
 	if len(rule.Languages) == 0 {

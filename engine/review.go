@@ -16,12 +16,13 @@ import (
 	"kelpie/engine/toolcall"
 	"kelpie/engine/walk"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // RulesFor returns the rules that reading or editing a file could meet, the
 // strictest first. The file need not exist, and may be named through a link.
 func (e *Engine) RulesFor(ctx context.Context, dir, name string) (found []*rules.Rule) {
-	path := rules.RealPath(name)
+	path := fspath.Real(name)
 	for _, call := range []toolcall.Call{
 		{Tool: toolcall.Read, Dir: dir, Reads: []string{name}},
 		{Tool: toolcall.Edit, Dir: dir, Writes: []toolcall.Write{{Path: name}}},

@@ -8,6 +8,7 @@ import (
 
 	"kelpie/engine/disk"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // OnDisk returns a path at which a person can open a rule's file. For a built-in
@@ -20,7 +21,7 @@ func (p *Project) OnDisk(file string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(rules.CacheHome(), "builtin", strings.TrimPrefix(file, rules.BuiltinPack("")))
+	path := filepath.Join(fspath.CacheHome(), "builtin", strings.TrimPrefix(file, rules.BuiltinPack("")))
 	if held, _ := p.ReadSource(path); bytes.Equal(held, text) {
 		return path, nil
 	}

@@ -47,7 +47,7 @@ func (e *Engine) Scan(ctx context.Context, listing *Listing, emit func([]finding
 			emit(result.Findings)
 		})
 		if ctx.Err() != nil {
-			return append(notices, finding.Notice{Message: "the check was cut short"})
+			return append(notices, finding.Failure("the check was cut short"))
 		}
 		store.Save()
 	}

@@ -9,13 +9,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"kelpie/engine/finding"
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 	"kelpie/rules/hometest"
 )
 
 func TestATreeTooLargeToHoldIsScannedWholeAndInOrder(t *testing.T) {
 	hometest.New(t)
-	root := rules.RealPath(t.TempDir())
+	root := fspath.Real(t.TempDir())
 	write := func(name, text string) {
 		path := filepath.Join(root, name)
 		if os.MkdirAll(filepath.Dir(path), 0o755) != nil || os.WriteFile(path, []byte(text), 0o644) != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // A Shard is one of Count parts of a run, from 1. The zero Shard is the whole.
@@ -27,7 +28,7 @@ func ParseShard(text string) (Shard, error) {
 // has reports whether a file is the shard's. That depends only on its path from
 // the project's top, so machines agree without knowing of each other.
 func (s Shard) has(project *rules.Set, path string) bool {
-	return s.Count <= 1 || int(xxh3.HashString(rules.Relative(project.Top, path))>>33)%s.Count == s.Index-1
+	return s.Count <= 1 || int(xxh3.HashString(fspath.Relative(project.Top, path))>>33)%s.Count == s.Index-1
 }
 
 // runs reports whether the shard has a rule look at a file. A script that reads

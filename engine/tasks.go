@@ -29,7 +29,7 @@ func (e *Engine) Evidence(ctx context.Context, check task.Check, changes []task.
 	} else if standing == task.Passed {
 		return result
 	} else if err := e.Consent(check.Rule); err != nil {
-		result.Notify(finding.Skipped(check.Rule, err))
+		result.Notify(finding.Untrusted(check.Rule, err))
 		result.Findings = check.Tampered(changes)
 	} else if err := check.Available(); err != nil {
 		result.Notify(finding.CouldNotCheck(check.Rule, err))

@@ -15,7 +15,7 @@ import (
 
 	"kelpie/engine/disk"
 	"kelpie/engine/finding"
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // An agentRequest is the argument of the "fix with an agent" command. A plug-in
@@ -44,7 +44,7 @@ func (s *server) fixWithAgent(request agentRequest) task {
 			if err == nil {
 				return
 			}
-			config := filepath.Join(rules.ConfigHome(), "config.yml")
+			config := filepath.Join(fspath.ConfigHome(), "config.yml")
 			s.tell(protocol.MessageTypeError, fmt.Sprintf("kelpie: cannot start the agent: %v; mend agent in %s", err, config))
 		}
 		// A message is one line in many editors, so a file is better where it can be shown.
@@ -102,7 +102,7 @@ func (s *server) startAgent(words []string, request agentRequest) error {
 
 // scratch makes a private file that holds text and is open at its start. Such files last a day.
 func scratch(pattern, text string) (*os.File, error) {
-	folder := filepath.Join(rules.StateHome(), "editor")
+	folder := filepath.Join(fspath.StateHome(), "editor")
 	disk.Prune(folder, 24*time.Hour, 64<<20)
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, err

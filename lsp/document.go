@@ -15,6 +15,7 @@ import (
 	"kelpie/engine/source"
 	"kelpie/engine/syntax"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // A document is what lasts from an editor's opening a text to its closing it.
@@ -177,7 +178,7 @@ func (s *server) didOpen(params *openParams) task {
 // names a buffer that has no file "file://".
 func pathOf(location uri.URI) string {
 	if path := location.FsPath(); location.IsFile() && filepath.Dir(path) != path {
-		return rules.RealPath(path)
+		return fspath.Real(path)
 	}
 	return ""
 }

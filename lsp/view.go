@@ -15,6 +15,7 @@ import (
 	"kelpie/engine"
 	"kelpie/engine/finding"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // A view is the rules and the workspace's folders from one reload to the next.
@@ -67,7 +68,7 @@ func (v *view) roots() (paths []string) {
 // one where only the user's own rules hold.
 func (v *view) home() string {
 	if len(v.folders) == 0 {
-		return rules.StateHome()
+		return fspath.StateHome()
 	}
 	return v.folders[0].real
 }
@@ -75,7 +76,7 @@ func (v *view) home() string {
 // uriOf names a real path as the client knows it, which may be through a link.
 func (v *view) uriOf(path string) uri.URI {
 	for _, folder := range v.folders {
-		if rules.Within(folder.real, path) {
+		if fspath.Within(folder.real, path) {
 			return uri.File(filepath.Join(folder.given, path[len(folder.real):]))
 		}
 	}
@@ -161,9 +162,9 @@ func (s *server) inspect(view *view, dirs ...string) {
 
 // sourcesOf lists where a project's rules, tests and baseline are, or would be.
 func (s *server) sourcesOf(project *engine.Project) []string {
-	sources := slices.Concat(project.Sources, project.BaselineFiles(), []string{rules.ConfigHome()})
+	sources := slices.Concat(project.Sources, project.BaselineFiles(), []string{fspath.ConfigHome()})
 	if s.Config != "" {
-		sources = append(sources, rules.RealPath(s.Config))
+		sources = append(sources, fspath.Real(s.Config))
 	}
 	for _, tests := range project.Tests {
 		if !rules.IsBuiltin(tests.Path) {
@@ -177,7 +178,7 @@ func (s *server) sourcesOf(project *engine.Project) []string {
 // ancestors lists the folders in which a new configuration would reach dir.
 func (v *view) ancestors(project *engine.Project, dir string) (folders []string) {
 	tops := append(v.roots(), project.Top)
-	for slices.ContainsFunc(tops, func(top string) bool { return rules.Within(top, dir) }) {
+	for slices.ContainsFunc(tops, func(top string) bool { return fspath.Within(top, dir) }) {
 		folders = append(folders, dir)
 		if dir == filepath.Dir(dir) {
 			break

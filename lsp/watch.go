@@ -13,6 +13,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // settle is how long rule files must rest before they are read again, so that
@@ -89,8 +90,8 @@ func (w *watcher) follow(sources, folders []string) (grew bool, err error) {
 	defer w.mutex.Unlock()
 	for _, path := range sources {
 		// Events come under one name only, which is the real one.
-		inRealFolder := filepath.Join(rules.RealPath(filepath.Dir(path)), filepath.Base(path))
-		for _, path := range slices.Compact([]string{inRealFolder, rules.RealPath(path)}) {
+		inRealFolder := filepath.Join(fspath.Real(filepath.Dir(path)), filepath.Base(path))
+		for _, path := range slices.Compact([]string{inRealFolder, fspath.Real(path)}) {
 			grew, w.sources[path] = grew || !w.sources[path], true
 			folders = append(folders, path, filepath.Dir(path))
 		}

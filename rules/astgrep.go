@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"kelpie/rules/fspath"
+
 	"gopkg.in/yaml.v3"
 )
 
@@ -37,7 +39,7 @@ func (l *layer) readAstGrep(path string) {
 func (l *layer) astGrepSetting(r *reader, home string, scope Scope, key string, value *yaml.Node) {
 	present := func(node *yaml.Node) string {
 		path := r.path(node, home)
-		if !withinAny(l.taken, path) && !exists(path) {
+		if !fspath.WithinAny(l.taken, path) && !fspath.Exists(path) {
 			l.Sources = append(l.Sources, path) // so that an editor sees it appear
 			r.fail(node, "the folder %q does not exist; make it, or take it out of %s", node.Value, key)
 		}

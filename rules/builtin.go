@@ -6,6 +6,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"kelpie/rules/bounded"
 )
 
 //go:embed packs
@@ -44,7 +46,7 @@ func (s *Set) ReadSource(name string) ([]byte, error) {
 	if text, ok := s.unsaved[name]; ok && len(text) <= s.Settings.Limits.RuleFile {
 		return text, nil
 	}
-	return ReadFile(name, s.Settings.Limits.RuleFile, "limits.ruleFile")
+	return bounded.ReadFile(name, s.Settings.Limits.RuleFile, "limits.ruleFile")
 }
 
 func builtinYAMLFiles(folder string) (files []string) {

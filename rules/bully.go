@@ -9,6 +9,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"kelpie/rules/fspath"
 	"kelpie/rules/yamltext"
 )
 
@@ -68,7 +69,7 @@ func (b *bullyReader) skip(pattern Text) {
 // configuration are no part of that path.
 func (b *bullyReader) tailGlob(pattern string) (Glob, error) {
 	if filepath.IsAbs(pattern) {
-		return newGlob(Relative(b.root, filepath.FromSlash(pattern)))
+		return newGlob(fspath.Relative(b.root, filepath.FromSlash(pattern)))
 	}
 	glob, err := newGlob(pattern)
 	if !strings.HasPrefix(glob.Pattern, "**/") {
@@ -79,7 +80,7 @@ func (b *bullyReader) tailGlob(pattern string) (Glob, error) {
 
 // resolve returns a file's rules over those of the files that it extends.
 func (b *bullyReader) resolve(path string) []*Rule {
-	resolved := RealPath(path)
+	resolved := fspath.Real(path)
 	if found, known := b.files[resolved]; known {
 		return found
 	}
@@ -110,11 +111,11 @@ func (b *bullyReader) resolve(path string) []*Rule {
 
 func (b *bullyReader) extends(path string, entry Text) []*Rule {
 	switch {
-	case slices.Contains(b.open, RealPath(path)):
+	case slices.Contains(b.open, fspath.Real(path)):
 		b.fail(entry.Place, "extending %q leads back to this file; break the cycle", entry.Value)
 	case len(b.open) >= maxDepth:
 		b.fail(entry.Place, "extends goes more than %d files deep; shorten the chain", maxDepth)
-	case !exists(path):
+	case !fspath.Exists(path):
 		b.Sources = append(b.Sources, path)
 		b.fail(entry.Place, "the file %q does not exist; make it, or take it out of extends", entry.Value)
 	default:

@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"kelpie/rules/fspath"
+
 	"gopkg.in/yaml.v3"
 )
 
@@ -49,7 +51,7 @@ func (l *layer) readByor(folder string) {
 	}
 	l.taken = append(l.taken, paths["project_rules"], paths["personal_local_rules"],
 		paths["personal_global_rules"], paths["personal_packages_rules"], paths["command_rules"])
-	if sgconfig := paths["sgconfig"]; sgconfig != "" && !slices.Contains([]string{"sgconfig.yml", "sgconfig.yaml"}, Relative(l.root, sgconfig)) {
+	if sgconfig := paths["sgconfig"]; sgconfig != "" && !slices.Contains([]string{"sgconfig.yml", "sgconfig.yaml"}, fspath.Relative(l.root, sgconfig)) {
 		l.readAstGrep(sgconfig)
 	}
 }
@@ -73,7 +75,7 @@ func (l *layer) byorPaths(r *reader, node *yaml.Node, of shape, base string, pat
 func (l *layer) readByorPersonal(file string, paths map[string]string) {
 	commands := filepath.Join(paths["command_rules"], "personal")
 	local := l.byorOrigin(ScopeLocal, "")
-	if !Within(l.Top, paths["personal_local_rules"]) || !Within(l.Top, commands) { // the repository chose those folders
+	if !fspath.Within(l.Top, paths["personal_local_rules"]) || !fspath.Within(l.Top, commands) { // the repository chose those folders
 		local.Scope = ScopeProject
 	}
 	l.readByorRules(paths["personal_local_rules"], filepath.Join(commands, "local"), local)
@@ -104,14 +106,14 @@ func (l *layer) readByorPackage(name Text, ruleCopies, commandCopies string) {
 	switch {
 	case !isPlainName(name.Value):
 		l.fail(name.Place, "%q cannot name a package; use the bare name of its folder", name.Value)
-	case l.byor.packages != "" && isFolder(folder):
+	case l.byor.packages != "" && fspath.IsFolder(folder):
 		checks := filepath.Join(folder, "checks.yml")
 		if !l.read[checks] {
 			l.read[checks] = true
 			l.looseSettings(checks, byorPackageShape, func(r *reader, key string, value *yaml.Node) { l.byorSetting(r, key, value, origin) })
 		}
 		l.readByorRules(folder, filepath.Join(folder, "commands"), origin)
-	case exists(ruleCopies) || exists(commandCopies):
+	case fspath.Exists(ruleCopies) || fspath.Exists(commandCopies):
 		l.remark(name.Place, "package %q is read from byor's copy, which leaves out its checks, as the original is not on this machine", name.Value)
 		l.readByorRules(ruleCopies, commandCopies, origin)
 	default:

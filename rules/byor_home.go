@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"kelpie/rules/fspath"
+
 	"gopkg.in/yaml.v3"
 )
 
@@ -25,7 +27,7 @@ type byorHome struct {
 }
 
 // ByorHome is byor's global folder.
-func ByorHome() string { return userFolder("XDG_CONFIG_HOME", ".config", "byor") }
+func ByorHome() string { return fspath.UserFolder("XDG_CONFIG_HOME", ".config", "byor") }
 
 func (l *layer) readByorHome(home string) {
 	l.Sources = append(l.Sources, home)
@@ -63,7 +65,7 @@ func (l *layer) readByorHome(home string) {
 // ~/sgconfig.yml that byor writes to reach its global rules. That file must not
 // make one project of the whole home.
 func (s *Set) onlyPointsAtByor(config string) bool {
-	return s.byor.packages != "" && config == filepath.Join(RealPath(ExpandHome("~")), "sgconfig.yml") &&
+	return s.byor.packages != "" && config == filepath.Join(fspath.Real(fspath.ExpandHome("~")), "sgconfig.yml") &&
 		len(s.Problems)+len(s.Settings.Languages)+len(s.Settings.Injections) == 0 &&
 		!slices.ContainsFunc(s.loaded, func(rule *Rule) bool { return rule.Origin.Scope == ScopeProject })
 }
@@ -92,8 +94,8 @@ func (l *layer) byorExclusions(r *reader, node *yaml.Node, of shape) Exclusions 
 // ignores are the disabled folders below root, as globs.
 func (b byorHome) ignores(root string) (globs Globs) {
 	for _, folder := range b.disabled {
-		if Within(root, folder) {
-			globs = append(globs, Glob{Pattern: Literally(Relative(root, folder)) + "/**", WithinName: true})
+		if fspath.Within(root, folder) {
+			globs = append(globs, Glob{Pattern: Literally(fspath.Relative(root, folder)) + "/**", WithinName: true})
 		}
 	}
 	return globs

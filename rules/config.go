@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"kelpie/rules/fspath"
+
 	"gopkg.in/yaml.v3"
 )
 
@@ -30,7 +32,7 @@ var (
 
 func (l *layer) readKelpie(folder string) {
 	l.readFolder(folder, ScopeProject)
-	if local := filepath.Join(folder, "local"); !l.shared && exists(local) {
+	if local := filepath.Join(folder, "local"); !l.shared && fspath.Exists(local) {
 		l.reclaim(local)
 		l.readFolder(local, ScopeLocal)
 	}
@@ -39,7 +41,7 @@ func (l *layer) readKelpie(folder string) {
 // readFolder reads the layout that the project, local and global folders share.
 func (l *layer) readFolder(folder string, scope Scope) {
 	l.Sources = append(l.Sources, folder)
-	if misnamed := filepath.Join(folder, "config.yaml"); exists(misnamed) {
+	if misnamed := filepath.Join(folder, "config.yaml"); fspath.Exists(misnamed) {
 		l.fail(Place{File: misnamed}, "not loaded: settings belong in config.yml; rename it")
 	}
 	config := filepath.Join(folder, "config.yml")
@@ -51,7 +53,7 @@ func (l *layer) readFolder(folder string, scope Scope) {
 		case scope == ScopeGlobal:
 			r.userSetting(&l.Settings.User, key, value)
 		default:
-			r.fail(value, "a repository may not set %q; move it to %s", key, filepath.Join(ConfigHome(), "config.yml"))
+			r.fail(value, "a repository may not set %q; move it to %s", key, filepath.Join(fspath.ConfigHome(), "config.yml"))
 		}
 	})
 	l.readLayout(folder, l.origin(scope))
@@ -149,8 +151,8 @@ func (r *reader) userSetting(user *UserSettings, key string, value *yaml.Node) {
 // folders reads absolute paths, and follows their links.
 func (r *reader) folders(node *yaml.Node) (folders []string) {
 	for _, item := range r.list(node) {
-		if path := ExpandHome(r.text(item)); filepath.IsAbs(path) {
-			folders = append(folders, RealPath(path))
+		if path := fspath.ExpandHome(r.text(item)); filepath.IsAbs(path) {
+			folders = append(folders, fspath.Real(path))
 		} else {
 			r.fail(item, "%q is not an absolute path; write it in full", item.Value)
 		}

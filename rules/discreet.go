@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"kelpie/rules/fspath"
 )
 
 // ruleWords are keys that a rule, test or configuration file has, and a file of
@@ -31,10 +33,10 @@ func (s *Set) discreet(problems []Problem) {
 }
 
 func (s *Set) quotable(file string) bool {
-	parts := strings.Split(Relative(s.Top, file), "/")
+	parts := strings.Split(fspath.Relative(s.Top, file), "/")
 	isOurs := func(name string) bool { return name != ".git" && IsMarker(name) }
-	if IsBuiltin(file) || withinAny([]string{ConfigHome(), ByorHome(), Checkout("")}, file) || filepath.Base(file) == ".bully-ignore" ||
-		Within(s.Top, file) && slices.ContainsFunc(parts, isOurs) && RealPath(file) == file {
+	if IsBuiltin(file) || fspath.WithinAny([]string{fspath.ConfigHome(), ByorHome(), Checkout("")}, file) || filepath.Base(file) == ".bully-ignore" ||
+		fspath.Within(s.Top, file) && slices.ContainsFunc(parts, isOurs) && fspath.Real(file) == file {
 		return true
 	}
 	text, err := s.ReadSource(file)

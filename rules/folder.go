@@ -7,6 +7,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"kelpie/rules/bounded"
+	"kelpie/rules/fspath"
 )
 
 // IsYAML reports whether a file's name is that of a YAML file.
@@ -28,7 +31,7 @@ func YAMLFiles(folder string) (files, folders []string, problems []Problem) {
 		if errors.Is(err, fs.ErrNotExist) {
 			return
 		} else if err != nil {
-			problems = append(problems, Problem{Place: Place{File: folder}, Message: fmt.Sprintf("not loaded: %v", withoutPath(err))})
+			problems = append(problems, Problem{Place: Place{File: folder}, Message: fmt.Sprintf("not loaded: %v", bounded.WithoutPath(err))})
 		}
 		folders = append(folders, folder)
 		for _, entry := range entries {
@@ -41,7 +44,7 @@ func YAMLFiles(folder string) (files, folders []string, problems []Problem) {
 			case IsYAML(path):
 				files = append(files, path)
 			case entry.Type()&fs.ModeSymlink != 0:
-				if target := RealPath(path); isFolder(target) && !linked[target] && !Within(target, RealPath(folder)) {
+				if target := fspath.Real(path); fspath.IsFolder(target) && !linked[target] && !fspath.Within(target, fspath.Real(folder)) {
 					linked[target] = true
 					visit(path)
 				}

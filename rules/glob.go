@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"kelpie/rules/fspath"
+
 	"github.com/bmatcuk/doublestar/v4"
 	"gopkg.in/yaml.v3"
 )
@@ -67,7 +69,7 @@ type RootedGlobs struct {
 }
 
 // Match reports whether any of the globs takes in an absolute path.
-func (g RootedGlobs) Match(path string) bool { return g.Globs.Match(Relative(g.Root, path)) }
+func (g RootedGlobs) Match(path string) bool { return g.Globs.Match(fspath.Relative(g.Root, path)) }
 
 // escape puts a backslash before those of text's characters that are among special.
 func escape(text, special string) string {
@@ -94,7 +96,7 @@ func (r *reader) ignores(node *yaml.Node, root string) (globs Globs) {
 			if strings.HasPrefix(glob.Pattern, "!") {
 				r.fail(item, "%q is no exception, so nothing is ignored; list only what to leave out", glob.Pattern)
 			}
-			glob.Pattern = strings.Trim(strings.TrimPrefix(ExpandHome(glob.Pattern), filepath.ToSlash(root)+"/"), "/")
+			glob.Pattern = strings.Trim(strings.TrimPrefix(fspath.ExpandHome(glob.Pattern), filepath.ToSlash(root)+"/"), "/")
 			if globs = append(globs, glob); !strings.HasSuffix(glob.Pattern, "*") {
 				glob.Pattern += "/**"
 				globs = append(globs, glob)

@@ -9,6 +9,7 @@ import (
 	"github.com/zeebo/xxh3"
 	"gopkg.in/yaml.v3"
 
+	"kelpie/rules/fspath"
 	"kelpie/rules/yamltext"
 )
 
@@ -41,10 +42,10 @@ func (l *Loader) userSet(top, repo string) *layer {
 	base.Settings = Settings{Limits: DefaultLimits, Guard: true, User: UserSettings{Stats: true, Guard: true}}
 	user := base.extend(top)
 	user.Configured = false
-	if home := ConfigHome(); !l.shared && exists(home) {
+	if home := fspath.ConfigHome(); !l.shared && fspath.Exists(home) {
 		user.readFolder(home, ScopeGlobal)
 	}
-	if home := ByorHome(); !l.shared && exists(home) {
+	if home := ByorHome(); !l.shared && fspath.Exists(home) {
 		user.readByorHome(home)
 	}
 	user.outerProblems, user.outerRemarks = len(user.Problems), len(user.Remarks) // no repository chose these files
@@ -85,7 +86,7 @@ func (l *layer) origin(scope Scope) Origin { return Origin{Scope: scope, Root: l
 // file returns a file's text. A missing file is no problem, and is not ok.
 func (l *layer) file(path string) (text []byte, ok bool) {
 	text, err := l.ReadSource(path)
-	if errors.Is(err, fs.ErrNotExist) && !exists(path) {
+	if errors.Is(err, fs.ErrNotExist) && !fspath.Exists(path) {
 		return nil, false
 	}
 	if !IsBuiltin(path) {
@@ -139,7 +140,7 @@ func (l *layer) eachFile(folder string, use func(path string, text []byte)) {
 	files, folders, problems := YAMLFiles(folder)
 	l.Sources, l.Problems = append(l.Sources, folders...), append(l.Problems, problems...)
 	for _, path := range files {
-		if l.read[path] || withinAny(l.taken, path) {
+		if l.read[path] || fspath.WithinAny(l.taken, path) {
 			continue
 		}
 		l.read[path] = true
@@ -170,7 +171,7 @@ func (l *layer) add(rule *Rule) {
 	}
 	if first := l.ids[key]; first != nil {
 		message := fmt.Sprintf("the id is taken by %s; rename one of the two", first.Origin.Place)
-		l.Problems = append(l.Problems, Problem{rule.Origin.Place, rule.ID, message})
+		l.Problems = append(l.Problems, Problem{Place: rule.Origin.Place, RuleID: rule.ID, Message: message})
 		return
 	}
 	for _, glob := range slices.Concat(rule.Files, rule.Ignores) {

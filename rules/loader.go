@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+
+	"kelpie/rules/fspath"
 )
 
 // A format is a kind of configuration: the name that marks a folder as holding
@@ -46,7 +48,7 @@ type Loader struct {
 // config is not empty, uses that configuration file or folder everywhere.
 func NewLoader(config string) *Loader {
 	if config != "" {
-		config = RealPath(config)
+		config = fspath.Real(config)
 	}
 	return &Loader{config: config, sets: map[string]*Set{}, loose: map[string]*Set{}}
 }
@@ -88,7 +90,7 @@ func (l *Loader) found(dir string) *Set {
 	if known {
 		return set
 	}
-	if exists(filepath.Join(dir, ".git")) {
+	if fspath.Exists(filepath.Join(dir, ".git")) {
 		set = l.userSet(dir, dir).done()
 	} else if parent := filepath.Dir(dir); parent != dir {
 		set = l.found(parent)
@@ -116,13 +118,13 @@ func (l *Loader) found(dir string) *Set {
 // given reads the configuration that the user named. In a repository that does
 // not hold it, its globs are relative to that repository, as global ones are.
 func (l *Loader) given(dir string) *Set {
-	repo := Repository(dir)
+	repo := fspath.Repository(dir)
 	if l.sets[repo] != nil {
 		return l.sets[repo]
 	}
 	home, present := locate(l.config)
 	root := home
-	if repo != "" && !Within(repo, home) {
+	if repo != "" && !fspath.Within(repo, home) {
 		root = repo
 	}
 	top := repo
@@ -150,7 +152,7 @@ func (l *layer) readAll(dir string, present []format) *layer {
 func locate(config string) (home string, present []format) {
 	for _, path := range []string{config, filepath.Dir(config)} {
 		for _, known := range formats {
-			if filepath.Base(path) == known.marker && exists(config) {
+			if filepath.Base(path) == known.marker && fspath.Exists(config) {
 				return filepath.Dir(path), []format{known}
 			}
 		}
@@ -158,7 +160,7 @@ func locate(config string) (home string, present []format) {
 	if info, err := os.Stat(config); err == nil && !info.IsDir() {
 		return filepath.Dir(config), []format{{filepath.Base(config), (*layer).readAstGrep}}
 	}
-	if exists(filepath.Join(config, manifestFile)) {
+	if fspath.Exists(filepath.Join(config, manifestFile)) {
 		return config, []format{{manifestFile, (*layer).readLonePack}}
 	}
 	return config, formatsIn(config)
@@ -166,7 +168,7 @@ func locate(config string) (home string, present []format) {
 
 func formatsIn(dir string) (present []format) {
 	for _, format := range formats {
-		if exists(filepath.Join(dir, format.marker)) {
+		if fspath.Exists(filepath.Join(dir, format.marker)) {
 			present = append(present, format)
 		}
 	}

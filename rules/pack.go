@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"kelpie/rules/fspath"
+
 	"github.com/kballard/go-shellquote"
 	"gopkg.in/yaml.v3"
 )
@@ -44,10 +46,10 @@ type Pin struct {
 }
 
 // UserPacks is the folder of the packs that the user keeps.
-func UserPacks() string { return filepath.Join(ConfigHome(), "packs") }
+func UserPacks() string { return filepath.Join(fspath.ConfigHome(), "packs") }
 
 // Checkout is where the files of a fetched commit are kept.
-func Checkout(commit string) string { return filepath.Join(StateHome(), "packs", commit) }
+func Checkout(commit string) string { return filepath.Join(fspath.StateHome(), "packs", commit) }
 
 // Check refuses an entry that could lead out of the user's pack folders, or
 // that git would take for an option or for a program to run.
@@ -115,7 +117,7 @@ func (l *layer) readPack(pack *Pack) error {
 		return fmt.Errorf("pack %q is not loaded, as %s has no commit for it; run `kelpie pack update` and commit that file", pack.Name, LockFile)
 	case pack.Git != "":
 		pack.Folder = filepath.Join(Checkout(pack.Commit), pack.Path)
-		if l.Sources = append(l.Sources, Checkout(pack.Commit)); !exists(Checkout(pack.Commit)) {
+		if l.Sources = append(l.Sources, Checkout(pack.Commit)); !fspath.Exists(Checkout(pack.Commit)) {
 			return fmt.Errorf("pack %q is not on this machine, so its rules did not run; run `kelpie pack fetch`", pack.Name)
 		}
 	case builtin:
@@ -124,11 +126,11 @@ func (l *layer) readPack(pack *Pack) error {
 		return nil
 	default:
 		pack.Folder = filepath.Join(UserPacks(), pack.Name)
-		if l.Sources = append(l.Sources, pack.Folder); !exists(pack.Folder) {
+		if l.Sources = append(l.Sources, pack.Folder); !fspath.Exists(pack.Folder) {
 			return fmt.Errorf("%w (a pack of your own belongs in %s)", Unknown("pack", pack.Name, BuiltinPacks()), UserPacks())
 		}
 	}
-	if !IsBuiltin(pack.Folder) && !exists(filepath.Join(pack.Folder, "rules")) {
+	if !IsBuiltin(pack.Folder) && !fspath.Exists(filepath.Join(pack.Folder, "rules")) {
 		return fmt.Errorf("pack %q has no rules folder in %s; make one, or correct its path", pack.Name, pack.Folder)
 	}
 	pack.Loaded = true
@@ -150,7 +152,7 @@ func (l *layer) readPack(pack *Pack) error {
 func (l *layer) credit(folder string, scope Scope) {
 	l.loaded = slices.Clone(l.loaded)
 	for i, rule := range l.loaded {
-		if rule.Origin.Scope == ScopePack && Within(folder, rule.Origin.File) {
+		if rule.Origin.Scope == ScopePack && fspath.Within(folder, rule.Origin.File) {
 			origin := rule.Origin
 			origin.OwnPack = origin.OwnPack && scope != ScopeProject
 			origin.Vouched = origin.Vouched || scope == ScopeLocal && rule.Scripts() == nil

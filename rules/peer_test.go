@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"kelpie/rules/fspath"
 	"kelpie/rules/hometest"
 )
 
@@ -23,8 +24,8 @@ func FuzzConfigurations(f *testing.F) {
 	} {
 		f.Add(seed)
 	}
-	home, repo := hometest.New(f), RealPath(f.TempDir())
-	files := []string{filepath.Join(ConfigHome(), "config.yml"), filepath.Join(ByorHome(), "config.yml"), filepath.Join(home, ".bully-ignore")}
+	home, repo := hometest.New(f), fspath.Real(f.TempDir())
+	files := []string{filepath.Join(fspath.ConfigHome(), "config.yml"), filepath.Join(ByorHome(), "config.yml"), filepath.Join(home, ".bully-ignore")}
 	for _, name := range []string{".git", ".kelpie/config.yml", ".kelpie/packs.lock", ".byor/config.yml", ".byor/local.yml", ".bully.yml", "abide.yaml"} {
 		files = append(files, filepath.Join(repo, name))
 	}
@@ -58,7 +59,7 @@ func FuzzConfigurations(f *testing.F) {
 }
 
 func TestBullysDiamondsOfExtendsAreReadOnce(t *testing.T) {
-	dir := RealPath(t.TempDir())
+	dir := fspath.Real(t.TempDir())
 	write := func(name, text string) {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644); err != nil {
 			t.Fatal(err)

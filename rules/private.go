@@ -4,6 +4,9 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+
+	"kelpie/rules/bounded"
+	"kelpie/rules/fspath"
 )
 
 // After `kelpie init --private`, the file PrivateMark holds PrivateText. It hides
@@ -15,7 +18,7 @@ const (
 
 // IsPrivate reports whether the set-up in a folder is to stay out of git's sight.
 func IsPrivate(root string) bool {
-	text, _ := ReadFile(filepath.Join(root, PrivateMark), len(PrivateText), "")
+	text, _ := bounded.ReadFile(filepath.Join(root, PrivateMark), len(PrivateText), "")
 	return string(text) == PrivateText
 }
 
@@ -37,10 +40,10 @@ type tracked struct {
 
 // scopeOf gives the team a local file that came with the repository.
 func (l *layer) scopeOf(file string, scope Scope) Scope {
-	if scope != ScopeLocal || l.provenance == nil || !exists(file) {
+	if scope != ScopeLocal || l.provenance == nil || !fspath.Exists(file) {
 		return scope
 	}
-	if !Within(l.tracked.folder, file) {
+	if !fspath.Within(l.tracked.folder, file) {
 		l.tracked = tracked{filepath.Dir(file), l.provenance(l.Repo, filepath.Dir(file))}
 	}
 	if !l.tracked.holds(file) {
@@ -53,6 +56,6 @@ func (l *layer) scopeOf(file string, scope Scope) Scope {
 // reclaim lets the person's folder be read as theirs, though the repository's
 // settings listed it as one of their own.
 func (l *layer) reclaim(folder string) {
-	maps.DeleteFunc(l.read, func(path string, _ bool) bool { return Within(folder, path) })
-	l.taken = slices.DeleteFunc(slices.Clone(l.taken), func(taken string) bool { return Within(taken, folder) || Within(folder, taken) })
+	maps.DeleteFunc(l.read, func(path string, _ bool) bool { return fspath.Within(folder, path) })
+	l.taken = slices.DeleteFunc(slices.Clone(l.taken), func(taken string) bool { return fspath.Within(taken, folder) || fspath.Within(folder, taken) })
 }

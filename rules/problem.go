@@ -7,13 +7,34 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// A Problem is a fault in a rule or configuration file. It takes out the one
-// rule or setting that it names and leaves the rest in force.
+// A Cause says what kind of problem it is, so that nobody has to read its words.
+type Cause int
+
+// The causes. Those before Unreadable last until the person acts.
+const (
+	Miswritten Cause = iota // a rule or setting is faulty, and is left out
+	Dubious                 // a rule loads, but cannot do what it seems to; this fails nothing
+	Untrusted               // a rule awaits the person's consent
+	NoJudge                 // no model is named for prose rules
+	Unreadable              // a file or a command line could not be checked
+	Failed                  // a program, a judge, git or kelpie itself failed
+	Undecided               // a finding could not be called new or old
+)
+
+// Lasts reports whether the problem stays until the person acts, and so is worth telling only once.
+func (c Cause) Lasts() bool { return c < Unreadable }
+
+// A Problem says what is not in force or was not checked. It takes out the one
+// rule, setting or file that it names and leaves the rest.
 type Problem struct {
+	Cause   Cause
 	Place   Place
 	RuleID  string // empty when no rule is to blame, or its id is unreadable
 	Message string // what is wrong, and the mend
 }
+
+// Fails reports whether something went unchecked, so that a check must not pass.
+func (p Problem) Fails() bool { return p.Cause != Dubious }
 
 func (p Problem) Error() string {
 	text := p.Message

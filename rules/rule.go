@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"kelpie/rules/fspath"
 )
 
 // A Rule is one thing that a code base asks of the people and agents in it.
@@ -137,7 +139,7 @@ func (r *Rule) Covers(path string) bool {
 	if len(r.Files) == 0 && len(r.Ignores) == 0 {
 		return true
 	}
-	name := Relative(r.Origin.Root, path)
+	name := fspath.Relative(r.Origin.Root, path)
 	return (len(r.Files) == 0 || r.Files.Match(name)) && !r.Ignores.Match(name)
 }
 

@@ -3,6 +3,8 @@ package rules
 import (
 	"fmt"
 	"slices"
+
+	"kelpie/rules/fspath"
 )
 
 // A Set is everything in force for the files of one folder.
@@ -148,7 +150,7 @@ func (o Origin) shadows(earlier Origin) bool {
 }
 
 func (s *Set) byorDisabled(rule *Rule) bool {
-	return rule.Origin.Format == Byor && withinAny(s.byor.disabled, s.Root)
+	return rule.Origin.Format == Byor && fspath.WithinAny(s.byor.disabled, s.Root)
 }
 
 func (s *Set) whyInactive(rule, winner *Rule) Inactive {
@@ -176,7 +178,7 @@ func (s *Set) Excludes(id string) bool {
 
 // Disabled reports whether the user switched kelpie off for an absolute path.
 func (s *Set) Disabled(path string) bool {
-	return withinAny(s.Settings.User.Disabled, path)
+	return fspath.WithinAny(s.Settings.User.Disabled, path)
 }
 
 // Skips reports whether the settings exempt a file from every rule.

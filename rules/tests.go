@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"kelpie/rules/fspath"
+
 	"gopkg.in/yaml.v3"
 )
 
@@ -37,7 +39,7 @@ func (s *Set) ReadTests(folder TestFolder) (tests []Test, problems []Problem) {
 		defer memory.Close()
 	}
 	for _, path := range files {
-		if Within(cmp.Or(folder.Snapshots, filepath.Join(folder.Path, SnapshotFolder)), path) {
+		if fspath.Within(cmp.Or(folder.Snapshots, filepath.Join(folder.Path, SnapshotFolder)), path) {
 			continue
 		}
 		text, err := s.ReadSource(path)

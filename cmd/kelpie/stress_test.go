@@ -12,13 +12,13 @@ import (
 	"testing"
 	"time"
 
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // newSession makes a repository with one rule, and a conversation in it.
 func newSession(t *testing.T) session {
 	t.Helper()
-	s := session{id: "first", dir: rules.RealPath(t.TempDir()), env: append(homeVariables(t.TempDir()), "PATH="+os.Getenv("PATH"))}
+	s := session{id: "first", dir: fspath.Real(t.TempDir()), env: append(homeVariables(t.TempDir()), "PATH="+os.Getenv("PATH"))}
 	s.put(t, ".kelpie/rules/no-print.yml", "{language: python, severity: error, rule: {pattern: print($A)}}")
 	s.run(t, "git", "init", "--quiet")
 	return s

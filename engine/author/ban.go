@@ -19,6 +19,7 @@ import (
 	"kelpie/engine/source"
 	"kelpie/engine/syntax"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 	"kelpie/rules/yamltext"
 )
 
@@ -151,7 +152,7 @@ func foldersFor(project *engine.Project) (ruleFolder, testFolder string) {
 		}
 	}
 	for _, tests := range project.Tests {
-		if rules.Within(project.Root, tests.Path) && !rules.Within(rules.ConfigHome(), tests.Path) {
+		if fspath.Within(project.Root, tests.Path) && !fspath.Within(fspath.ConfigHome(), tests.Path) {
 			testFolder = tests.Path
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"kelpie/engine/ruletest"
 	"kelpie/engine/source"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // A role is what a file is to a project.
@@ -57,7 +58,7 @@ func roleOf(project *engine.Project, path string) role {
 
 func testFolder(project *engine.Project, path string) (rules.TestFolder, bool) {
 	for _, folder := range project.Tests {
-		if rules.Within(folder.Path, path) && !rules.Within(folder.Snapshots, path) {
+		if fspath.Within(folder.Path, path) && !fspath.Within(folder.Snapshots, path) {
 			return folder, true
 		}
 	}
@@ -100,7 +101,7 @@ func reviewRules(ctx context.Context, e *engine.Engine, project *engine.Project,
 	for _, outcome := range outcomes {
 		for _, failure := range outcome.Failures {
 			where := failure.Case.Place
-			where.File = rules.Relative(project.Root, where.File)
+			where.File = fspath.Relative(project.Root, where.File)
 			message := fmt.Sprintf("the test at %s fails: %s", where, failure.Reason)
 			notices = append(notices, finding.Notice{Place: outcome.Rule.Origin.Place, RuleID: outcome.Rule.ID, Message: message})
 		}

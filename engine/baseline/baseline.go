@@ -18,6 +18,8 @@ import (
 
 	"kelpie/engine/finding"
 	"kelpie/rules"
+	"kelpie/rules/bounded"
+	"kelpie/rules/fspath"
 )
 
 // Path returns where the baseline of a configuration's folder lies.
@@ -55,7 +57,7 @@ func (s *Store) Accepted(root string, findings []finding.Finding, follow Followe
 	if s.lists[root] == nil {
 		s.lists[root] = open(root)
 	}
-	list, name := s.lists[root], rules.Relative(root, findings[0].Path())
+	list, name := s.lists[root], fspath.Relative(root, findings[0].Path())
 	lines := list.search(lineStart(name))
 	if lines == nil && follow != nil {
 		if former := list.formerName(root, findings, follow); former != "" {
@@ -64,7 +66,7 @@ func (s *Store) Accepted(root string, findings []finding.Finding, follow Followe
 	}
 	s.mutex.Unlock()
 
-	accepted := list.bully.accepted(rules.Relative(root, findings[0].Path()), findings)
+	accepted := list.bully.accepted(fspath.Relative(root, findings[0].Path()), findings)
 	if lines != nil {
 		for key := range finding.Count(findings) {
 			accepted[key] = max(accepted[key], lines[string(entryOf(name, key).line())])
@@ -116,7 +118,7 @@ func open(root string) *list {
 // read returns nil for a baseline that does not exist.
 func read(path string) ([]byte, error) {
 	const limit = 1 << 30
-	text, err := rules.ReadFile(path, limit, "")
+	text, err := bounded.ReadFile(path, limit, "")
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -124,7 +126,7 @@ func read(path string) ([]byte, error) {
 }
 
 func fault(path string, err error) finding.Notice {
-	notice := finding.Notice{Place: rules.Place{File: path}, Message: "the baseline is not in force: " + err.Error()}
+	notice := finding.Notice{Cause: rules.Unreadable, Place: rules.Place{File: path}, Message: "the baseline is not in force: " + err.Error()}
 	if located, ok := errors.AsType[lineError](err); ok {
 		notice.Place.Line = located.line
 	}
@@ -152,7 +154,7 @@ func (l *list) formerName(root string, findings []finding.Finding, follow Follow
 	moves := follow(alike)
 	for _, from := range alike {
 		if to := moves[from]; to != "" {
-			l.former[to] = rules.Relative(root, from)
+			l.former[to] = fspath.Relative(root, from)
 		}
 	}
 	return l.former[path]

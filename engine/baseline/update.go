@@ -8,7 +8,7 @@ import (
 
 	"kelpie/engine/disk"
 	"kelpie/engine/finding"
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // An Update brings the baseline of one folder into line with a scan.
@@ -32,7 +32,7 @@ func (u *Update) Add(found *finding.Finding) {
 	if u.found == nil {
 		u.found = map[Entry]int{}
 	}
-	u.found[entryOf(rules.Relative(u.Root, found.Path()), found.Key())]++
+	u.found[entryOf(fspath.Relative(u.Root, found.Path()), found.Key())]++
 }
 
 // A Summary says what an Update did to a file.
@@ -96,8 +96,8 @@ func (u *Update) rename(entries []Entry) (moved int) {
 	}
 	moves := u.Follow(slices.Compact(slices.Clone(paths)))
 	for i, path := range paths {
-		if to := moves[path]; to != "" && rules.Within(u.Root, to) {
-			entries[i].File = spelled(rules.Relative(u.Root, to))
+		if to := moves[path]; to != "" && fspath.Within(u.Root, to) {
+			entries[i].File = spelled(fspath.Relative(u.Root, to))
 			moved++
 		}
 	}

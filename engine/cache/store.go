@@ -16,7 +16,8 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"kelpie/engine/disk"
-	"kelpie/rules"
+	"kelpie/rules/bounded"
+	"kelpie/rules/fspath"
 )
 
 const (
@@ -41,8 +42,8 @@ type record struct {
 }
 
 func (s *store) open(folder, name string) {
-	s.path = filepath.Join(rules.CacheHome(), folder, strconv.FormatUint(xxh3.HashString(name), 16))
-	data, err := rules.ReadFile(s.path, maxFile, "")
+	s.path = filepath.Join(fspath.CacheHome(), folder, strconv.FormatUint(xxh3.HashString(name), 16))
+	data, err := bounded.ReadFile(s.path, maxFile, "")
 	if err != nil || len(data) < 8 || binary.LittleEndian.Uint64(data) != xxh3.HashSeed(data[8:], binaryStamp()) {
 		return
 	}

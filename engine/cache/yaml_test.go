@@ -7,6 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 func TestRememberedRulesAreTheSameRules(t *testing.T) {
@@ -18,15 +19,15 @@ func TestRememberedRulesAreTheSameRules(t *testing.T) {
 		t.Fatal("no configurations to load")
 	}
 	for _, config := range append(examples, packs...) {
-		want := rules.NewLoader(config).Load(rules.RealPath(config))
+		want := rules.NewLoader(config).Load(fspath.Real(config))
 		for range 2 {
-			got := rules.NewLoader(config).WithMemory(OpenYAML).Load(rules.RealPath(config))
+			got := rules.NewLoader(config).WithMemory(OpenYAML).Load(fspath.Real(config))
 			if diff := cmp.Diff([]any{want.Rules, want.Settings, want.Problems}, []any{got.Rules, got.Settings, got.Problems}); diff != "" {
 				t.Errorf("%s:\n%s", config, diff)
 			}
 		}
 	}
-	if kept, _ := filepath.Glob(filepath.Join(rules.CacheHome(), "rules", "*")); len(kept) < len(examples) {
+	if kept, _ := filepath.Glob(filepath.Join(fspath.CacheHome(), "rules", "*")); len(kept) < len(examples) {
 		t.Errorf("only %d configurations were remembered", len(kept))
 	}
 }

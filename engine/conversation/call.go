@@ -16,6 +16,7 @@ import (
 	"kelpie/engine/track"
 	"kelpie/engine/walk"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 const (
@@ -121,7 +122,7 @@ func (e view) describeLine(tracked *track.Call, line *shell.Line, dir string) {
 			if len(tracked.Named) >= maxNamed {
 				return
 			}
-			path = rules.RealPath(path)
+			path = fspath.Real(path)
 			repo := e.ProjectOf(path).Repo
 			if !e.watchesFile(path) || slices.Contains(tracked.Named, path) || file.Guessed && repo != "" && !slices.Contains(tracked.Trees, repo) {
 				continue
@@ -132,11 +133,11 @@ func (e view) describeLine(tracked *track.Call, line *shell.Line, dir string) {
 	}
 }
 
-// realPath is rules.RealPath, once for each path, since a hook asks again and again.
+// realPath is fspath.Real, once for each path, since a hook asks again and again.
 func (e view) realPath(path string) string {
 	known, ok := e.resolved[path]
 	if !ok {
-		known = rules.RealPath(path)
+		known = fspath.Real(path)
 		e.resolved[path] = known
 	}
 	return known

@@ -179,7 +179,7 @@ func (c *Conversation) judge(ctx context.Context, changes []source.Change, at ex
 func (c *Conversation) conclude(dir string, result finding.Result, answer Answer) Answer {
 	result.Notify(c.tracker.Notices...)
 	due := slices.DeleteFunc(result.Notices, func(notice finding.Notice) bool {
-		return c.named && c.engine.Lasts(notice) && !c.tracker.State.FirstTime(notice.Error())
+		return c.named && notice.Cause.Lasts() && !c.tracker.State.FirstTime(notice.Error())
 	})
 	if over := len(due) - finding.MaxListed; over > 0 {
 		rest := finding.Plural(over, "more notice") + " left out; `kelpie check` gives them all"

@@ -17,7 +17,7 @@ import (
 	"kelpie/engine"
 	"kelpie/engine/conversation"
 	"kelpie/engine/toolcall"
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 var histories = flag.Int("histories", 6, "how many random histories of a work tree to try")
@@ -111,7 +111,7 @@ func TestEachConversationAnswersForItsOwnLinesAlone(t *testing.T) {
 			for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"} {
 				t.Setenv(name, t.TempDir())
 			}
-			w := &workTree{T: t, dir: rules.RealPath(t.TempDir()), random: rand.New(rand.NewPCG(uint64(seed), 0)), unseen: map[string]bool{}}
+			w := &workTree{T: t, dir: fspath.Real(t.TempDir()), random: rand.New(rand.NewPCG(uint64(seed), 0)), unseen: map[string]bool{}}
 			w.files = []string{filepath.Join(w.dir, "a.py"), filepath.Join(w.dir, "b.py"), filepath.Join(w.dir, "new.py")}
 			w.git("init", "--quiet")
 			w.write(filepath.Join(w.dir, "sgconfig.yml"), "ruleDirs: [.git/info]")

@@ -16,12 +16,13 @@ import (
 	"kelpie/engine/state"
 	"kelpie/engine/toolcall"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 func readOrders(faults *finding.Result) state.Orders {
 	orders, err := state.ReadOrders()
 	if err != nil {
-		faults.Notify(finding.Notice{Place: rules.Place{File: state.OrdersFile()}, Message: err.Error()})
+		faults.Notify(finding.Notice{Cause: rules.Unreadable, Place: rules.Place{File: state.OrdersFile()}, Message: err.Error()})
 	}
 	return orders
 }
@@ -31,7 +32,7 @@ func repository(p *engine.Project) string {
 	if p.Repo == "" {
 		return p.Top
 	}
-	_, common := rules.GitFolders(p.Repo)
+	_, common := fspath.GitFolders(p.Repo)
 	if filepath.Base(common) == ".git" {
 		return filepath.Dir(common) // so that what is nested in it is paused too
 	}
@@ -57,7 +58,7 @@ func Resume(ctx context.Context, p *engine.Project, dir string) (lifted bool, er
 }
 
 func liesIn(p *engine.Project, folder, path string) bool {
-	return rules.Within(folder, path) || rules.Within(folder, repository(p))
+	return fspath.Within(folder, path) || fspath.Within(folder, repository(p))
 }
 
 func pausedBy(p *engine.Project, orders state.Orders, path string) (reason string, paused bool) {
@@ -118,7 +119,7 @@ func writtenPaths(call toolcall.Call, line *shell.Line) (paths []string) {
 		}
 	}
 	for i, path := range paths {
-		paths[i] = rules.RealPath(path)
+		paths[i] = fspath.Real(path)
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths)
@@ -138,10 +139,10 @@ func SetScope(ctx context.Context, p *engine.Project, dir string, patterns []str
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(dir, pattern)
 		}
-		if path = rules.RealPath(path); !rules.Within(p.Top, path) {
+		if path = fspath.Real(path); !fspath.Within(p.Top, path) {
 			return nil, fmt.Errorf("%q lies outside %s; name paths within it", pattern, p.Top)
 		}
-		globs = append(globs, cmp.Or(rules.Relative(p.Top, path), "**"))
+		globs = append(globs, cmp.Or(fspath.Relative(p.Top, path), "**"))
 	}
 	return globs, state.UpdateOrders(ctx, func(orders state.Orders) {
 		if orders.Scopes[p.Top] = globs; globs == nil {
@@ -157,8 +158,8 @@ type scope struct {
 }
 
 func (s scope) excludes(path string) bool {
-	name := rules.Relative(s.top, path)
-	return len(s.globs) > 0 && !(rules.Within(s.top, path) && slices.ContainsFunc(s.globs, func(pattern string) bool {
+	name := fspath.Relative(s.top, path)
+	return len(s.globs) > 0 && !(fspath.Within(s.top, path) && slices.ContainsFunc(s.globs, func(pattern string) bool {
 		// A name such as app/[id] is meant as it is written.
 		return name == pattern || strings.HasPrefix(name, pattern+"/") || rules.Globs{{Pattern: pattern}, {Pattern: pattern + "/**"}}.Match(name)
 	}))
@@ -183,7 +184,7 @@ func (e view) outOfScope(orders state.Orders, call toolcall.Call, line *shell.Li
 		}
 		if within.excludes(path) {
 			rule := &rules.Rule{ID: "task-scope", Severity: rules.Warning, Action: rules.Ask}
-			hits = append(hits, gate.Hit{Subject: "edit " + rules.Relative(within.top, path),
+			hits = append(hits, gate.Hit{Subject: "edit " + fspath.Relative(within.top, path),
 				Rule: rule, File: source.New(path, nil), Unplaced: true,
 				Message: "The user limited this work to " + within.String() + ".",
 				Prompt:  "Keep to those paths, or tell the user why this file must change too."})

@@ -14,6 +14,7 @@ import (
 	"kelpie/engine/track"
 	"kelpie/engine/walk"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // changedPaths spells a conversation's work as task rules see it. An ignored file invokes none.
@@ -151,12 +152,12 @@ func writesAhead(g guard, line *shell.Line) (pending []task.Change, writer *shel
 	written := map[*shell.Command][]task.Change{}
 	for _, file := range line.Files {
 		if !file.Guessed && file.Access != shell.Read {
-			written[file.Command] = append(written[file.Command], task.Change{Path: rules.RealPath(file.Path), Deleted: file.Access == shell.Delete})
+			written[file.Command] = append(written[file.Command], task.Change{Path: fspath.Real(file.Path), Deleted: file.Access == shell.Delete})
 		}
 	}
 	for _, command := range line.Commands[:slices.Index(line.Commands, g.command)] {
 		unknown := command.Effect != shell.ReadsOnly && written[command] == nil
-		covered := slices.DeleteFunc(written[command], func(change task.Change) bool { return !rules.Within(g.Rule.Origin.Root, change.Path) })
+		covered := slices.DeleteFunc(written[command], func(change task.Change) bool { return !fspath.Within(g.Rule.Origin.Root, change.Path) })
 		voids := slices.ContainsFunc(covered, func(change task.Change) bool { return task.Covers(g.Rule, change.Path) })
 		if pending = append(pending, covered...); writer == nil && (unknown || voids) {
 			writer = command

@@ -11,13 +11,13 @@ import (
 	"path/filepath"
 	"sync"
 
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // Write replaces or makes one of the user's files, durably. It keeps the
 // file's mode, keeps symbolic and hard links to it, and makes missing folders.
 func Write(path string, data []byte) error {
-	path = rules.WrittenPath(path)
+	path = fspath.Written(path)
 	sweep(filepath.Dir(path))
 	for {
 		if err := replace(path, data, 0o644, true); !errors.Is(err, errSwept) {

@@ -13,6 +13,7 @@ import (
 	"kelpie/engine/script"
 	"kelpie/engine/source"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // narrow leaves, of all that a script said, what the round asked for.
@@ -63,7 +64,7 @@ func (s *scriptRun) beside() func(finding.Finding) bool {
 			return true
 		}
 		project := s.round.runner.projectOf(path)
-		return project.Skips(path) || s.Ignores.Match(rules.Relative(s.Origin.Root, path)) ||
+		return project.Skips(path) || s.Ignores.Match(fspath.Relative(s.Origin.Root, path)) ||
 			!s.round.compares && project.Subjects(s.Rule, path, found.File.Text)
 	}
 }
@@ -217,7 +218,7 @@ func (s *scriptRun) surveyOld(ctx context.Context, findings []finding.Finding) (
 	for _, path := range slices.Compact(paths) {
 		if change, changed := s.round.changes[path]; !changed {
 			job.Files = append(job.Files, path)
-		} else if change.Before != nil && rules.Within(job.Top, change.Before.Path) {
+		} else if change.Before != nil && fspath.Within(job.Top, change.Before.Path) {
 			job.Files = append(job.Files, change.Before.Path)
 		}
 	}

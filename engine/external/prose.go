@@ -12,6 +12,7 @@ import (
 	"kelpie/engine/memo"
 	"kelpie/engine/source"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // maxHookCalls bounds what one hook spends of the user's account unasked.
@@ -31,9 +32,8 @@ func (r *Round) runProse(ctx context.Context, x *Outcome) {
 	first := r.duties[slices.IndexFunc(r.duties, func(d *duty) bool { return d.Prose != nil })]
 	model, err := r.judgeFor(first.project)
 	if err != nil {
-		notice := finding.Skipped(first.Rule, fmt.Errorf("could not check prose rules: %w", err))
-		notice.RuleID = "" // it speaks for them all
-		x.Notify(notice)
+		message := fmt.Sprintf("skipped: could not check prose rules: %v", err)
+		x.Notify(finding.Notice{Cause: rules.NoJudge, Place: first.Origin.Place, Message: message})
 		return
 	}
 	limit := 0
@@ -93,7 +93,7 @@ func (r *Round) cases() (cases []judge.Case, notices []finding.Notice) {
 			notices = append(notices, finding.NotChecked(path, err))
 			continue
 		}
-		cases = append(cases, judge.Case{Name: rules.Relative(project.Top, path), Before: change.Before, After: change.After, Rules: covering[path]})
+		cases = append(cases, judge.Case{Name: fspath.Relative(project.Top, path), Before: change.Before, After: change.After, Rules: covering[path]})
 	}
 	return cases, notices
 }

@@ -20,6 +20,8 @@ import (
 	"kelpie/engine/trust"
 	"kelpie/engine/walk"
 	"kelpie/rules"
+	"kelpie/rules/bounded"
+	"kelpie/rules/fspath"
 )
 
 const (
@@ -65,7 +67,7 @@ func (r *Round) runScripts(ctx context.Context, x *Outcome) {
 		if run := r.newRun(d, slots); len(run.job.Files) == 0 {
 			continue
 		} else if err := r.runner.Consent(d.Rule); err != nil {
-			x.Notify(finding.Skipped(d.Rule, err))
+			x.Notify(finding.Untrusted(d.Rule, err))
 		} else {
 			runs = append(runs, run)
 		}
@@ -108,7 +110,7 @@ func (r *Round) newRun(d *duty, slots chan struct{}) *scriptRun {
 	if d.Script.Pass != rules.PassNothing { // to a tool that reads everything, a deletion matters too
 		run.job.Files = slices.DeleteFunc(slices.Clone(d.paths), r.deleted)
 	}
-	if d.Script.ScansAlone && slices.ContainsFunc(r.folders, func(folder string) bool { return rules.Within(folder, d.Origin.Root) }) {
+	if d.Script.ScansAlone && slices.ContainsFunc(r.folders, func(folder string) bool { return fspath.Within(folder, d.Origin.Root) }) {
 		alone := *d.Script
 		alone.Pass, run.job.Script = rules.PassNothing, &alone
 	}
@@ -130,7 +132,7 @@ func (r *Round) diff(d *duty, path string) string {
 		if file == nil {
 			return "/dev/null", ""
 		}
-		return prefix + finding.OneLine(rules.Relative(d.Origin.Root, file.Path)), string(file.Text)
+		return prefix + finding.OneLine(fspath.Relative(d.Origin.Root, file.Path)), string(file.Text)
 	}
 	oldName, oldText := side("a/", change.Before)
 	newName, newText := side("b/", change.After)
@@ -232,7 +234,7 @@ func inParallel(runs []*scriptRun, work func(*scriptRun)) {
 
 // surveyCopy does a job in a copy of the project that has texts in place of its own.
 func (s *scriptRun) surveyCopy(ctx context.Context, job script.Job, texts map[string][]byte) (survey, error) {
-	maps.DeleteFunc(texts, func(path string, _ []byte) bool { return !rules.Within(job.Top, path) })
+	maps.DeleteFunc(texts, func(path string, _ []byte) bool { return !fspath.Within(job.Top, path) })
 	duplicate, err := script.NewCopy(ctx, job.Top, s.project.filesToCopy(ctx), texts)
 	if err != nil {
 		return survey{}, fmt.Errorf("text that is not on disk is checked in a copy of the project, but %w", err)
@@ -275,7 +277,7 @@ func (s *scriptRun) survey(ctx context.Context, job script.Job, duplicate *scrip
 		file, known := files[report.Path]
 		if !known {
 			// Read afresh, since the script may have rewritten what it reports on.
-			text, _ := rules.ReadFile(stored(report.Path), s.project.Settings.Limits.SourceFile, "")
+			text, _ := bounded.ReadFile(stored(report.Path), s.project.Settings.Limits.SourceFile, "")
 			file = source.New(report.Path, text)
 			files[report.Path] = file
 		}
@@ -288,7 +290,7 @@ func (s *scriptRun) survey(ctx context.Context, job script.Job, duplicate *scrip
 // notice means that the line was not judged, and must not be held up for it.
 func (u *Runner) JudgeLine(ctx context.Context, set *rules.Set, rule *rules.Rule, line string) (output string, failed bool, _ []finding.Notice) {
 	if err := u.Consent(rule); err != nil {
-		return "", false, []finding.Notice{finding.Skipped(rule, err)}
+		return "", false, []finding.Notice{finding.Untrusted(rule, err)}
 	}
 	in := script.Input{Stdin: strings.NewReader(line), Timeout: set.Settings.Limits.ScriptTimeout}
 	ended, err := script.Run(ctx, rule.Origin.Root, rule.Command.Script, in)

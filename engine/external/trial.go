@@ -10,6 +10,7 @@ import (
 	"kelpie/engine/source"
 	"kelpie/engine/syntax"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // Trial shows a script or the judge each case as a new file. The file
@@ -20,7 +21,7 @@ func (u *Runner) Trial(project Project, rule *rules.Rule) func(context.Context, 
 		if example.File == "" {
 			path = filepath.Join(rule.Origin.Root, caseName(rule))
 		}
-		if !rules.Within(project.Top, path) {
+		if !fspath.Within(project.Top, path) {
 			outside := finding.Notice{Place: example.Place, Message: fmt.Sprintf("the file %q is outside the project", example.File)}
 			return finding.Result{Notices: []finding.Notice{outside}}
 		}

@@ -2,7 +2,6 @@ package finding
 
 import (
 	"fmt"
-	"strings"
 
 	"kelpie/rules"
 )
@@ -12,20 +11,22 @@ type Notice = rules.Problem
 
 // NotChecked is the notice for a file that could not be checked.
 func NotChecked(path string, reason error) Notice {
-	return Notice{Place: rules.Place{File: path}, Message: fmt.Sprintf("not checked: %v", reason)}
+	return Notice{Cause: rules.Unreadable, Place: rules.Place{File: path}, Message: fmt.Sprintf("not checked: %v", reason)}
 }
 
 // CouldNotCheck is the notice for a rule whose program or judge failed.
 func CouldNotCheck(rule *rules.Rule, reason error) Notice {
-	return Notice{Place: rule.Origin.Place, RuleID: rule.ID, Message: "could not check: " + reason.Error()}
+	return about(rule, rules.Failed, "could not check: "+reason.Error())
 }
 
-const skipped = "skipped: "
-
-// Skipped is the notice for a rule that will not run until the person acts.
-func Skipped(rule *rules.Rule, reason error) Notice {
-	return Notice{Place: rule.Origin.Place, RuleID: rule.ID, Message: skipped + reason.Error()}
+// Untrusted is the notice for a rule that will not run until the person consents.
+func Untrusted(rule *rules.Rule, reason error) Notice {
+	return about(rule, rules.Untrusted, "skipped: "+reason.Error())
 }
 
-// IsSkipped reports whether Skipped made a notice, which is then worth giving only once.
-func IsSkipped(notice Notice) bool { return strings.HasPrefix(notice.Message, skipped) }
+// Failure is the notice for a fault that is no one rule's or file's.
+func Failure(message string) Notice { return Notice{Cause: rules.Failed, Message: message} }
+
+func about(rule *rules.Rule, cause rules.Cause, message string) Notice {
+	return Notice{Cause: cause, Place: rule.Origin.Place, RuleID: rule.ID, Message: message}
+}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 const ellipsis = "…"
@@ -37,7 +37,7 @@ func Prompt(found *Finding, dir string) string {
 
 // FilePrompt asks an agent to fix the findings of one file, of which there is at least one.
 func FilePrompt(findings []Finding, dir string) string {
-	lead := fmt.Sprintf("Fix %s in %s.", Plural(len(findings), "rule violation"), OneLine(rules.Relative(dir, findings[0].Path())))
+	lead := fmt.Sprintf("Fix %s in %s.", Plural(len(findings), "rule violation"), OneLine(fspath.Relative(dir, findings[0].Path())))
 	return Feedback(lead, findings, dir) + "\n"
 }
 
@@ -52,7 +52,7 @@ func Fence(language, text string) string {
 
 // Where gives a finding's place as path:line:column, counting from 1.
 func Where(found *Finding, dir string) string {
-	name := OneLine(rules.Relative(dir, found.Path()))
+	name := OneLine(fspath.Relative(dir, found.Path()))
 	if found.File == nil || found.Unplaced {
 		return name
 	}
@@ -113,7 +113,7 @@ func Plural(count int, noun string) string {
 func Announce(notices []Notice, dir string) string {
 	lines := make([]string, len(notices))
 	for i, notice := range notices {
-		notice.Place.File = OneLine(rules.Relative(dir, notice.Place.File))
+		notice.Place.File = OneLine(fspath.Relative(dir, notice.Place.File))
 		lines[i] = "kelpie: " + indent(Printable(notice.Error()), "  ")
 	}
 	return strings.Join(lines, "\n")

@@ -54,7 +54,7 @@ func (b *Batch) fix(findings []finding.Finding) outcome {
 	}
 	fixed := Apply(checked, fixes)
 	if err := save(checked, fixed); err != nil {
-		notice := finding.Notice{Place: rules.Place{File: checked.Path}, Message: "not fixed: " + err.Error()}
+		notice := finding.Notice{Cause: rules.Failed, Place: rules.Place{File: checked.Path}, Message: "not fixed: " + err.Error()}
 		return outcome{left: finding.Result{Findings: findings, Notices: []finding.Notice{notice}}}
 	}
 	return outcome{len(fixes), b.Recheck(fixed)}

@@ -7,6 +7,7 @@ import (
 
 	"kelpie/engine/shell"
 	"kelpie/rules"
+	"kelpie/rules/bounded"
 )
 
 // A new rule loosens nothing, unless it is an allow, takes the id of another, or
@@ -61,7 +62,7 @@ func (j *judgement) draft(set *rules.Set, command *shell.Command, name string) [
 	if !filepath.IsAbs(name) {
 		name = filepath.Join(command.Dir, name)
 	}
-	text, _ := rules.ReadFile(name, set.Settings.Limits.RuleFile, "")
+	text, _ := bounded.ReadFile(name, set.Settings.Limits.RuleFile, "")
 	for _, file := range j.line.Files {
 		if file.Access == shell.Read || filepath.Clean(file.Path) != filepath.Clean(name) {
 			continue

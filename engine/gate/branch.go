@@ -9,7 +9,8 @@ import (
 
 	"kelpie/engine/git"
 	"kelpie/engine/shell"
-	"kelpie/rules"
+	"kelpie/rules/bounded"
+	"kelpie/rules/fspath"
 )
 
 // branch returns the branch that is checked out when a command starts, or "".
@@ -26,7 +27,7 @@ func (m *matcher) branch(wanted *shell.Command) string {
 		}
 		repo, known := repos[command.Dir]
 		if !known {
-			repo = rules.Repository(realPath(command.Dir))
+			repo = fspath.Repository(realPath(command.Dir))
 			repos[command.Dir] = repo
 		}
 		if _, known := heads[repo]; !known && repo != "" && !m.imaginary {
@@ -43,8 +44,8 @@ func (m *matcher) branch(wanted *shell.Command) string {
 // head reads a work tree's branch. Only the reftable format, whose HEAD file
 // is a placeholder, costs a run of git.
 func head(repo string) string {
-	own, _ := rules.GitFolders(repo)
-	text, _ := rules.ReadFile(filepath.Join(own, "HEAD"), 1<<16, "")
+	own, _ := fspath.GitFolders(repo)
+	text, _ := bounded.ReadFile(filepath.Join(own, "HEAD"), 1<<16, "")
 	branch, attached := strings.CutPrefix(strings.TrimSpace(string(text)), "ref: refs/heads/")
 	if !attached {
 		return ""

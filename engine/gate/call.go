@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"kelpie/engine/toolcall"
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // ParseCall reads a call as a tool rule's test writes it: a tool, then a path
@@ -17,7 +17,7 @@ func ParseCall(text, dir string) toolcall.Call {
 	if name == writeVerb {
 		call.Tool = toolcall.Edit
 	}
-	path := filepath.FromSlash(rules.ExpandHome(rest))
+	path := filepath.FromSlash(fspath.ExpandHome(rest))
 	if !filepath.IsAbs(path) {
 		path = dir + string(filepath.Separator) + path
 	}

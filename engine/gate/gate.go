@@ -84,7 +84,7 @@ func (g *Gate) Judge(call toolcall.Call) Decision {
 		j.judge(subject)
 	}
 	if j.line != nil && j.line.Unread != nil && !j.home.Disabled(call.Dir) && (j.home.Configured || len(j.home.Rules) > 0) {
-		j.faults.Notify(finding.Notice{Message: fmt.Sprintf("the command was not fully checked: %v", j.line.Unread)})
+		j.faults.Notify(finding.Notice{Cause: rules.Unreadable, Message: fmt.Sprintf("the command was not fully checked: %v", j.line.Unread)})
 	}
 	return Decision{j.line, j.hits, j.faults.Notices, func() (words []string) {
 		for _, subject := range subjects {

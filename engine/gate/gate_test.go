@@ -13,6 +13,7 @@ import (
 	"kelpie/engine/gate"
 	"kelpie/engine/toolcall"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 func must[T any](value T, err error) T {
@@ -25,7 +26,7 @@ func must[T any](value T, err error) T {
 // project lays out an archive's files, and a home folder beside them. A file
 // named "a -> b" is a link.
 func project(t testing.TB, files []txtar.File) string {
-	top := rules.RealPath(t.TempDir())
+	top := fspath.Real(t.TempDir())
 	for _, name := range []string{"XDG_CONFIG_HOME", "XDG_STATE_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME"} {
 		t.Setenv(name, "")
 	}

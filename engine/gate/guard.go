@@ -8,6 +8,7 @@ import (
 
 	"kelpie/engine/shell"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // The names that rule files and agents' hook settings have, in a project or in
@@ -86,8 +87,8 @@ func (j *judgement) guard(set *rules.Set, s *subject) {
 }
 
 func isPersonal(set *rules.Set, path string) bool {
-	return !rules.Within(set.Top, path) || rules.Within(rules.ConfigHome(), path) || rules.Within(rules.StateHome(), path) ||
-		anywhere(localFiles).Match(rules.Relative(set.Top, path))
+	return !fspath.Within(set.Top, path) || fspath.Within(fspath.ConfigHome(), path) || fspath.Within(fspath.StateHome(), path) ||
+		anywhere(localFiles).Match(fspath.Relative(set.Top, path))
 }
 
 func guardRule(id, message string) *rules.Rule {
@@ -119,13 +120,13 @@ func ruleGuard(set *rules.Set, root string) *rules.Rule {
 	rule := guardRule("kelpie-guard-rules", "This changes kelpie's rules, settings, baseline or state.")
 	rule.Origin.Root, rule.Tool = root, &rules.Tool{Paths: anywhere(ruleFiles)}
 	var last string // sources list a folder before what it holds
-	for _, source := range slices.Concat([]string{rules.StateHome(), rules.ConfigHome()}, set.Sources) {
-		if filepath.IsAbs(source) && !rules.Within(last, source) {
+	for _, source := range slices.Concat([]string{fspath.StateHome(), fspath.ConfigHome()}, set.Sources) {
+		if filepath.IsAbs(source) && !fspath.Within(last, source) {
 			rule.Tool.Paths, last = append(rule.Tool.Paths, literal(source, "")), source
 		}
 	}
 	for _, tests := range set.Tests {
-		if filepath.IsAbs(tests.Path) && !slices.ContainsFunc(set.Sources, func(source string) bool { return rules.Within(tests.Path, source) }) {
+		if filepath.IsAbs(tests.Path) && !slices.ContainsFunc(set.Sources, func(source string) bool { return fspath.Within(tests.Path, source) }) {
 			rule.Tool.Except = append(rule.Tool.Except, literal(tests.Path, ""))
 		}
 	}

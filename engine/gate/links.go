@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // real is realPath for the many paths of one call, which share their folders:
@@ -30,11 +30,11 @@ func (j *judgement) real(path string) string {
 
 const maxPath = 4096 // no system opens a longer one
 
-// realPath is rules.WrittenPath, in time that a path's length cannot stretch.
+// realPath is fspath.Written, in time that a path's length cannot stretch.
 func realPath(path string) string {
 	if len(path) > maxPath {
 		path = filepath.Clean(path)
 		return filepath.Clean(path[:min(len(path), maxPath)])
 	}
-	return rules.WrittenPath(path)
+	return fspath.Written(path)
 }

@@ -12,6 +12,7 @@ import (
 	"kelpie/engine/shell"
 	"kelpie/engine/toolcall"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // A subject is one thing that a call does. With neither a command nor a path,
@@ -95,7 +96,7 @@ func (j *judgement) pathsOf(file shell.File) []string {
 	}
 	if j.listed += 1 + len(paths); len(paths) >= room {
 		paths = paths[:max(room, 0)]
-		j.faults.Notify(finding.Notice{Message: fmt.Sprintf("the command was not fully checked: its wildcards name over %d files", maxListed)})
+		j.faults.Notify(finding.Notice{Cause: rules.Unreadable, Message: fmt.Sprintf("the command was not fully checked: its wildcards name over %d files", maxListed)})
 	}
 	if len(paths) == 0 {
 		return []string{file.Path}
@@ -167,9 +168,9 @@ func verbs(access shell.Access) []string {
 func (j *judgement) describe(s *subject) string {
 	switch {
 	case s.path != "" && j.call.Tool == toolcall.MCP:
-		return j.call.Name + " " + rules.Relative(j.home.Top, s.path)
+		return j.call.Name + " " + fspath.Relative(j.home.Top, s.path)
 	case s.path != "":
-		return verbs(s.access)[0] + " " + cmp.Or(rules.Relative(j.home.Top, s.path), ".")
+		return verbs(s.access)[0] + " " + cmp.Or(fspath.Relative(j.home.Top, s.path), ".")
 	case s.command != nil:
 		return cmp.Or(s.command.String(), j.call.Command)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"kelpie/engine/toolcall"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 func (j *judgement) toolHolds(rule *rules.Rule, s *subject) bool {
@@ -25,7 +26,7 @@ func (j *judgement) toolHolds(rule *rules.Rule, s *subject) bool {
 	}
 	if tool.Names != nil && !slices.ContainsFunc(names, tool.Names.Match) ||
 		tool.Command != nil && (s.command == nil || !j.holds(tool.Command, s.command, 0)) ||
-		(tool.Outside || tool.Inside) && rules.Within(j.home.Top, s.path) != tool.Inside {
+		(tool.Outside || tool.Inside) && fspath.Within(j.home.Top, s.path) != tool.Inside {
 		return false
 	}
 	// A link's own name can only make a rule stricter.
@@ -49,14 +50,14 @@ func (j *judgement) covers(glob rules.Glob, root, path string) bool {
 			return false
 		}
 		glob.Pattern += "/**"
-		return glob.Match(rules.Relative(root, path))
+		return glob.Match(fspath.Relative(root, path))
 	}
 	base, rest := j.anchor(glob.Pattern, root)
-	if rest == "" || !rules.Within(base, path) {
-		return rules.Within(base, path)
+	if rest == "" || !fspath.Within(base, path) {
+		return fspath.Within(base, path)
 	}
 	glob.Pattern = rest + "/**"
-	return glob.Match(rules.Relative(base, path))
+	return glob.Match(fspath.Relative(base, path))
 }
 
 // lacks is a quick test that spares matching most paths against a plain name.
@@ -70,15 +71,15 @@ func lacks(path, name string) bool {
 func (j *judgement) liesBelow(glob rules.Glob, root, folder string) bool {
 	if pattern, anywhere := strings.CutPrefix(glob.Pattern, "**/"); anywhere {
 		inner, begun := strings.CutPrefix(pattern, filepath.Base(folder)+"/")
-		return rules.Within(root, folder) && hasMatch(folder, pattern) || begun && hasMatch(folder, inner)
+		return fspath.Within(root, folder) && hasMatch(folder, pattern) || begun && hasMatch(folder, inner)
 	}
 	base, rest := j.anchor(glob.Pattern, root)
-	if rules.Within(folder, base) {
+	if fspath.Within(folder, base) {
 		return exists(base) && (rest == "" || hasMatch(base, rest))
 	}
 	_, inner, _ := strings.Cut(rest, "/") // as in packages/*/uv.lock, when one package goes
 	glob.Pattern = strings.TrimSuffix(rest, "/"+inner)
-	return inner != "" && rules.Within(base, folder) && glob.Match(rules.Relative(base, folder)) && hasMatch(folder, inner)
+	return inner != "" && fspath.Within(base, folder) && glob.Match(fspath.Relative(base, folder)) && hasMatch(folder, inner)
 }
 
 // hasMatch reports whether a pattern names anything in a folder.
@@ -96,7 +97,7 @@ func isAbsolute(pattern string) bool {
 func (j *judgement) anchor(pattern, root string) (base, rest string) {
 	fixed, rest := doublestar.SplitPattern(pattern + "/*")
 	rest = strings.TrimSuffix(strings.TrimSuffix(rest, "*"), "/")
-	if fixed = rules.ExpandHome(fixed); !isAbsolute(pattern) {
+	if fixed = fspath.ExpandHome(fixed); !isAbsolute(pattern) {
 		fixed = filepath.Join(root, fixed)
 	}
 	return j.real(filepath.FromSlash(fixed)), rest

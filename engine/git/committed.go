@@ -12,6 +12,7 @@ import (
 
 	"kelpie/engine/memo"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // An Index tells what git tracks.
@@ -39,19 +40,19 @@ func (x Index) brings(r *Repo, entry, path string) bool {
 	if strings.Count(entry, "/") >= strings.Count(name, "/") {
 		return true
 	}
-	if resolved := rules.RealPath(path); resolved != path { // a link above it, which may lead to the person's files
-		return !rules.Within(r.Root, resolved) || x.Committed(r.Root, resolved)(resolved)
+	if resolved := fspath.Real(path); resolved != path { // a link above it, which may lead to the person's files
+		return !fspath.Within(r.Root, resolved) || x.Committed(r.Root, resolved)(resolved)
 	}
 	submodule := r.path(entry)
-	return rules.Repository(submodule) != submodule || x.Committed(submodule, path)(path)
+	return fspath.Repository(submodule) != submodule || x.Committed(submodule, path)(path)
 }
 
 // trackedAround returns the index's entries at, above and below a path.
 func (x Index) trackedAround(r *Repo, path string) ([]string, error) {
-	if !rules.Within(r.Root, path) {
+	if !fspath.Within(r.Root, path) {
 		return nil, nil
 	}
-	own, _ := rules.GitFolders(r.Root)
+	own, _ := fspath.GitFolders(r.Root)
 	index, err := os.Stat(filepath.Join(own, "index"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil

@@ -17,7 +17,7 @@ import (
 	"strings"
 	"sync"
 
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // A Repo is one work tree. It is safe for concurrent use.
@@ -33,7 +33,7 @@ func Open(root string) *Repo { return &Repo{Root: root} }
 
 func (r *Repo) path(name string) string { return filepath.Join(r.Root, filepath.FromSlash(name)) }
 
-func (r *Repo) name(path string) string { return rules.Relative(r.Root, path) }
+func (r *Repo) name(path string) string { return fspath.Relative(r.Root, path) }
 
 // command prepares a git command that reads no file of the work tree.
 func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {

@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"kelpie/engine/git"
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // repository makes a work tree and runs a shell script in it.
@@ -20,7 +20,7 @@ func repository(t *testing.T, script string) *git.Repo {
 	t.Helper()
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
-	repo := git.Open(rules.RealPath(t.TempDir()))
+	repo := git.Open(fspath.Real(t.TempDir()))
 	run(t, repo, "git init -q -b main; git config user.name dev; git config user.email dev@example.com\n"+script)
 	return repo
 }

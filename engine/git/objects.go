@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"kelpie/rules"
+	"kelpie/rules/bounded"
 )
 
 // Objects reads stored texts through one git process, which starts at the first
@@ -71,7 +71,7 @@ func (o *Objects) read(object string) ([]byte, error) {
 		return nil, o.broken
 	}
 	if size > o.limit {
-		return nil, rules.TooLarge(o.limit, "limits.sourceFile")
+		return nil, bounded.TooLarge(o.limit, "limits.sourceFile")
 	}
 	return text, nil
 }

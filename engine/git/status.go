@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // Status is how a work tree differs from its last commit.
@@ -191,7 +191,7 @@ func (r *Repo) Branch(ctx context.Context) string {
 func (r *Repo) ExcludesFile(ctx context.Context) string {
 	named, err := output(r.command(ctx, "config", "--type=path", "--get", "core.excludesFile"))
 	if err != nil {
-		return filepath.Join(filepath.Dir(rules.ConfigHome()), "git", "ignore")
+		return filepath.Join(filepath.Dir(fspath.ConfigHome()), "git", "ignore")
 	}
 	if named = strings.TrimSpace(named); filepath.IsAbs(named) {
 		return named

@@ -132,6 +132,7 @@ func (c Call) notJudged(reason error) finding.Notice {
 		others = " here and in " + finding.Plural(files-1, "other file")
 	}
 	return finding.Notice{
+		Cause:   rules.Failed,
 		Place:   rules.Place{File: c.pieces[0].file().Path},
 		Message: fmt.Sprintf("could not check %s%s: %v", strings.Join(ids, ", "), others, reason),
 	}

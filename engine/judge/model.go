@@ -13,6 +13,7 @@ import (
 
 	"kelpie/engine/script"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // Marker is set in a judge's environment, and tells kelpie's hooks to stay out
@@ -32,7 +33,7 @@ type Model struct {
 func Choose(settings rules.JudgeSettings, agent, top string) (*Model, error) {
 	settings.Timeout = cmp.Or(settings.Timeout, defaultTimeout)
 	agent = cmp.Or(settings.Agent, agent)
-	mend := fmt.Sprintf("set judge.agent, judge.command or judge.endpoint in %s", filepath.Join(rules.ConfigHome(), "config.yml"))
+	mend := fmt.Sprintf("set judge.agent, judge.command or judge.endpoint in %s", filepath.Join(fspath.ConfigHome(), "config.yml"))
 	switch {
 	case settings.Endpoint != "":
 		return endpoint(settings)
@@ -58,11 +59,11 @@ type program struct {
 // repository's settings, instructions or files.
 func (p program) model(top string, ask func(p program, ctx context.Context, dir string, prompt Prompt) (string, error)) (_ *Model, err error) {
 	name := p.path
-	if p.path, err = script.Locate(rules.ConfigHome(), rules.ExpandHome(name)); err != nil {
+	if p.path, err = script.Locate(fspath.ConfigHome(), fspath.ExpandHome(name)); err != nil {
 		return nil, err
 	}
-	isHome := rules.Within(top, rules.RealPath(rules.ExpandHome("~"))) // some people keep their home in git
-	if filepath.Base(name) == name && !isHome && rules.Within(top, rules.RealPath(filepath.Dir(p.path))) {
+	isHome := fspath.Within(top, fspath.Real(fspath.ExpandHome("~"))) // some people keep their home in git
+	if filepath.Base(name) == name && !isHome && fspath.Within(top, fspath.Real(filepath.Dir(p.path))) {
 		return nil, fmt.Errorf("PATH finds %s inside the repository, at %s; install it elsewhere", name, p.path)
 	}
 	return &Model{fmt.Sprintf("%q %q %q", name, p.Command, p.Model), func(ctx context.Context, prompt Prompt) (string, error) {

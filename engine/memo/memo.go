@@ -13,7 +13,8 @@ import (
 	"path/filepath"
 
 	"kelpie/engine/disk"
-	"kelpie/rules"
+	"kelpie/rules/bounded"
+	"kelpie/rules/fspath"
 )
 
 const (
@@ -38,7 +39,7 @@ func KeyOf(parts ...string) (key Key) {
 func (k Key) String() string { return hex.EncodeToString(k[:]) }
 
 func (k Key) path() string {
-	return filepath.Join(rules.CacheHome(), "answers", fmt.Sprintf("%03x.json", binary.BigEndian.Uint16(k[:])%places))
+	return filepath.Join(fspath.CacheHome(), "answers", fmt.Sprintf("%03x.json", binary.BigEndian.Uint16(k[:])%places))
 }
 
 type entry[T any] struct {
@@ -50,7 +51,7 @@ type entry[T any] struct {
 // Get returns what was last put under key, if it is still there.
 func Get[T any](key Key) (value T, ok bool) {
 	var held entry[T]
-	data, err := rules.ReadFile(key.path(), maxEntry, "")
+	data, err := bounded.ReadFile(key.path(), maxEntry, "")
 	if err != nil || json.Unmarshal(data, &held) != nil || held.Version != version || held.Key != key.String() {
 		return value, false
 	}

@@ -9,12 +9,13 @@ import (
 
 	"kelpie/engine"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 	"kelpie/rules/hometest"
 )
 
 func TestBuiltinPacks(t *testing.T) {
 	hometest.New(t)
-	dir := rules.RealPath(t.TempDir())
+	dir := fspath.Real(t.TempDir())
 	config := "packs: [" + strings.Join(rules.BuiltinPacks(), ", ") + "]"
 	if err := os.Mkdir(filepath.Join(dir, ".kelpie"), 0o700); err != nil {
 		t.Fatal(err)

@@ -14,6 +14,7 @@ import (
 	"kelpie/engine/finding"
 	"kelpie/engine/fix"
 	"kelpie/rules"
+	"kelpie/rules/bounded"
 	"kelpie/rules/yamltext"
 )
 
@@ -63,7 +64,7 @@ func SnapshotFile(folder, id string) string {
 }
 
 func readSnapshots(path string, limit int) (snapshots, error) {
-	text, err := rules.ReadFile(path, limit, "limits.sourceFile")
+	text, err := bounded.ReadFile(path, limit, "limits.sourceFile")
 	if err != nil {
 		return nil, err
 	}

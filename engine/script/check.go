@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // A Job is a script rule's work on some files.
@@ -161,10 +162,10 @@ func (j Job) argument(path string, pass rules.Pass) string {
 		path = filepath.Dir(path)
 	case rules.PassFiles, rules.PassEach:
 	}
-	if j.Script.Absolute || !rules.Within(j.Dir, path) {
+	if j.Script.Absolute || !fspath.Within(j.Dir, path) {
 		return filepath.ToSlash(path)
 	}
-	name := rules.Relative(j.Dir, path)
+	name := fspath.Relative(j.Dir, path)
 	first, _ := utf8.DecodeRuneInString(name)
 	switch {
 	case name == "":

@@ -12,6 +12,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // placeholder stands for the file in a shell line.
@@ -35,7 +36,7 @@ func prepare(dir string, s *rules.Script) (*command, error) {
 		return c, c.prepareLine()
 	}
 	for _, word := range s.Words {
-		c.argv = append(c.argv, rules.ExpandHome(word))
+		c.argv = append(c.argv, fspath.ExpandHome(word))
 	}
 	var err error
 	c.name = filepath.Base(s.Words[0])
@@ -117,7 +118,7 @@ func (c *command) locatePrograms(statement *syntax.Stmt) error {
 		}
 		if name := first.Args[0].Lit(); name != "" && !strings.ContainsAny(name, `\*?{`) && !strings.Contains(builtins, " "+name+" ") {
 			c.name = filepath.Base(name)
-			_, err := Locate(c.dir, rules.ExpandHome(name))
+			_, err := Locate(c.dir, fspath.ExpandHome(name))
 			return err
 		}
 	}

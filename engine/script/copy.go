@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"kelpie/engine/disk"
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // Past these, a project is not copied.
@@ -41,7 +41,7 @@ func NewCopy(ctx context.Context, top string, files []string, replaced map[strin
 	if err != nil {
 		return nil, err
 	}
-	c := &Copy{from: top, to: filepath.Join(rules.RealPath(temporary), filepath.Base(top))}
+	c := &Copy{from: top, to: filepath.Join(fspath.Real(temporary), filepath.Base(top))}
 	if err := c.fill(ctx, files, replaced); err != nil {
 		c.Remove()
 		return nil, err
@@ -52,7 +52,7 @@ func NewCopy(ctx context.Context, top string, files []string, replaced map[strin
 // newFolder prefers the user's cache to the shared temporary folder, since tools
 // look for settings in every folder above them. It clears what killed runs left.
 func newFolder() (string, error) {
-	home := filepath.Join(rules.CacheHome(), "copies")
+	home := filepath.Join(fspath.CacheHome(), "copies")
 	disk.RemoveOlder(home, abandoned, nil)
 	if os.MkdirAll(home, 0o700) == nil {
 		if folder, err := os.MkdirTemp(home, ""); err == nil {
@@ -89,7 +89,7 @@ func (c *Copy) Check(ctx context.Context, job Job) (Outcome, error) {
 }
 
 // Path returns where the copy keeps one of the project's files.
-func (c *Copy) Path(path string) string { return filepath.Join(c.to, rules.Relative(c.from, path)) }
+func (c *Copy) Path(path string) string { return filepath.Join(c.to, fspath.Relative(c.from, path)) }
 
 func (c *Copy) outside(text string) string { return strings.ReplaceAll(text, c.to, c.from) }
 
@@ -99,7 +99,7 @@ func (c *Copy) fill(ctx context.Context, files []string, replaced map[string][]b
 		if folders[filepath.Dir(path)] {
 			return nil
 		}
-		for folder := filepath.Dir(path); rules.Within(c.from, folder) && !folders[folder]; folder = filepath.Dir(folder) {
+		for folder := filepath.Dir(path); fspath.Within(c.from, folder) && !folders[folder]; folder = filepath.Dir(folder) {
 			folders[folder] = true
 		}
 		return os.MkdirAll(filepath.Dir(c.Path(path)), 0o700)
@@ -160,7 +160,7 @@ func (c *Copy) link(folder string) {
 		path := filepath.Join(folder, entry.Name())
 		switch target := path; {
 		case entry.Type() == fs.ModeSymlink:
-			if target = rules.RealPath(path); rules.Within(c.from, target) {
+			if target = fspath.Real(path); fspath.Within(c.from, target) {
 				target = c.Path(target)
 			}
 			_ = os.Symlink(target, c.Path(path))

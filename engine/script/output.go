@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"kelpie/engine/source"
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // read turns a finished process's output into reports. It is ambiguous if it
@@ -240,7 +240,7 @@ func (p *places) search(name string) (path string) {
 		path = filepath.Join(p.dir, name)
 	}
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-		if path = rules.RealPath(path); rules.Within(p.top, path) {
+		if path = fspath.Real(path); fspath.Within(p.top, path) {
 			return path
 		}
 	}

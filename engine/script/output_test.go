@@ -9,7 +9,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 var outputs = []struct{ name, output, want string }{
@@ -57,7 +57,7 @@ func TestRead(t *testing.T) {
 		outcome, _ := read(Output{Code: 1, Stdout: []byte(strings.ReplaceAll(test.output, "DIR", dir))}, false, at())
 		var got []string
 		for _, report := range outcome.Reports {
-			got = append(got, fmt.Sprintf("%s:%d:%d %s", rules.Relative(dir, report.Path), report.Line, report.Column, report.Message))
+			got = append(got, fmt.Sprintf("%s:%d:%d %s", fspath.Relative(dir, report.Path), report.Line, report.Column, report.Message))
 		}
 		if outcome.Rest != "" {
 			got = append(got, "rest "+outcome.Rest)
@@ -89,7 +89,7 @@ func FuzzRead(f *testing.F) {
 			t.Fatal("a failure gave no report")
 		}
 		for _, report := range outcome.Reports {
-			if report.Path != "" && !rules.Within(dir, report.Path) || min(report.Line, report.Column, report.EndLine, report.EndColumn) < 0 ||
+			if report.Path != "" && !fspath.Within(dir, report.Path) || min(report.Line, report.Column, report.EndLine, report.EndColumn) < 0 ||
 				!utf8.ValidString(report.Message) {
 				t.Fatalf("bad report %#v", report)
 			}

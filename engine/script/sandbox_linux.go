@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // minLandlock is the first version that also stops a file being truncated.
@@ -48,7 +49,7 @@ func runConfined(process *exec.Cmd, sandbox rules.Sandbox) error {
 		defer os.RemoveAll(scratch)
 		process.Env, writable = append(process.Env, "TMPDIR="+scratch), []string{scratch}
 		for _, folder := range sandbox.Writable {
-			if folder = rules.ExpandHome(folder); !filepath.IsAbs(folder) {
+			if folder = fspath.ExpandHome(folder); !filepath.IsAbs(folder) {
 				folder = filepath.Join(process.Dir, folder)
 			}
 			writable = append(writable, folder)

@@ -18,13 +18,14 @@ import (
 	"pgregory.net/rapid"
 
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 	"kelpie/rules/seeded"
 )
 
 // project makes a folder with the given files, which are all executable.
 func project(t testing.TB, files map[string]string) string {
 	t.Helper()
-	dir := rules.RealPath(t.TempDir())
+	dir := fspath.Real(t.TempDir())
 	for name, text := range files {
 		path := filepath.Join(dir, name)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o755)); err != nil {

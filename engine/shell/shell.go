@@ -14,6 +14,7 @@ import (
 
 	"kelpie/engine/source"
 	"kelpie/rules"
+	"kelpie/rules/bounded"
 )
 
 // A Line is what one shell line would do.
@@ -127,7 +128,7 @@ const (
 func Parse(text, dir string, limits rules.Limits) *Line {
 	line := &Line{Script: &Script{strings.TrimPrefix(text, source.BOM)}}
 	if len(text) > limits.ShellLine {
-		line.Script.Text, line.Unread = "", rules.TooLarge(limits.ShellLine, "limits.shellLine")
+		line.Script.Text, line.Unread = "", bounded.TooLarge(limits.ShellLine, "limits.shellLine")
 		return line
 	}
 	budget := baseBudget + budgetPerByte*len(text)

@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"unicode/utf8"
 
-	"kelpie/rules"
+	"kelpie/rules/bounded"
 )
 
 // Read loads a file of at most limit bytes. Its error gives a reason, without
 // the path, and wraps fs.ErrNotExist for a missing file.
 func Read(path string, limit int) (*File, error) {
-	text, err := rules.ReadFile(path, limit, "limits.sourceFile")
+	text, err := bounded.ReadFile(path, limit, "limits.sourceFile")
 	if err != nil {
 		return nil, err
 	}
@@ -23,7 +23,7 @@ func Read(path string, limit int) (*File, error) {
 func (f *File) Checkable(limit int) error {
 	switch {
 	case len(f.Text) > limit:
-		return rules.TooLarge(limit, "limits.sourceFile")
+		return bounded.TooLarge(limit, "limits.sourceFile")
 	case f.isUTF16():
 		return errors.New("it is UTF-16; save it as UTF-8")
 	case f.IsBinary():

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // Orders are what the person has asked of every agent. They share one file, so
@@ -21,7 +21,7 @@ type Orders struct {
 }
 
 // OrdersFile is where the orders are kept.
-func OrdersFile() string { return filepath.Join(rules.StateHome(), "orders.json") }
+func OrdersFile() string { return filepath.Join(fspath.StateHome(), "orders.json") }
 
 var errDamagedOrders = errors.New("it is damaged, so no pause or scope is in force; set them again with `kelpie task`")
 

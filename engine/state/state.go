@@ -19,13 +19,14 @@ import (
 	"strings"
 	"time"
 
-	"encoding/json/v2"
 	"encoding/json/jsontext"
+	"encoding/json/v2"
+
 	"github.com/gofrs/flock"
 	"github.com/zeebo/xxh3"
 
 	"kelpie/engine/disk"
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 const (
@@ -123,4 +124,4 @@ func Prune() {
 	})
 }
 
-func conversationsFolder() string { return filepath.Join(rules.StateHome(), "conversations") }
+func conversationsFolder() string { return filepath.Join(fspath.StateHome(), "conversations") }

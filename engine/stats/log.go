@@ -22,6 +22,7 @@ import (
 
 	"kelpie/engine/disk"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 const (
@@ -63,7 +64,7 @@ type Project uint16
 func ProjectOf(set *rules.Set) Project {
 	home := set.Top
 	if set.Repo != "" {
-		_, home = rules.GitFolders(set.Repo)
+		_, home = fspath.GitFolders(set.Repo)
 	}
 	return Project(xxh3.HashString(home))
 }
@@ -96,7 +97,7 @@ func (t *Tallies) Add(id string, more Tally) {
 }
 
 // Folder holds the log, a file for each day.
-func Folder() string { return filepath.Join(rules.StateHome(), "stats") }
+func Folder() string { return filepath.Join(fspath.StateHome(), "stats") }
 
 func fileOf(when time.Time) string {
 	return filepath.Join(Folder(), when.UTC().Format(time.DateOnly)+".jsonl")

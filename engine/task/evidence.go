@@ -21,6 +21,7 @@ import (
 	"kelpie/engine/trust"
 	"kelpie/engine/walk"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // A Check is a rule that names a command, in the project where it holds.
@@ -91,7 +92,7 @@ func (c Check) Tampered(changes []Change) []finding.Finding {
 // Finding says that evidence is lacking. dir is where the agent stands.
 func (c Check) Finding(standing Standing, dir string) finding.Finding {
 	where := ""
-	if root := c.Rule.Origin.Root; !rules.Within(root, dir) {
+	if root := c.Rule.Origin.Root; !fspath.Within(root, dir) {
 		where = " in " + root
 	}
 	how := fmt.Sprintf("After your last edit, run `%s`%s as a command of its own, and mend whatever fails. "+
@@ -128,7 +129,7 @@ func (c Check) Run(ctx context.Context, echo io.Writer) (passed bool, err error)
 		if after[path] != before[path] && output.Code == 0 {
 			return false, fmt.Errorf("%s changed while the check ran, so there is no receipt; "+
 				"run it again or, if the check always writes that file, list it under the rule's ignores",
-				finding.OneLine(rules.Relative(c.Rule.Origin.Root, path)))
+				finding.OneLine(fspath.Relative(c.Rule.Origin.Root, path)))
 		}
 	}
 	return output.Code == 0, state.SaveReceipt(c.key(), state.Receipt{Time: time.Now(), Passed: output.Code == 0, Content: digest(after)})

@@ -14,6 +14,7 @@ import (
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // A Change is one changed path. A file that moved is a deletion and a change.
@@ -26,7 +27,7 @@ type Change struct {
 
 // Covers reports whether a file is among those that a task rule is about.
 func Covers(rule *rules.Rule, path string) bool {
-	return rules.Within(rule.Origin.Root, path) && rule.Covers(path)
+	return fspath.Within(rule.Origin.Root, path) && rule.Covers(path)
 }
 
 // Triggers returns the changes that make a rule apply.
@@ -71,7 +72,7 @@ func Unaccompanied(rule *rules.Rule, changes []Change) (findings []finding.Findi
 
 func unaccompanied(rule *rules.Rule, name string, paths []string) finding.Finding {
 	fill := strings.NewReplacer(rules.NameMark, cmp.Or(name, rules.NameMark)).Replace
-	subject, wanted := rules.Relative(rule.Origin.Root, paths[0]), fill(spell(rule.Task.Require))
+	subject, wanted := fspath.Relative(rule.Origin.Root, paths[0]), fill(spell(rule.Task.Require))
 	if len(paths) > 1 {
 		subject += " and " + finding.Plural(len(paths)-1, "other file")
 	}
@@ -111,10 +112,10 @@ func sentences(parts ...string) string {
 
 // match tries globs on a path, and returns what $NAME stood for, if they have it.
 func match(rule *rules.Rule, globs rules.Globs, path string) (name string, ok bool) {
-	if !rules.Within(rule.Origin.Root, path) {
+	if !fspath.Within(rule.Origin.Root, path) {
 		return "", false
 	}
-	path = rules.Relative(rule.Origin.Root, path)
+	path = fspath.Relative(rule.Origin.Root, path)
 	if !rule.Task.Paired() {
 		return "", globs.Match(path)
 	}

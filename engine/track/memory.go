@@ -8,7 +8,7 @@ import (
 
 	"kelpie/engine/git"
 	"kelpie/engine/state"
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // A memory gives the last text that any hook saw of each file of a work tree.
@@ -86,7 +86,7 @@ func (m *memory) editedSincePicture() (paths []string) {
 	records, _ := m.State.Journal(m.old.Time) // without it, git's list stands
 	for _, record := range records {
 		for _, e := range record.Edits {
-			if rules.Repository(filepath.Dir(e.Path)) == m.repo.Root {
+			if fspath.Repository(filepath.Dir(e.Path)) == m.repo.Root {
 				paths = append(paths, e.Path)
 			}
 		}

@@ -11,13 +11,13 @@ import (
 	"time"
 
 	"kelpie/engine/state"
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 	"kelpie/rules/hometest"
 )
 
 func TestAGitThatHangsIsStoppedAndThenGivenLessTime(t *testing.T) {
 	hometest.New(t)
-	root := rules.RealPath(t.TempDir())
+	root := fspath.Real(t.TempDir())
 	if out, err := exec.CommandContext(t.Context(), "git", "init", root).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}

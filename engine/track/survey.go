@@ -12,7 +12,7 @@ import (
 	"kelpie/engine/git"
 	"kelpie/engine/source"
 	"kelpie/engine/state"
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 const (
@@ -42,7 +42,7 @@ func (t *Tracker) AfterCommand(ctx context.Context, call Call) (changes []source
 	for _, root := range append(trees, "") {
 		call.Named = nil
 		unclaimed = slices.DeleteFunc(unclaimed, func(path string) bool {
-			inside := root == "" || rules.Within(root, path)
+			inside := root == "" || fspath.Within(root, path)
 			if inside {
 				call.Named = append(call.Named, path)
 			}

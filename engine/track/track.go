@@ -22,6 +22,8 @@ import (
 	"kelpie/engine/state"
 	"kelpie/engine/toolcall"
 	"kelpie/rules"
+	"kelpie/rules/bounded"
+	"kelpie/rules/fspath"
 )
 
 // A Tracker follows one conversation, for the length of one hook.
@@ -126,7 +128,7 @@ func (t *Tracker) Failed(err error) bool {
 		if reason, ok := errors.AsType[syscall.Errno](err); ok {
 			err = reason // the names of files within the state mean nothing to the person
 		}
-		t.Notices = append(t.Notices, finding.Notice{Place: rules.Place{File: rules.StateHome()}, Message: fmt.Sprintf(
+		t.Notices = append(t.Notices, finding.Notice{Cause: rules.Failed, Place: rules.Place{File: fspath.StateHome()}, Message: fmt.Sprintf(
 			"cannot keep track of this conversation, so shell commands and the stop are not fully checked: %v; make room there, or set XDG_STATE_HOME", err)})
 	}
 	return err != nil
@@ -152,7 +154,7 @@ func (t *Tracker) read(path string) content {
 	if err != nil || !info.Mode().IsRegular() {
 		return content{}
 	}
-	text, err := rules.ReadFile(path, t.Limit(path), "limits.sourceFile")
+	text, err := bounded.ReadFile(path, t.Limit(path), "limits.sourceFile")
 	if errors.Is(err, os.ErrNotExist) {
 		return content{}
 	} else if err != nil {

@@ -12,7 +12,7 @@ import (
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
 	"kelpie/engine/state"
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // Work is all that a conversation has done, as it stands on disk now.
@@ -59,7 +59,7 @@ func (t *Tracker) WorkIn(folder string) *Work {
 	}
 	for _, path := range slices.Sorted(maps.Keys(work.byPath)) {
 		file := work.byPath[path]
-		if folder != "" && !rules.Within(folder, path) {
+		if folder != "" && !fspath.Within(folder, path) {
 			continue
 		}
 		file.now = t.read(path)

@@ -15,6 +15,8 @@ import (
 	"kelpie/engine/memo"
 	"kelpie/engine/script"
 	"kelpie/rules"
+	"kelpie/rules/bounded"
+	"kelpie/rules/fspath"
 )
 
 // maxNesting bounds the shell lines inside a line, as after sh -c.
@@ -136,7 +138,7 @@ func isShell(word string) bool { return strings.HasSuffix(word, "sh") }
 // program takes in a program that PATH finds inside the repository.
 func (s *search) program(name string) {
 	if path, err := script.Locate("", name); err == nil {
-		s.add(filepath.Join(rules.RealPath(filepath.Dir(path)), filepath.Base(path)), true)
+		s.add(filepath.Join(fspath.Real(filepath.Dir(path)), filepath.Base(path)), true)
 	}
 }
 
@@ -164,23 +166,23 @@ const scriptsOnly = " (scripts)"
 // packageScripts takes in only the scripts, so a new dependency lapses nothing.
 func (s *search) packageScripts(path string) {
 	var manifest struct{ Scripts map[string]string }
-	data, err := rules.ReadFile(path, maxRecord, "")
-	if err != nil || !rules.Within(s.top, path) {
+	data, err := bounded.ReadFile(path, maxRecord, "")
+	if err != nil || !fspath.Within(s.top, path) {
 		return
 	}
 	if json.Unmarshal(data, &manifest) == nil {
 		data, _ = json.Marshal(manifest.Scripts)
 	}
-	s.digests[rules.Relative(s.top, path)+scriptsOnly] = memo.KeyOf(string(data)).String()
+	s.digests[fspath.Relative(s.top, path)+scriptsOnly] = memo.KeyOf(string(data)).String()
 }
 
 // operand takes in the files that a word may name, from any folder.
 func (s *search) operand(word string, runs bool) {
-	if word = filepath.FromSlash(rules.ExpandHome(word)); word == "" {
+	if word = filepath.FromSlash(fspath.ExpandHome(word)); word == "" {
 		return
 	}
 	if filepath.IsAbs(word) {
-		s.add(rules.RealPath(word), runs)
+		s.add(fspath.Real(word), runs)
 		return
 	}
 	for _, folder := range append(slices.Clip(s.folders), s.top) {
@@ -203,8 +205,8 @@ func glob(folder, pattern string) []string {
 const dataEndings = " .json .jsonc .yaml .yml .toml .ini .cfg .xml .csv .md .rst .txt .log .lock .mod .sum "
 
 func (s *search) add(path string, runs bool) {
-	name := rules.Relative(s.top, path)
-	if _, known := s.digests[name]; known || !rules.Within(s.top, path) || rules.Within(rules.ConfigHome(), path) {
+	name := fspath.Relative(s.top, path)
+	if _, known := s.digests[name]; known || !fspath.Within(s.top, path) || fspath.Within(fspath.ConfigHome(), path) {
 		return
 	}
 	info, err := os.Stat(path)

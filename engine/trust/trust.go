@@ -17,6 +17,8 @@ import (
 	"kelpie/engine/disk"
 	"kelpie/engine/memo"
 	"kelpie/rules"
+	"kelpie/rules/bounded"
+	"kelpie/rules/fspath"
 )
 
 const (
@@ -65,9 +67,9 @@ func ExamineCopy(set *rules.Set, rule *rules.Rule, top string) *Request {
 		return nil
 	}
 	request := &Request{Rule: rule, repository: repositoryOf(set)}
-	folder := rules.Relative(set.Top, rule.Origin.Root)
+	folder := fspath.Relative(set.Top, rule.Origin.Root)
 	terms, dir := []string{folder}, rule.Origin.Root
-	if rules.Within(set.Top, dir) {
+	if fspath.Within(set.Top, dir) {
 		dir = filepath.Join(top, folder)
 	}
 	found := search{top: top, digests: map[string]string{}}
@@ -89,7 +91,7 @@ func ExamineCopy(set *rules.Set, rule *rules.Rule, top string) *Request {
 
 // read takes a record that is missing or damaged for no consent.
 func read(path string) (held record) {
-	data, err := rules.ReadFile(path, maxRecord, "")
+	data, err := bounded.ReadFile(path, maxRecord, "")
 	if err != nil || json.Unmarshal(data, &held) != nil || held.Version != version {
 		return record{}
 	}
@@ -154,7 +156,7 @@ func (r *Request) Grant() error {
 func Revoke(set *rules.Set) error { return os.RemoveAll(folderOf(repositoryOf(set))) }
 
 func folderOf(repository string) string {
-	return filepath.Join(rules.StateHome(), "trust", memo.KeyOf(repository).String()[:32])
+	return filepath.Join(fspath.StateHome(), "trust", memo.KeyOf(repository).String()[:32])
 }
 
 // repositoryOf names a repository by the git folder that its worktrees share.
@@ -165,16 +167,16 @@ func repositoryOf(set *rules.Set) string {
 		return set.Top
 	}
 	marker := filepath.Join(set.Repo, ".git")
-	own, common := rules.GitFolders(set.Repo)
+	own, common := fspath.GitFolders(set.Repo)
 	if filepath.Dir(own) != filepath.Join(common, "worktrees") {
 		return marker
 	}
-	listed, _ := rules.ReadFile(filepath.Join(own, "gitdir"), 1<<16, "")
+	listed, _ := bounded.ReadFile(filepath.Join(own, "gitdir"), 1<<16, "")
 	back := filepath.FromSlash(strings.TrimSpace(string(listed)))
 	if !filepath.IsAbs(back) {
 		back = filepath.Join(own, back)
 	}
-	if rules.RealPath(back) != marker {
+	if fspath.Real(back) != marker {
 		return marker
 	}
 	return common

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 func write(t *testing.T, path, text string) {
@@ -21,7 +22,7 @@ func write(t *testing.T, path, text string) {
 
 func clone(t *testing.T) *rules.Set {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
-	top := filepath.Join(rules.RealPath(t.TempDir()), "[clone]")
+	top := filepath.Join(fspath.Real(t.TempDir()), "[clone]")
 	for name := range strings.FieldsSeq("lint.sh notes.md package.json Makefile bin/tool tools/a.py tools/b.js tools/cmd/main.go tools/x.sh") {
 		write(t, filepath.Join(top, name), "{}")
 	}

@@ -5,7 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // A Filter tells whether Files would pass over a file, without listing any
@@ -31,7 +31,7 @@ func (f *Filter) inside(top, folder string) *scope {
 	if known {
 		return s
 	}
-	if s = (&scope{}); folder != top && rules.Within(top, folder) {
+	if s = (&scope{}); folder != top && fspath.Within(top, folder) {
 		s = f.inside(top, filepath.Dir(folder))
 		if name := filepath.Base(folder); s != nil && (isHistory(name) || s.ignores(folder, name, true)) {
 			s = nil

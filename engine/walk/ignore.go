@@ -7,7 +7,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"kelpie/engine/source"
-	"kelpie/rules"
+	"kelpie/rules/bounded"
+	"kelpie/rules/fspath"
 )
 
 // An ignoreFile is the patterns of one file in gitignore's format, chained to
@@ -31,7 +32,7 @@ const maxIgnoreFile = 100 << 20
 
 // above returns the chain with the file at path on top, if there is one.
 func (file *ignoreFile) above(folder, path string) *ignoreFile {
-	text, err := rules.ReadFile(path, maxIgnoreFile, "")
+	text, err := bounded.ReadFile(path, maxIgnoreFile, "")
 	if err != nil {
 		return file // checking too much is the safe side
 	}
@@ -82,7 +83,7 @@ func (file *ignoreFile) verdict(path, name string, isFolder bool) (ignored, deci
 				continue
 			}
 			if p.anchored {
-				subject = rules.Relative(file.folder, path)
+				subject = fspath.Relative(file.folder, path)
 			}
 			if doublestar.MatchUnvalidated(p.glob, subject) {
 				return !p.negated, true

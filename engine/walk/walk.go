@@ -16,6 +16,7 @@ import (
 	"kelpie/engine/finding"
 	"kelpie/engine/git"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // An Entry is a file, and a folder that has the same rules as the file's own.
@@ -42,7 +43,7 @@ func Files(ctx context.Context, top, root string) (entries []Entry, notices []fi
 func Each(ctx context.Context, top, root string, yield func(Entry) bool) []finding.Notice {
 	w := walker{ctx: ctx, yield: yield}
 	var outer []string
-	for folder := root; folder != top && rules.Within(top, folder); {
+	for folder := root; folder != top && fspath.Within(top, folder); {
 		folder = filepath.Dir(folder)
 		outer = append(outer, folder)
 	}
@@ -69,7 +70,7 @@ type scope struct {
 
 func (w *walker) enter(s scope, folder string, holds func(name string) bool) scope {
 	if holds(".git") {
-		_, common := rules.GitFolders(folder)
+		_, common := fspath.GitFolders(folder)
 		var none *ignoreFile // a repository starts afresh
 		s.git = none.above(folder, git.Open(folder).ExcludesFile(w.ctx)).above(folder, filepath.Join(common, "info", "exclude"))
 	}

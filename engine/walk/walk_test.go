@@ -9,15 +9,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
+	"kelpie/rules/fspath"
 
-	"kelpie/rules"
+	"github.com/google/go-cmp/cmp"
 )
 
 func TestFilesAreThoseThatGitDoesNotIgnore(t *testing.T) {
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
-	root := rules.RealPath(t.TempDir())
+	root := fspath.Real(t.TempDir())
 	git := func(args ...string) string {
 		out, err := exec.Command("git", append([]string{"-C", root}, args...)...).Output()
 		if err != nil {
@@ -64,7 +64,7 @@ func TestFilesAreThoseThatGitDoesNotIgnore(t *testing.T) {
 		}
 		got := []string{}
 		for _, entry := range entries {
-			got = append(got, rules.Relative(root, entry.Path))
+			got = append(got, fspath.Relative(root, entry.Path))
 		}
 		slices.Sort(got)
 		if diff := cmp.Diff(want, got); diff != "" {

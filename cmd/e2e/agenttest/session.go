@@ -70,7 +70,11 @@ func With(t *testing.T, agent Agent, body func(*Session)) {
 	tools := filepath.Join(cmp.Or(os.Getenv("KELPIE_TOOLS"), "/tmp/kelpie-tools"), "agents")
 	s.bin = filepath.Join(root, "bin")
 	s.link(os.Getenv("KELPIE"), filepath.Join(s.bin, "kelpie"))
-	s.link(filepath.Join(tools, "node/bin/node"), filepath.Join(s.bin, "node"))
+	node, err := exec.LookPath("node")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.link(node, filepath.Join(s.bin, "node"))
 	s.link(filepath.Join(tools, agent.binary), filepath.Join(s.bin, agent.program))
 	s.Write(filepath.Join(root, "tmp", ".keep"), "")
 	s.Write(filepath.Join(s.Home, ".gitconfig"), "[user]\nname = dev\nemail = dev@example.com\n")

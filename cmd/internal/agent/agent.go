@@ -17,12 +17,14 @@ import (
 	"unsafe"
 
 	"encoding/json/jsontext"
+
 	"github.com/tidwall/gjson"
 
 	"kelpie/engine/conversation"
 	"kelpie/engine/source"
 	"kelpie/engine/toolcall"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // A Name is what --agent takes.
@@ -108,7 +110,7 @@ func (o object) text(keys ...string) string {
 
 var errLongPath = errors.New("it names a path of over 4,096 bytes")
 
-func tooLong(path string) bool { return len(path) > rules.MaxPath }
+func tooLong(path string) bool { return len(path) > fspath.MaxPath }
 
 // Decode reads a payload. event names it where the payload does not. With an
 // error, the Event is still good for replying with a notice. The Event shares the
@@ -150,7 +152,7 @@ func Decode(name Name, event string, payload []byte) (Event, error) {
 	case Pi, BYZ:
 		used = e.decodePi(fields)
 	}
-	if e.Dir = rules.RealPath(e.Dir); tooLong(e.Dir) {
+	if e.Dir = fspath.Real(e.Dir); tooLong(e.Dir) {
 		return e, errLongPath
 	}
 	if e.Moment != BeforeTool && e.Moment != AfterTool {

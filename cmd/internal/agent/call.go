@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"kelpie/engine/toolcall"
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // A use is a tool call in the agent's own words. The agents' names for tools
@@ -66,7 +66,7 @@ func (u *use) call(dir string) (toolcall.Call, error) {
 			return call, errors.New("holds no command")
 		}
 		if workdir := args.text("workdir", "dir_path", "working_directory", "cwd"); workdir != "" {
-			call.Dir = rules.RealPath(absolute(dir, workdir))
+			call.Dir = fspath.Real(absolute(dir, workdir))
 		}
 		call.Command = args.text("command")
 		call.Writes = shellPatches(call.Command, call.Dir)
@@ -117,7 +117,7 @@ func (u *use) write(path string, args object) toolcall.Write {
 // absolute resolves a path as the agents do. It follows no link, since a rule
 // may name either end of one.
 func absolute(dir, path string) string {
-	if path = rules.ExpandHome(path); filepath.IsAbs(path) {
+	if path = fspath.ExpandHome(path); filepath.IsAbs(path) {
 		return path
 	}
 	return dir + string(filepath.Separator) + filepath.FromSlash(strings.TrimPrefix(path, "./"))

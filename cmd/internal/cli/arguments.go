@@ -4,7 +4,8 @@ import (
 	"fmt"
 
 	"kelpie/engine/source"
-	"kelpie/rules"
+	"kelpie/rules/bounded"
+	"kelpie/rules/fspath"
 )
 
 // realPaths resolves arguments, of which none means the working folder.
@@ -14,7 +15,7 @@ func (a *app) realPaths(arguments []string) []string {
 	}
 	paths := make([]string, len(arguments))
 	for i, argument := range arguments {
-		paths[i] = rules.RealPath(argument)
+		paths[i] = fspath.Real(argument)
 	}
 	return paths
 }
@@ -22,9 +23,9 @@ func (a *app) realPaths(arguments []string) []string {
 // readArgument reads the file that an argument names, or standard input for "-".
 // setting names what raises the limit.
 func (a *app) readArgument(argument string, limit int, setting string) (*source.File, error) {
-	path, read := rules.RealPath(argument), rules.ReadFile
+	path, read := fspath.Real(argument), bounded.ReadFile
 	if argument == "-" {
-		path, read = "stdin", func(string, int, string) ([]byte, error) { return rules.ReadAll(a.stdin, 0, limit, setting) }
+		path, read = "stdin", func(string, int, string) ([]byte, error) { return bounded.ReadAll(a.stdin, 0, limit, setting) }
 	}
 	text, err := read(path, limit, setting)
 	if err != nil {

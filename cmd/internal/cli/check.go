@@ -19,6 +19,8 @@ import (
 	"kelpie/engine/fix"
 	"kelpie/engine/source"
 	"kelpie/rules"
+	"kelpie/rules/bounded"
+	"kelpie/rules/fspath"
 )
 
 // A check is one run of `kelpie check`.
@@ -92,7 +94,7 @@ func (c *check) run(ctx context.Context, options engine.Options, paths []string)
 		c.notify(left.Notices)
 		c.show(left.Findings)
 	}}
-	top := cmp.Or(rules.Repository(c.dir), c.dir)
+	top := cmp.Or(fspath.Repository(c.dir), c.dir)
 	c.report, err = report.New(c.format, c.stdout, report.Options{Dir: c.dir, Top: top, Color: wantsColor(c.stdout), Version: version})
 	if err != nil {
 		return err
@@ -125,10 +127,10 @@ func (c *check) run(ctx context.Context, options engine.Options, paths []string)
 }
 
 func (c *check) checkStdin(ctx context.Context) {
-	path := rules.RealPath(c.stdinFilename)
+	path := fspath.Real(c.stdinFilename)
 	project := c.engine.ProjectOf(path)
 	c.notices = append(project.Verify(), c.missingRules([]*engine.Project{project})...)
-	text, err := rules.ReadAll(c.stdin, 0, project.Settings.Limits.SourceFile, "limits.sourceFile")
+	text, err := bounded.ReadAll(c.stdin, 0, project.Settings.Limits.SourceFile, "limits.sourceFile")
 	if err != nil {
 		c.notices = append(c.notices, finding.NotChecked(path, err))
 		return
@@ -253,7 +255,7 @@ func (c *check) show(findings []finding.Finding) {
 // commonFolder returns dir, or the nearest folder above it that holds every path.
 func commonFolder(dir string, paths []string) string {
 	for _, path := range paths {
-		for !rules.Within(dir, path) && dir != filepath.Dir(dir) {
+		for !fspath.Within(dir, path) && dir != filepath.Dir(dir) {
 			dir = filepath.Dir(dir)
 		}
 	}
@@ -268,7 +270,7 @@ func (c *check) showDiff(findings []finding.Finding) {
 	c.previewed += len(fixes)
 	checked := findings[0].File
 	fixed := fix.Apply(checked, fixes)
-	name := strings.TrimPrefix(finding.OneLine(rules.Relative(c.diffRoot, checked.Path)), "/")
+	name := strings.TrimPrefix(finding.OneLine(fspath.Relative(c.diffRoot, checked.Path)), "/")
 	diff := udiff.Unified("a/"+name, "b/"+name, string(checked.Text), string(fixed.Text))
 	if isTerminal(c.stdout) { // anywhere else it must stay a patch that applies
 		diff = finding.Printable(diff)

@@ -14,6 +14,7 @@ import (
 	"kelpie/engine/gate"
 	"kelpie/engine/toolcall"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 func (a *app) explainCommand() *cobra.Command {
@@ -83,7 +84,7 @@ func (a *app) printVerdict(verdict *engine.Verdict) {
 	for _, hit := range verdict.Hits {
 		text := fmt.Sprintf("%s: %s", hit.Rule.Action, hit.Rule.ID)
 		if place := hit.Rule.Origin.Place; place.File != "" {
-			place.File, place.Column = rules.Relative(a.dir, place.File), 0
+			place.File, place.Column = fspath.Relative(a.dir, place.File), 0
 			text += fmt.Sprintf(" (%s)", place)
 		}
 		if hit.LiftedBy != nil {

@@ -10,7 +10,7 @@ import (
 	"kelpie/cmd/internal/instructions"
 	"kelpie/engine"
 	"kelpie/engine/finding"
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 func (a *app) guideCommand() *cobra.Command {
@@ -28,7 +28,7 @@ func (a *app) guideCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				path := rules.RealPath(absolute)
+				path := fspath.Real(absolute)
 				if info, err := os.Stat(path); err == nil && info.IsDir() {
 					return fmt.Errorf("%s is a folder; name a file in it, or see `kelpie rule list`", name)
 				}

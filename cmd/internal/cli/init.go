@@ -19,6 +19,7 @@ import (
 	"kelpie/engine/finding"
 	"kelpie/engine/script"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // An initialization is one run of `kelpie init`.
@@ -64,10 +65,10 @@ const presetHelp = "  solo  safe git and shell habits, secrets, lock files, and 
 	"  oss   and asks before publishing anything or changing the license\n"
 
 func (i *initialization) run(ctx context.Context) error {
-	i.top = cmp.Or(rules.Repository(i.dir), i.dir)
+	i.top = cmp.Or(fspath.Repository(i.dir), i.dir)
 	if home, _ := os.UserHomeDir(); i.config != "" {
 		return errors.New("-c is for reading; run init in the repository to set up")
-	} else if i.top == rules.RealPath(home) {
+	} else if i.top == fspath.Real(home) {
 		return errors.New("this is your home folder; run init in a project, or see `kelpie pack add --help` for rules that hold everywhere")
 	}
 	e := i.engine(engine.Options{})
@@ -147,13 +148,13 @@ func (i *initialization) describe(plan *setup.Plan) {
 		fmt.Fprintln(i.stdout, done, what)
 	}
 	for _, file := range plan.Files {
-		say("Wrote", "Would write", rules.Relative(i.top, file.Path))
+		say("Wrote", "Would write", fspath.Relative(i.top, file.Path))
 	}
 	if plan.Packs != nil {
 		say("Added", "Would add", "the packs to config.yml")
 	}
 	if plan.Unhide != "" {
-		say("Removed", "Would remove", rules.Relative(i.top, plan.Unhide)+", which hid the baseline")
+		say("Removed", "Would remove", fspath.Relative(i.top, plan.Unhide)+", which hid the baseline")
 	}
 	if plan.Files == nil && plan.Packs == nil && plan.Unhide == "" {
 		fmt.Fprintln(i.stdout, "No file to add; those that exist stay as they are.")

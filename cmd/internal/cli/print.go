@@ -9,8 +9,7 @@ import (
 	"text/tabwriter"
 
 	"kelpie/engine/finding"
-
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // say prints a line that may hold users' text, with its paths made short.
@@ -60,4 +59,4 @@ func (a *app) printTable(rows [][]string) error {
 }
 
 // name spells a path from the working folder, safe to print.
-func (a *app) name(path string) string { return finding.OneLine(rules.Relative(a.dir, path)) }
+func (a *app) name(path string) string { return finding.OneLine(fspath.Relative(a.dir, path)) }

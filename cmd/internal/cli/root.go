@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/mattn/go-isatty"
@@ -18,7 +19,7 @@ import (
 
 	"kelpie/engine"
 	"kelpie/engine/finding"
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // version is stamped by the Makefile.
@@ -47,7 +48,7 @@ type app struct {
 
 // Run runs one command and returns the process's exit code.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, dir: rules.RealPath(".")}
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, dir: fspath.Real(".")}
 	root := a.rootCommand()
 	root.SetArgs(args)
 	err := root.Execute()
@@ -109,7 +110,9 @@ func (a *app) announce(notices []finding.Notice) error {
 	if len(notices) == 0 {
 		return nil
 	}
-	fmt.Fprintln(a.stderr, finding.Announce(notices, a.dir))
+	if fmt.Fprintln(a.stderr, finding.Announce(notices, a.dir)); !slices.ContainsFunc(notices, finding.Notice.Fails) {
+		return nil
+	}
 	return exitNotChecked
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"kelpie/cmd/internal/manage"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 const exclusionScopeUsage = "change the exclusions of this `SCOPE`: local, project or global"
@@ -136,7 +137,7 @@ func (a *app) pathSwitch(verb, state, short string, set func(*manage.Workspace, 
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, paths []string) error {
 			path := a.realPaths(paths)[0]
-			if repo := rules.Repository(path); len(paths) == 0 && repo != "" {
+			if repo := fspath.Repository(path); len(paths) == 0 && repo != "" {
 				path = repo
 			}
 			err := set(a.workspace(), path)

@@ -13,6 +13,7 @@ import (
 	"kelpie/engine/conversation"
 	"kelpie/engine/finding"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 func (a *app) taskCommand() *cobra.Command {
@@ -65,7 +66,7 @@ func (a *app) taskRunCommand() *cobra.Command {
 
 // checkName tells apart the checks of nested configurations, which may share an id.
 func (a *app) checkName(rule *rules.Rule) string {
-	if rules.Within(rule.Origin.Root, a.dir) {
+	if fspath.Within(rule.Origin.Root, a.dir) {
 		return finding.OneLine(rule.ID)
 	}
 	return finding.OneLine(rule.ID + " in " + a.name(rule.Origin.Root))

@@ -12,6 +12,7 @@ import (
 	"kelpie/engine/finding"
 	"kelpie/engine/ruletest"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 func (a *app) testCommand() *cobra.Command {
@@ -75,7 +76,7 @@ func (a *app) printOutcomes(outcomes []ruletest.Outcome) bool {
 		}
 		for _, failure := range outcome.Failures {
 			place := failure.Case.Place
-			place.File = rules.Relative(a.dir, place.File)
+			place.File = fspath.Relative(a.dir, place.File)
 			text := fmt.Sprintf("  %s: %s\n    | %s\n", place, strings.ReplaceAll(strings.TrimSpace(failure.Reason), "\n", "\n    "),
 				strings.ReplaceAll(strings.TrimRight(failure.Case.Value, "\n"), "\n", "\n    | "))
 			fmt.Fprint(a.stdout, finding.Printable(text))

@@ -21,6 +21,7 @@ import (
 	"kelpie/engine/judge"
 	"kelpie/engine/script"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 func (x *Examination) checkRules(ctx context.Context, config string) {
@@ -54,10 +55,10 @@ func (x *Examination) checkRules(ctx context.Context, config string) {
 // beside a config.yml, and rules further down, where a script may keep its own files.
 func (x *Examination) checkStrays(project *engine.Project) {
 	shared := filepath.Join(project.Root, ".kelpie")
-	for _, folder := range []string{shared, filepath.Join(shared, "local"), rules.ConfigHome()} {
+	for _, folder := range []string{shared, filepath.Join(shared, "local"), fspath.ConfigHome()} {
 		files, _, _ := rules.YAMLFiles(folder)
 		for _, path := range files {
-			place, _, nested := strings.Cut(rules.Relative(folder, path), "/")
+			place, _, nested := strings.Cut(fspath.Relative(folder, path), "/")
 			if slices.Contains(project.Sources, path) || slices.Contains([]string{"config.yaml", "local", "packs", "tests"}, place) {
 				continue
 			}
@@ -153,9 +154,9 @@ func (x *Examination) checkJudge(wired []agent.Name) {
 
 func (x *Examination) checkState() {
 	x.area = "state"
-	probe := filepath.Join(rules.StateHome(), "doctor.tmp")
+	probe := filepath.Join(fspath.StateHome(), "doctor.tmp")
 	if err := errors.Join(disk.WritePrivate(probe, nil), os.RemoveAll(probe)); err != nil {
-		x.say(Fault, "%s cannot be written, so hooks remember nothing; make it writable, or set XDG_STATE_HOME", rules.StateHome())
+		x.say(Fault, "%s cannot be written, so hooks remember nothing; make it writable, or set XDG_STATE_HOME", fspath.StateHome())
 	}
-	x.passed("%s can be written", rules.StateHome())
+	x.passed("%s can be written", fspath.StateHome())
 }

@@ -13,6 +13,7 @@ import (
 	"kelpie/engine"
 	"kelpie/engine/finding"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // A Status is how a check came out.
@@ -100,4 +101,4 @@ func (x *Examination) passed(format string, args ...any) {
 	}
 }
 
-func (x *Examination) show(path string) string { return finding.OneLine(rules.Relative(x.dir, path)) }
+func (x *Examination) show(path string) string { return finding.OneLine(fspath.Relative(x.dir, path)) }

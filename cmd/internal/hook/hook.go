@@ -22,6 +22,8 @@ import (
 	"kelpie/engine/judge"
 	"kelpie/engine/stats"
 	"kelpie/rules"
+	"kelpie/rules/bounded"
+	"kelpie/rules/fspath"
 )
 
 // grace is how long the engine has to hand in what it found once its time is
@@ -95,12 +97,12 @@ func readPayload(stdin io.Reader) ([]byte, error) {
 	over, err := readPast(rules.DefaultLimits.Payload)
 	if over {
 		// Only now are settings worth reading. Agents put cwd before the bulk.
-		dir := rules.RealPath(gjson.GetBytes(payload.Bytes(), "cwd").Str)
+		dir := fspath.Real(gjson.GetBytes(payload.Bytes(), "cwd").Str)
 		limit := rules.NewLoader("").Load(dir).Settings.Limits.Payload
 		if over, err = readPast(limit); over {
 			// An agent that cannot finish writing may drop the reply.
 			_, _ = io.CopyN(io.Discard, stdin, 1<<30)
-			return nil, rules.TooLarge(limit, "limits.payload")
+			return nil, bounded.TooLarge(limit, "limits.payload")
 		}
 	}
 	return payload.Bytes(), err

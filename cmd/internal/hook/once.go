@@ -13,7 +13,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"kelpie/cmd/internal/agent"
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // One event can reach kelpie several times: other agents also run Claude
@@ -32,7 +32,7 @@ const (
 // answeredElsewhere claims the event for the hook named from, unless another
 // hook has.
 func answeredElsewhere(event *agent.Event, from string) bool {
-	path := filepath.Join(rules.StateHome(), claimsFile)
+	path := filepath.Join(fspath.StateHome(), claimsFile)
 	table, err := lockedfile.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
 	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
 		table, err = lockedfile.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)

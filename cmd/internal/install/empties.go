@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"kelpie/engine/disk"
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // empties remembers the folders, files and JSON containers that install found
@@ -19,7 +19,7 @@ type empties struct {
 	changed bool
 }
 
-func emptiesPath() string { return filepath.Join(rules.StateHome(), "install.json") }
+func emptiesPath() string { return filepath.Join(fspath.StateHome(), "install.json") }
 
 func loadEmpties() *empties {
 	e := &empties{}

@@ -22,7 +22,7 @@ import (
 	"kelpie/cmd/internal/skills"
 	"kelpie/engine/disk"
 	"kelpie/engine/source"
-	"kelpie/rules"
+	"kelpie/rules/bounded"
 )
 
 // anySize lets settings be as large as their agent does.
@@ -137,7 +137,7 @@ func (in *installer) agent(t *target) error {
 
 // read returns nil for a file that does not exist.
 func read(path string) ([]byte, error) {
-	text, err := rules.ReadFile(path, anySize, "")
+	text, err := bounded.ReadFile(path, anySize, "")
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -13,6 +13,8 @@ import (
 	"kelpie/engine/git"
 	"kelpie/engine/source"
 	"kelpie/rules"
+	"kelpie/rules/bounded"
+	"kelpie/rules/fspath"
 )
 
 const (
@@ -49,14 +51,14 @@ func Compile(ctx context.Context, config, dir string) ([]File, error) {
 		return nil, err
 	}
 	names := [2]string{"AGENTS.md", "CLAUDE.md"}
-	paths := [2]string{rules.WrittenPath(filepath.Join(set.Root, names[0])), rules.WrittenPath(filepath.Join(set.Root, names[1]))}
+	paths := [2]string{fspath.Written(filepath.Join(set.Root, names[0])), fspath.Written(filepath.Join(set.Root, names[1]))}
 	var texts [2][]byte
 	for i, path := range paths {
 		var err error
-		if !rules.Within(set.Top, path) || rules.Within(filepath.Join(set.Top, ".git"), path) {
+		if !fspath.Within(set.Top, path) || fspath.Within(filepath.Join(set.Top, ".git"), path) {
 			return nil, fmt.Errorf("%s is a link to %s, which is not one of the project's files", names[i], path)
 		}
-		if texts[i], err = rules.ReadFile(path, maxFile, "nothing"); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if texts[i], err = bounded.ReadFile(path, maxFile, "nothing"); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 	}
@@ -88,9 +90,9 @@ func Compile(ctx context.Context, config, dir string) ([]File, error) {
 func checkShared(ctx context.Context, set *rules.Set) error {
 	var files []string
 	for _, path := range set.Sources {
-		configures := slices.ContainsFunc(strings.Split(rules.Relative(set.Top, path), "/"), rules.IsMarker)
+		configures := slices.ContainsFunc(strings.Split(fspath.Relative(set.Top, path), "/"), rules.IsMarker)
 		isYAML := rules.IsYAML(path)
-		if path = rules.RealPath(path); configures && isYAML && set.Repo != "" && rules.Within(set.Repo, path) {
+		if path = fspath.Real(path); configures && isYAML && set.Repo != "" && fspath.Within(set.Repo, path) {
 			files = append(files, path)
 		}
 	}

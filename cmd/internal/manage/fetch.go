@@ -12,6 +12,7 @@ import (
 	"kelpie/engine/git"
 	"kelpie/engine/state"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // asCommitted makes a checkout hold the commit's own bytes, and start no filter.
@@ -83,7 +84,7 @@ func addressOf(pack rules.Pack) string {
 		return pack.Git
 	}
 	if pack.Listed.Scope == rules.ScopeGlobal {
-		return filepath.Join(rules.ConfigHome(), pack.Git)
+		return filepath.Join(fspath.ConfigHome(), pack.Git)
 	}
 	return filepath.Join(pack.Listed.Root, pack.Git)
 }

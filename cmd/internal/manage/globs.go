@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // Anchor respells the globs of a spec from where they were typed to where the
@@ -50,16 +51,16 @@ func (w *Workspace) fromRoot(root, glob string) string {
 		}
 		path = filepath.Join(w.dir, glob)
 	}
-	if path = filepath.Clean(path); !rules.Within(root, path) {
-		path = rules.RealPath(path)
+	if path = filepath.Clean(path); !fspath.Within(root, path) {
+		path = fspath.Real(path)
 	}
 	switch {
 	case path == root:
 		return "**"
-	case !rules.Within(root, path) && filepath.IsAbs(glob):
+	case !fspath.Within(root, path) && filepath.IsAbs(glob):
 		return glob
 	case strings.HasSuffix(glob, "/"):
-		return rules.Relative(root, path) + "/"
+		return fspath.Relative(root, path) + "/"
 	}
-	return rules.Relative(root, path)
+	return fspath.Relative(root, path)
 }

@@ -16,6 +16,7 @@ import (
 	"kelpie/engine/disk"
 	"kelpie/engine/git"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // A Workspace is the scopes as seen from one folder. Its project scope is the
@@ -43,7 +44,7 @@ func ParseScope(name string) (rules.Scope, error) {
 func folderOf(set *rules.Set, scope rules.Scope) string {
 	switch scope {
 	case rules.ScopeGlobal:
-		return rules.ConfigHome()
+		return fspath.ConfigHome()
 	case rules.ScopeLocal:
 		return filepath.Join(set.Root, ".kelpie", "local")
 	}
@@ -77,13 +78,13 @@ func (w *Workspace) write(path string, text []byte) error {
 func (w *Workspace) mayChange(path string) error {
 	set := w.Project().Set
 	top := set.Top
-	if rules.Within(folderOf(set, rules.ScopeLocal), path) && (git.Index{}).Committed(set.Repo, path)(path) {
+	if fspath.Within(folderOf(set, rules.ScopeLocal), path) && (git.Index{}).Committed(set.Repo, path)(path) {
 		return fmt.Errorf("git tracks %s, so it is not yours alone; untrack it with `git rm --cached`, or delete it", path)
 	}
-	if rules.Within(rules.ConfigHome(), path) || rules.Within(rules.ByorHome(), path) || !rules.Within(top, path) {
+	if fspath.Within(fspath.ConfigHome(), path) || fspath.Within(rules.ByorHome(), path) || !fspath.Within(top, path) {
 		return nil
 	}
-	if resolved := rules.RealPath(path); !rules.Within(top, resolved) || rules.Within(filepath.Join(top, ".git"), resolved) {
+	if resolved := fspath.Real(path); !fspath.Within(top, resolved) || fspath.Within(filepath.Join(top, ".git"), resolved) {
 		return fmt.Errorf("%s is a link to %s, which is not among the project's files; change it by hand", path, resolved)
 	}
 	return nil

@@ -16,6 +16,7 @@ import (
 
 	"kelpie/engine"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 	"kelpie/rules/yamltext"
 )
 
@@ -32,7 +33,7 @@ func PackFor(argument string, options rules.Pack) rules.Pack {
 	}
 	pack := options
 	if pack.Git = argument; exists(argument) {
-		pack.Git = rules.RealPath(argument)
+		pack.Git = fspath.Real(argument)
 	}
 	if pack.Name == "" {
 		place := path.Join(strings.NewReplacer(`\`, "/", ":", "/").Replace(pack.Git), filepath.ToSlash(pack.Path))
@@ -69,7 +70,7 @@ func (w *Workspace) AddPack(ctx context.Context, scope rules.Scope, pack rules.P
 		return err
 	}
 	pack.Listed = rules.Origin{File: config, Scope: scope, Root: set.Root}
-	if scope != rules.ScopeGlobal && rules.Within(set.Top, pack.Git) {
+	if scope != rules.ScopeGlobal && fspath.Within(set.Top, pack.Git) {
 		relative, _ := filepath.Rel(set.Root, pack.Git) // both are absolute
 		pack.Git = "./" + filepath.ToSlash(relative)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"kelpie/engine/ruletest"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 	"kelpie/rules/yamltext"
 )
 
@@ -107,7 +108,7 @@ func (w *Workspace) copyUtils(set *rules.Set, text []byte, to rules.Scope) error
 	shared := rules.NewSharedLoader(w.config).Load(w.dir).Utils
 	missing := slices.DeleteFunc(slices.Clone(set.Utils), func(util *rules.Util) bool {
 		if to != rules.ScopeProject {
-			return to == rules.ScopeLocal || rules.Within(rules.ConfigHome(), util.Place.File)
+			return to == rules.ScopeLocal || fspath.Within(fspath.ConfigHome(), util.Place.File)
 		}
 		return slices.ContainsFunc(shared, func(other *rules.Util) bool { return other.Place == util.Place })
 	})

@@ -11,6 +11,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 	"kelpie/rules/yamltext"
 )
 
@@ -87,8 +88,8 @@ func among(values []string) func(*yaml.Node) bool {
 // file if need be.
 func (w *Workspace) editFile(path, key string, change func(*yaml.Node) error) error {
 	// Where no lock can be had, edits still work one at a time.
-	lock := flock.New(filepath.Join(rules.StateHome(), "edit.lock"))
-	if os.MkdirAll(rules.StateHome(), 0o700) == nil && lock.Lock() == nil {
+	lock := flock.New(filepath.Join(fspath.StateHome(), "edit.lock"))
+	if os.MkdirAll(fspath.StateHome(), 0o700) == nil && lock.Lock() == nil {
 		defer lock.Close()
 	}
 	if err := w.mayChange(path); err != nil {

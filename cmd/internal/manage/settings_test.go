@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 	"kelpie/rules/hometest"
 	"kelpie/rules/seeded"
 )
@@ -20,7 +21,7 @@ import (
 func project(t *testing.T) (*Workspace, string) {
 	t.Helper()
 	hometest.New(t)
-	dir := rules.RealPath(t.TempDir())
+	dir := fspath.Real(t.TempDir())
 	if err := os.Mkdir(filepath.Join(dir, ".kelpie"), 0o755); err != nil {
 		t.Fatal(err)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"kelpie/engine/suppress"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // Exclude switches rules off for a scope. It refuses a name that would change nothing.
@@ -119,10 +120,10 @@ func (w *Workspace) Disable(path string) error {
 // Enable undoes Disable for a path and for all below it.
 func (w *Workspace) Enable(path string) error {
 	err := w.drop(w.ConfigFile(rules.ScopeGlobal), []string{"disabled"}, func(item *yaml.Node) bool {
-		return rules.Within(path, rules.RealPath(rules.ExpandHome(item.Value)))
+		return fspath.Within(path, fspath.Real(fspath.ExpandHome(item.Value)))
 	})
 	for _, folder := range w.Project().Settings.User.Disabled {
-		if err == nil && rules.Within(folder, path) {
+		if err == nil && fspath.Within(folder, path) {
 			return fmt.Errorf("kelpie is still off in %s, as it is for all of %s; enable that folder", path, folder)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"kelpie/engine/finding"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // github writes the workflow commands that GitHub Actions shows as annotations.
@@ -16,7 +17,7 @@ type github struct{ top string }
 func (g github) add(out *bufio.Writer, found *finding.Finding) {
 	fmt.Fprintf(out, "::%s ", level(found.Rule.Severity, "notice"))
 	if found.File != nil {
-		fmt.Fprintf(out, "file=%s,", escapeProperty(rules.Relative(g.top, found.Path())))
+		fmt.Fprintf(out, "file=%s,", escapeProperty(fspath.Relative(g.top, found.Path())))
 	}
 	if found.File != nil && !found.Unplaced {
 		start, end := found.File.Position(found.Span.Start), found.File.Position(found.Span.End)
@@ -31,7 +32,11 @@ func (g github) add(out *bufio.Writer, found *finding.Finding) {
 
 func (g github) end(out *bufio.Writer, notices []finding.Notice) {
 	for _, notice := range notices {
-		fmt.Fprintf(out, "::error title=Could not check::%s\n", escapeData(finding.Announce([]finding.Notice{notice}, g.top)))
+		heading := "warning title=Dubious rule"
+		if notice.Fails() {
+			heading = "error title=Could not check"
+		}
+		fmt.Fprintf(out, "::%s::%s\n", heading, escapeData(finding.Announce([]finding.Notice{notice}, g.top)))
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
-	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // lineReach is how much of a line "lines" holds on either side of a match, so
@@ -54,7 +54,7 @@ func (j *jsonFormat) end(out *bufio.Writer, _ []finding.Notice) {
 func (j *jsonFormat) finding(found *finding.Finding) {
 	lines := j.file.Widen(found.Span, lineReach)
 	j.node(found.Span)
-	j.text(`,"file":`, rules.Relative(j.dir, found.Path()))
+	j.text(`,"file":`, fspath.Relative(j.dir, found.Path()))
 	j.code(`,"lines":`, lines)
 	j.number(`,"charCount":{"leading":`, utf8.RuneCount(j.file.Text[lines.Start:found.Span.Start]))
 	j.number(`,"trailing":`, utf8.RuneCount(j.file.Text[found.Span.End:lines.End]))

@@ -12,6 +12,7 @@ import (
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // sarif writes SARIF 2.1.0. Results come first, so only the rules are held back.
@@ -72,10 +73,15 @@ func (s *sarif) end(out *bufio.Writer, notices []finding.Notice) {
 	}
 	notifications := []object{}
 	for _, notice := range notices {
-		notifications = append(notifications, object{"level": "error", "message": sarifMessage(finding.Announce([]finding.Notice{notice}, s.Top))})
+		level, message := "warning", sarifMessage(finding.Announce([]finding.Notice{notice}, s.Top))
+		if notice.Fails() {
+			level = "error"
+		}
+		notifications = append(notifications, object{"level": level, "message": message})
 	}
 	out.WriteString("\n" + `],"invocations":`)
-	writeJSON(out, []object{{"executionSuccessful": len(notices) == 0, "toolExecutionNotifications": notifications}})
+	whole := !slices.ContainsFunc(notices, finding.Notice.Fails)
+	writeJSON(out, []object{{"executionSuccessful": whole, "toolExecutionNotifications": notifications}})
 	out.WriteString(`,"tool":`)
 	writeJSON(out, object{"driver": object{"name": "kelpie", "version": s.Version, "rules": append([]object{}, s.rules...)}})
 	out.WriteString("}]}\n")
@@ -100,7 +106,7 @@ func (s *sarif) describe(rule *rules.Rule) int {
 }
 
 func (s *sarif) artifact(path string) object {
-	link := url.URL{Path: rules.Relative(s.Top, path)}
+	link := url.URL{Path: fspath.Relative(s.Top, path)}
 	if filepath.IsAbs(link.Path) {
 		link.Scheme, link.Path = "file", "/"+strings.TrimPrefix(link.Path, "/")
 	}

@@ -11,6 +11,7 @@ import (
 	"kelpie/engine"
 	"kelpie/engine/finding"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // maxComments is how many suppressions a review lists.
@@ -72,7 +73,7 @@ func (r *Review) writeRules(text *strings.Builder) {
 func Comments(comments []engine.Suppression, dir string) string {
 	var text strings.Builder
 	for _, c := range comments {
-		text.WriteString(finding.OneLine(fmt.Sprintf("%s:%d: %s: %s", rules.Relative(dir, c.Path), c.Line,
+		text.WriteString(finding.OneLine(fmt.Sprintf("%s:%d: %s: %s", fspath.Relative(dir, c.Path), c.Line,
 			cmp.Or(strings.Join(c.IDs, ", "), "every rule"), cmp.Or(finding.Clip(c.Reason, 200), "(no reason)"))) + "\n")
 	}
 	return text.String()

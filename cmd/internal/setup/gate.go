@@ -11,7 +11,8 @@ import (
 	"strconv"
 	"strings"
 
-	"kelpie/rules"
+	"kelpie/rules/bounded"
+	"kelpie/rules/fspath"
 )
 
 const (
@@ -71,8 +72,8 @@ func (p *Plan) gate(linters []Linter) {
 // mainBranches adds the remote's default branch to the usual names.
 func mainBranches(repo string) []string {
 	branches := []string{"main", "master"}
-	_, common := rules.GitFolders(repo)
-	head, _ := rules.ReadFile(filepath.Join(common, "refs", "remotes", "origin", "HEAD"), 1<<16, "")
+	_, common := fspath.GitFolders(repo)
+	head, _ := bounded.ReadFile(filepath.Join(common, "refs", "remotes", "origin", "HEAD"), 1<<16, "")
 	if name, ok := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/remotes/origin/"); ok && !slices.Contains(branches, name) {
 		branches = append(branches, strconv.Quote(name))
 	}

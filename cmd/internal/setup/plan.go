@@ -19,6 +19,7 @@ import (
 	"kelpie/engine/disk"
 	"kelpie/engine/trust"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // Presets are in order: each has the rules of those before it.
@@ -127,8 +128,8 @@ func (p *Plan) create(name, text string) bool {
 // checkPaths keeps a clone's links from steering a write.
 func (p *Plan) checkPaths() error {
 	for _, file := range p.Files {
-		if target := rules.RealPath(file.Path); !rules.Within(p.stack.root, target) {
-			return fmt.Errorf("a link leads %s out of the project, to %s; nothing was written", rules.Relative(p.stack.root, file.Path), target)
+		if target := fspath.Real(file.Path); !fspath.Within(p.stack.root, target) {
+			return fmt.Errorf("a link leads %s out of the project, to %s; nothing was written", fspath.Relative(p.stack.root, file.Path), target)
 		}
 	}
 	return nil
@@ -183,7 +184,7 @@ func (p *Plan) Apply() error {
 	}
 	set := workspace.Project().Set
 	for _, rule := range set.Rules {
-		if slices.ContainsFunc(p.Files, func(file File) bool { return rules.RealPath(file.Path) == rules.RealPath(rule.Origin.File) }) {
+		if slices.ContainsFunc(p.Files, func(file File) bool { return fspath.Real(file.Path) == fspath.Real(rule.Origin.File) }) {
 			faults = append(faults, trust.Examine(set, rule).Grant())
 		}
 	}

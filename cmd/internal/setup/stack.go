@@ -10,7 +10,7 @@ import (
 	"kelpie/engine/source"
 	"kelpie/engine/syntax"
 	"kelpie/engine/walk"
-	"kelpie/rules"
+	"kelpie/rules/bounded"
 )
 
 // A Stack is what a project is built with, as far as its files tell.
@@ -184,7 +184,7 @@ func (s *Stack) has(patterns ...string) bool { return s.find(patterns...) != nil
 func (s *Stack) read(patterns ...string) string {
 	var all strings.Builder
 	for _, path := range s.find(patterns...) {
-		text, _ := rules.ReadFile(path, 64<<20, "")
+		text, _ := bounded.ReadFile(path, 64<<20, "")
 		all.WriteString(strings.TrimPrefix(string(text), source.BOM) + "\n")
 	}
 	return all.String()

@@ -1,7 +1,7 @@
-package rules
+// Package fspath spells and compares paths, follows links, and finds the folders of git and of the user.
+package fspath
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,7 +23,8 @@ func Within(root, path string) bool {
 	return ok && root != "" && (rest == "" || rest[0] == filepath.Separator || root[len(root)-1] == filepath.Separator)
 }
 
-func withinAny(folders []string, path string) bool {
+// WithinAny is Within for several roots.
+func WithinAny(folders []string, path string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool { return Within(folder, path) })
 }
 
@@ -39,43 +40,14 @@ func ExpandHome(path string) string {
 	return home + path[1:]
 }
 
-func exists(path string) bool {
+// Exists reports whether anything has the path, even a link that leads nowhere.
+func Exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
 }
 
-func isFolder(path string) bool {
+// IsFolder reports whether a path is a folder, or leads to one.
+func IsFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
-}
-
-// Repository returns the top of the git work tree that holds dir, or "".
-func Repository(dir string) string {
-	for !exists(filepath.Join(dir, ".git")) {
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return ""
-		}
-		dir = parent
-	}
-	return dir
-}
-
-// GitFolders returns a work tree's own git folder and the one that it shares
-// with its other work trees, without the cost of starting git.
-func GitFolders(repo string) (own, common string) {
-	follow := func(file, prefix, otherwise string) string {
-		text, err := ReadFile(file, 1<<16, "")
-		if err != nil {
-			return otherwise
-		}
-		target := filepath.FromSlash(strings.TrimSpace(strings.TrimPrefix(string(text), prefix)))
-		if !filepath.IsAbs(target) {
-			target = fmt.Sprintf("%s%c%s", filepath.Dir(file), filepath.Separator, target)
-		}
-		return RealPath(target)
-	}
-	own = filepath.Join(repo, ".git")
-	own = follow(own, "gitdir:", own)
-	return own, follow(filepath.Join(own, "commondir"), "", own)
 }

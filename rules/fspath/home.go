@@ -1,0 +1,28 @@
+package fspath
+
+import (
+	"os"
+	"path/filepath"
+)
+
+// ConfigHome is the folder of the user's own rules, packs and settings.
+func ConfigHome() string { return UserFolder("XDG_CONFIG_HOME", ".config", "kelpie") }
+
+// StateHome is the folder for trust, conversations and statistics.
+func StateHome() string { return UserFolder("XDG_STATE_HOME", ".local/state", "kelpie") }
+
+// CacheHome is the folder for whatever can be worked out again.
+func CacheHome() string { return UserFolder("XDG_CACHE_HOME", ".cache", "kelpie") }
+
+// UserFolder follows the XDG base directory specification on every system.
+// Without a home it is a path below which nothing can be read or made.
+func UserFolder(variable, fallback, name string) string {
+	if base := os.Getenv(variable); filepath.IsAbs(base) {
+		return filepath.Join(base, name)
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		home = os.DevNull
+	}
+	return filepath.Join(home, fallback, name)
+}
