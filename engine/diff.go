@@ -11,10 +11,10 @@ import (
 	"slices"
 	"sync"
 
+	"kelpie/engine/check/task"
 	"kelpie/engine/finding"
 	"kelpie/engine/git"
 	"kelpie/engine/source"
-	"kelpie/engine/task"
 	"kelpie/engine/track"
 	"kelpie/engine/walk"
 	"kelpie/rules/bounded"

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"kelpie/engine/check/gate"
 	"kelpie/engine/finding"
-	"kelpie/engine/gate"
 	"kelpie/engine/shell"
 	"kelpie/engine/source"
 	"kelpie/engine/toolcall"

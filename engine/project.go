@@ -8,8 +8,8 @@ import (
 	"slices"
 	"sync"
 
+	"kelpie/engine/check/gate"
 	"kelpie/engine/finding"
-	"kelpie/engine/gate"
 	"kelpie/engine/match"
 	"kelpie/engine/notebook"
 	"kelpie/engine/source"

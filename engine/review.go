@@ -8,11 +8,11 @@ import (
 	"slices"
 	"time"
 
+	"kelpie/engine/check/task"
 	"kelpie/engine/notebook"
 	"kelpie/engine/source"
 	"kelpie/engine/suppress"
 	"kelpie/engine/syntax"
-	"kelpie/engine/task"
 	"kelpie/engine/toolcall"
 	"kelpie/engine/walk"
 	"kelpie/rules"

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"kelpie/engine/check/task"
 	"kelpie/engine/finding"
-	"kelpie/engine/task"
 	"kelpie/rules"
 )
 

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"kelpie/engine"
+	"kelpie/engine/check/task"
 	"kelpie/engine/finding"
 	"kelpie/engine/state"
-	"kelpie/engine/task"
 	"kelpie/rules"
 )
 

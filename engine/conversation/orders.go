@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"kelpie/engine"
+	"kelpie/engine/check/gate"
 	"kelpie/engine/finding"
-	"kelpie/engine/gate"
 	"kelpie/engine/shell"
 	"kelpie/engine/source"
 	"kelpie/engine/state"

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"kelpie/engine"
+	"kelpie/engine/check/task"
 	"kelpie/engine/finding"
 	"kelpie/engine/state"
-	"kelpie/engine/task"
 	"kelpie/engine/track"
 	"kelpie/rules"
 )

@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"kelpie/engine"
+	"kelpie/engine/check/gate"
+	"kelpie/engine/check/task"
 	"kelpie/engine/finding"
-	"kelpie/engine/gate"
 	"kelpie/engine/git"
 	"kelpie/engine/shell"
-	"kelpie/engine/task"
 	"kelpie/engine/track"
 	"kelpie/engine/walk"
 	"kelpie/rules"

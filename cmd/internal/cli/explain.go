@@ -10,8 +10,8 @@ import (
 
 	"kelpie/cmd/internal/agent"
 	"kelpie/engine"
+	"kelpie/engine/check/gate"
 	"kelpie/engine/finding"
-	"kelpie/engine/gate"
 	"kelpie/engine/toolcall"
 	"kelpie/rules"
 	"kelpie/rules/fspath"

@@ -10,7 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"kelpie/engine/gate"
+	"kelpie/engine/check/gate"
 	"kelpie/engine/toolcall"
 	"kelpie/rules"
 	"kelpie/rules/fspath"
@@ -48,7 +48,7 @@ func project(t testing.TB, files []txtar.File) string {
 }
 
 func examplePolicy(t testing.TB) string {
-	policy := must(os.ReadFile("../../examples/command-policy/.kelpie/rules/policy.yml"))
+	policy := must(os.ReadFile("../../../examples/command-policy/.kelpie/rules/policy.yml"))
 	return project(t, []txtar.File{{Name: ".kelpie/rules/policy.yml", Data: policy}})
 }
 

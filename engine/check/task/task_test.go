@@ -7,7 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"kelpie/engine/task"
+	"kelpie/engine/check/task"
 	"kelpie/rules"
 )
 
