@@ -18,14 +18,24 @@ const (
 	Other  Tool = "other"
 )
 
+// A Dialect is the language of a shell line.
+type Dialect string
+
+// The dialects. The zero value is the common one.
+const (
+	Bash       Dialect = "" // also sh and zsh
+	PowerShell Dialect = "powershell"
+)
+
 // A Call is one use of a tool. Its paths are absolute.
 type Call struct {
 	ID   string // links the hooks before and after, where the agent gives one
 	Tool Tool
 	// Name is the agent's own name for the tool; for MCP, mcp__server__tool.
 	Name    string
-	Dir     string // where a command runs
-	Command string // the shell line, which is only ever text to kelpie
+	Dir     string  // where a command runs
+	Command string  // the shell line, which is only ever text to kelpie
+	Dialect Dialect // of Command
 	Reads   []string
 	Writes  []Write
 }

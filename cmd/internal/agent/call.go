@@ -69,6 +69,9 @@ func (u *use) call(dir string) (toolcall.Call, error) {
 			call.Dir = fspath.Real(absolute(dir, workdir))
 		}
 		call.Command = args.text("command")
+		if strings.EqualFold(u.name, "powershell") {
+			call.Dialect = toolcall.PowerShell
+		}
 		call.Writes = shellPatches(call.Command, call.Dir)
 	case toolcall.Edit, toolcall.Delete:
 		if path != "" {
