@@ -7,6 +7,6 @@ import typescript from "typescript-eslint";
 export default defineConfig(globalIgnores(["*", "!cmd/", "!editors/", "**/out/"]), {
   files: ["**/*.ts"],
   extends: [js.configs.recommended, typescript.configs.strictTypeChecked, typescript.configs.stylisticTypeChecked],
-  languageOptions: { parserOptions: { project: "tsconfig.json", tsconfigRootDir: import.meta.dirname } },
+  languageOptions: { parserOptions: { project: ["tsconfig.json", "vscode/tsconfig.json"], tsconfigRootDir: import.meta.dirname } },
   rules: { "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }] },
 });
