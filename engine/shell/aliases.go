@@ -39,6 +39,6 @@ func (w *walker) runAlias(name string, arguments []Word) {
 		return
 	}
 	delete(w.aliases, name) // it does not expand inside itself
-	w.runScript(&Script{text + " " + Form(arguments).String()})
+	w.runScript(&Script{Text: text + " " + Form(arguments).String()})
 	w.aliases[name] = text
 }

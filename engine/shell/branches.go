@@ -169,13 +169,16 @@ func (w *walker) undecided(statement *syntax.Stmt) (names []string, choices [][]
 	for _, redirect := range statement.Redirs {
 		roots = append(roots, redirect)
 	}
-	w.visit(roots, func(node syntax.Node) bool {
+	visit := func(node syntax.Node) bool {
 		if parameter, ok := node.(*syntax.ParamExp); ok && parameter.Param != nil {
 			use(variableOf(parameter.Param.Value), node == program)
 		} else if assign, ok := node.(*syntax.Assign); ok && assign.Append && assign.Name != nil {
 			use(assign.Name.Value, false)
 		}
-		return true
-	})
+		return w.spend(1)
+	}
+	for _, root := range roots {
+		syntax.Walk(root, visit)
+	}
 	return names, choices
 }

@@ -221,7 +221,7 @@ func (w *walker) runText(command *Command, text Word) {
 		command.Effect = MayWrite
 	}
 	if text.Text != "" {
-		w.runScript(&Script{text.Text})
+		w.runScript(&Script{Text: text.Text})
 	}
 }
 

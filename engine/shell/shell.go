@@ -29,7 +29,11 @@ type Line struct {
 }
 
 // A Script is the text of a line, or text that the line hands to a shell.
-type Script struct{ Text string }
+type Script struct {
+	Text string
+
+	cutPipes []int // where cutChain has put a semicolon for a pipe
+}
 
 // A Command is one run of a program.
 type Command struct {
@@ -126,7 +130,7 @@ const (
 
 // Parse reads a line that would start in the absolute folder dir.
 func Parse(text, dir string, limits rules.Limits) *Line {
-	line := &Line{Script: &Script{strings.TrimPrefix(text, source.BOM)}}
+	line := &Line{Script: &Script{Text: strings.TrimPrefix(text, source.BOM)}}
 	if len(text) > limits.ShellLine {
 		line.Script.Text, line.Unread = "", bounded.TooLarge(limits.ShellLine, "limits.shellLine")
 		return line

@@ -199,3 +199,12 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestPipeFeedsItsNextStageAtAnyLength(t *testing.T) {
+	line := parseLine(strings.Repeat("a | ", 10_100) + "a")
+	for i, command := range line.Commands[1:] {
+		if !slices.Contains(command.Inputs, line.Commands[i]) {
+			t.Fatalf("stage %d is not fed by the one before", i+1)
+		}
+	}
+}

@@ -15,7 +15,7 @@ import (
 // a walk has a budget, counted roughly in bytes handled.
 const (
 	baseBudget    = 4 << 20
-	budgetPerByte = 32
+	budgetPerByte = 40
 	statementCost = 24
 	wordCost      = 24
 	subjectCost   = 128 // of a program or a file, on which every rule will be tried
@@ -120,7 +120,11 @@ func (w *walker) runScript(script *Script) {
 
 func (w *walker) statements(statements []*syntax.Stmt) {
 	for _, statement := range statements {
-		w.statement(statement)
+		if slices.Contains(w.script.cutPipes, int(statement.Semicolon.Offset())) {
+			w.stdin = w.capture(func() { w.statement(statement) })
+		} else {
+			w.statement(statement)
+		}
 	}
 }
 
@@ -176,28 +180,13 @@ func (w *walker) compound(command syntax.Command) {
 
 // substitutions runs the commands inside a node whose value does not matter.
 func (w *walker) substitutions(root syntax.Node) {
-	w.visit([]syntax.Node{root}, func(node syntax.Node) bool {
+	syntax.Walk(root, func(node syntax.Node) bool {
 		statement, found := node.(*syntax.Stmt)
 		if found {
 			w.capture(func() { w.statement(statement) })
 		}
-		return !found
+		return !found && w.spend(1)
 	})
-}
-
-// visit is syntax.Walk, but one level at a time, since a long sum is a tree as
-// deep as it is long.
-func (w *walker) visit(pending []syntax.Node, enter func(syntax.Node) bool) {
-	for ; len(pending) > 0 && w.spend(1); pending = pending[1:] {
-		if parent := pending[0]; enter(parent) {
-			syntax.Walk(parent, func(node syntax.Node) bool {
-				if node != nil && node != parent {
-					pending = append(pending, node)
-				}
-				return node == parent
-			})
-		}
-	}
 }
 
 func isPipe(node *syntax.BinaryCmd) bool { return node.Op == syntax.Pipe || node.Op == syntax.PipeAll }
