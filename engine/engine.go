@@ -15,6 +15,7 @@ import (
 	"kelpie/engine/cache"
 	"kelpie/engine/git"
 	"kelpie/rules"
+	"kelpie/rules/load"
 )
 
 // Options say how an Engine finds and runs rules.
@@ -36,7 +37,7 @@ type Options struct {
 // never again; make a new one to reload. It is safe for concurrent use.
 type Engine struct {
 	options   Options
-	loader    *rules.Loader
+	loader    *load.Loader
 	baselines baseline.Store
 	trail     git.Trail // of the files that have moved
 
@@ -46,7 +47,7 @@ type Engine struct {
 
 // New returns an engine that has read nothing yet.
 func New(options Options) *Engine {
-	loader := rules.NewLoader(options.Config).WithProvenance(git.Index{Cache: options.Cache}.Committed)
+	loader := load.New(options.Config).WithProvenance(git.Index{Cache: options.Cache}.Committed)
 	if options.Cache {
 		loader = loader.WithMemory(cache.OpenYAML)
 	}

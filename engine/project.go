@@ -16,6 +16,7 @@ import (
 	"kelpie/engine/syntax"
 	"kelpie/rules"
 	"kelpie/rules/fspath"
+	"kelpie/rules/glob"
 )
 
 // A Project is a set of rules, ready to run. A language's structural rules are
@@ -45,7 +46,7 @@ type compiled struct {
 }
 
 type globbedLanguage struct {
-	rules.RootedGlobs
+	glob.Rooted
 	language *syntax.Language
 }
 
@@ -73,7 +74,7 @@ func newProject(set *rules.Set, choose func(*rules.Set) []*rules.Rule) *Project 
 	}
 	for _, mapped := range set.Settings.Languages {
 		if language := p.named(mapped.Language, ""); language != nil {
-			p.globbed = append(p.globbed, globbedLanguage{mapped.RootedGlobs, language})
+			p.globbed = append(p.globbed, globbedLanguage{mapped.Rooted, language})
 		}
 	}
 	for _, injection := range append([]rules.Injection{inHTML}, set.Settings.Injections...) {

@@ -7,21 +7,21 @@ import (
 	"strings"
 
 	"kelpie/engine/disk"
-	"kelpie/rules"
 	"kelpie/rules/fspath"
+	"kelpie/rules/packs"
 )
 
 // OnDisk returns a path at which a person can open a rule's file. For a built-in
 // rule that is a read-only copy in the cache, which kelpie never reads back.
 func (p *Project) OnDisk(file string) (string, error) {
-	if !rules.IsBuiltin(file) {
+	if !packs.IsBuiltin(file) {
 		return file, nil
 	}
 	text, err := p.ReadSource(file)
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(fspath.CacheHome(), "builtin", strings.TrimPrefix(file, rules.BuiltinPack("")))
+	path := filepath.Join(fspath.CacheHome(), "builtin", strings.TrimPrefix(file, packs.Folder("")))
 	if held, _ := p.ReadSource(path); bytes.Equal(held, text) {
 		return path, nil
 	}

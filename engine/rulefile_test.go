@@ -6,13 +6,14 @@ import (
 	"testing"
 
 	"kelpie/rules"
+	"kelpie/rules/packs"
 )
 
 func TestABuiltInRuleCanBeOpened(t *testing.T) {
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	project := &Project{Set: &rules.Set{Settings: rules.Settings{Limits: rules.DefaultLimits}}}
 	for range 2 { // the second time, the copy is there and read-only
-		path, err := project.OnDisk(rules.BuiltinPack("git") + "/pack.yml")
+		path, err := project.OnDisk(packs.Folder("git") + "/pack.yml")
 		if text, _ := os.ReadFile(path); err != nil || !strings.Contains(string(text), "description:") {
 			t.Fatalf("%s holds %q: %v", path, text, err)
 		}

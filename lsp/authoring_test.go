@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"kelpie/rules"
+	"kelpie/rules/load"
 )
 
 const (
@@ -83,7 +83,7 @@ func TestBanKeepsToAstGrepsLayout(t *testing.T) {
 func TestBanPutsTheRuleWhereItBelongs(t *testing.T) {
 	const byor = "-- .byor/commands/project/c.yml --\n{language: bash, rule: {pattern: ssh}}\n-- .byor/rules/project/r.yml --\n"
 	for folder, files := range map[string]string{
-		".kelpie/local/rules": "-- " + rules.PrivateMark + " --\n" + rules.PrivateText,
+		".kelpie/local/rules": "-- " + load.PrivateMark + " --\n" + load.PrivateText,
 		".byor/rules/project": byor + noDebugger,
 	} {
 		e := start(t, files, `{}`)

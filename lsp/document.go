@@ -16,6 +16,7 @@ import (
 	"kelpie/engine/syntax"
 	"kelpie/rules"
 	"kelpie/rules/fspath"
+	"kelpie/rules/yamltext"
 )
 
 // A document is what lasts from an editor's opening a text to its closing it.
@@ -51,7 +52,7 @@ func (s *snapshot) project() *engine.Project { return s.view.ProjectOf(s.text.Pa
 
 // owner returns the project that reads rules, tests or settings from this text, or nil.
 func (s *snapshot) owner() *engine.Project {
-	if !rules.IsYAML(s.text.Path) {
+	if !yamltext.IsYAML(s.text.Path) {
 		return nil
 	}
 	for _, dir := range append([]string{filepath.Dir(s.text.Path)}, s.view.roots()...) {

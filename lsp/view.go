@@ -14,8 +14,10 @@ import (
 
 	"kelpie/engine"
 	"kelpie/engine/finding"
-	"kelpie/rules"
 	"kelpie/rules/fspath"
+	"kelpie/rules/layer"
+	"kelpie/rules/load"
+	"kelpie/rules/packs"
 )
 
 // A view is the rules and the workspace's folders from one reload to the next.
@@ -96,7 +98,7 @@ func (s *server) didChangeFiles(params *protocol.DidChangeWatchedFilesParams) ta
 		names := strings.Split(path, string(filepath.Separator))
 		switch {
 		case slices.Contains(names, ".git"):
-		case slices.ContainsFunc(names, rules.IsMarker), s.watcher.matters(path, change.Type != protocol.FileChangeTypeChanged):
+		case slices.ContainsFunc(names, load.IsMarker), s.watcher.matters(path, change.Type != protocol.FileChangeTypeChanged):
 			return s.reload(s.view.folders)
 		default:
 			s.view.changes++
@@ -167,8 +169,8 @@ func (s *server) sourcesOf(project *engine.Project) []string {
 		sources = append(sources, fspath.Real(s.Config))
 	}
 	for _, tests := range project.Tests {
-		if !rules.IsBuiltin(tests.Path) {
-			_, folders, _ := rules.YAMLFiles(tests.Path)
+		if !packs.IsBuiltin(tests.Path) {
+			_, folders, _ := layer.YAMLFiles(tests.Path)
 			sources = append(append(sources, tests.Path), folders...)
 		}
 	}

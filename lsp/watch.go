@@ -12,8 +12,9 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"kelpie/rules"
 	"kelpie/rules/fspath"
+	"kelpie/rules/load"
+	"kelpie/rules/yamltext"
 )
 
 // settle is how long rule files must rest before they are read again, so that
@@ -77,10 +78,10 @@ func (w *watcher) matters(path string, moved bool) bool {
 	defer w.mutex.Unlock()
 	// Beside rule files lie editors' swap and backup files, which do not count.
 	beside := w.sources[filepath.Dir(path)]
-	if w.sources[path] || beside && rules.IsYAML(path) {
+	if w.sources[path] || beside && yamltext.IsYAML(path) {
 		return true
 	}
-	return moved && (w.leading[path] || rules.IsMarker(filepath.Base(path)) || beside && nearestFolder(path) == path)
+	return moved && (w.leading[path] || load.IsMarker(filepath.Base(path)) || beside && nearestFolder(path) == path)
 }
 
 // follow watches sources, and looks out for a new configuration in each of

@@ -64,6 +64,12 @@ func Unknown(what, name string, known []string) error {
 	return fmt.Errorf("unknown %s %q; use %s or %s", what, name, strings.Join(known[:last], ", "), known[last])
 }
 
+// IsSlip reports whether a name is so near a known one that it was surely meant for it.
+func IsSlip(name string, known []string) bool {
+	_, distance := nearestName(name, known)
+	return distance <= len(name)/4
+}
+
 func nearestName(name string, known []string) (nearest string, distance int) {
 	name = strings.ToLower(name[:min(len(name), 100)]) // the comparison is quadratic
 	for i, candidate := range known {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"kelpie/rules/fspath"
+	"kelpie/rules/glob"
 )
 
 // A Rule is one thing that a code base asks of the people and agents in it.
@@ -40,11 +41,17 @@ type Rule struct {
 // WrittenID is the id as the rule's file spells it.
 func (r *Rule) WrittenID() string { return cmp.Or(r.Written, r.ID) }
 
-func (r *Rule) prefixed(prefix string) *Rule {
+func (r *Rule) Prefixed(prefix string) *Rule {
 	renamed := *r
 	renamed.ID, renamed.Written = prefix+r.ID, r.WrittenID()
 	return &renamed
 }
+
+// A rule's globs.
+type (
+	Glob  = glob.Glob
+	Globs = glob.Globs
+)
 
 // Origin says where a rule was read.
 type Origin struct {
@@ -155,16 +162,16 @@ const (
 	Error
 )
 
-var severityNames = []string{"off", "hint", "info", "warning", "error"}
+var SeverityNames = []string{"off", "hint", "info", "warning", "error"}
 
-func (s Severity) String() string { return severityNames[s] }
+func (s Severity) String() string { return SeverityNames[s] }
 
 // ParseSeverity reads a severity's name.
 func ParseSeverity(name string) (Severity, error) {
-	if index := slices.Index(severityNames, name); index >= 0 {
+	if index := slices.Index(SeverityNames, name); index >= 0 {
 		return Severity(index), nil
 	}
-	return Off, Unknown("severity", name, severityNames)
+	return Off, Unknown("severity", name, SeverityNames)
 }
 
 // An Action decides before a tool runs. A greater Action is stricter.
@@ -179,9 +186,9 @@ const (
 	Deny
 )
 
-var actionNames = []string{"none", "allow", "warn", "ask", "deny"}
+var ActionNames = []string{"none", "allow", "warn", "ask", "deny"}
 
-func (a Action) String() string { return actionNames[a] }
+func (a Action) String() string { return ActionNames[a] }
 
 // A Scope says whose rule it is. For one id, the greater Scope wins.
 type Scope int

@@ -3,8 +3,6 @@ package rules
 import (
 	"strings"
 	"time"
-
-	"gopkg.in/yaml.v3"
 )
 
 // A Script is a program that a rule runs, from the rule's Root. It is the body
@@ -81,86 +79,4 @@ func (r *Rule) Scripts() []*Script {
 		return []*Script{r.Task.Run}
 	}
 	return nil
-}
-
-var (
-	fileKeys    = []string{"pass", "output", "rewrites", "when", "agentsOnly"}
-	scriptShape = shape{"run", []string{
-		"command", "timeout", "network", "writes", "findingCodes",
-		"pass", "output", "rewrites", "when", "agentsOnly",
-	}}
-	passNames   = []string{"files", "each", "folders", "nothing"}
-	outputNames = []string{"parsed", "raw"}
-	whenNames   = []string{"edit", "stop"}
-)
-
-// script reads the run key of a command or task rule, which gets no files.
-func (r *reader) script(node *yaml.Node) *Script {
-	for _, key := range fileKeys {
-		if value := lookup(node, key); value != nil {
-			r.fail(value, "%q is for scripts that check files and does nothing here; remove it", key)
-		}
-	}
-	return r.fileScript(node)
-}
-
-// fileScript reads a shell line, a list of words, or a mapping with options.
-func (r *reader) fileScript(node *yaml.Node) *Script {
-	if node == nil {
-		return nil
-	}
-	if node.Kind != yaml.MappingNode {
-		return r.program(node)
-	}
-	fields := r.fields(node, scriptShape)
-	script := r.program(fields.need("command"))
-	script.Timeout = r.duration(fields.get("timeout"))
-	script.FindingCodes = each(r, fields.get("findingCodes"), r.findingCode)
-	if network := fields.get("network"); network != nil {
-		script.Sandbox.NoNetwork = !r.flag(network)
-	}
-	if writes := fields.get("writes"); writes != nil {
-		script.Sandbox.Writable = append([]string{}, each(r, writes, r.writable)...)
-	}
-	script.Pass = Pass(r.choice(fields.get("pass"), "way to pass files", passNames))
-	script.RawOutput = outputNames[r.choice(fields.get("output"), "output", outputNames)] == "raw"
-	script.AtStop = whenNames[r.choice(fields.get("when"), "time", whenNames)] == "stop"
-	script.Rewrites = r.flag(fields.get("rewrites"))
-	script.AgentsOnly = r.flag(fields.get("agentsOnly"))
-	return script
-}
-
-func (r *reader) program(node *yaml.Node) *Script {
-	script := &Script{}
-	if node != nil && node.Kind == yaml.SequenceNode {
-		script.Words = r.texts(node)
-	} else {
-		script.Line = r.text(node)
-	}
-	if node != nil && !strings.HasPrefix(node.Tag, "!!") {
-		r.fail(node, "YAML reads a leading ! as a tag; put the command in quotes")
-	}
-	if script.String() == "" || script.Words != nil && script.Words[0] == "" {
-		r.fail(node, "the command is empty; name a program, such as ruff check")
-	}
-	return script
-}
-
-func (r *reader) findingCode(node *yaml.Node) int {
-	code := r.number(node)
-	if code == 0 {
-		r.fail(node, "exit code 0 always passes; list the codes that mean a finding")
-	}
-	return code
-}
-
-func (r *reader) writable(node *yaml.Node) string {
-	folder := r.text(node)
-	if folder == "project" {
-		return "."
-	}
-	if folder == "" || !strings.ContainsAny(folder[:1], "./~") {
-		r.fail(node, "found %s; use project, or a folder that starts with ./, ~/ or /", describe(node))
-	}
-	return folder
 }

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
 	"kelpie/rules/fspath"
@@ -34,16 +33,18 @@ type Set struct {
 	// Digest changes when any of them does.
 	Digest uint64
 
-	openMemory func(name string) Memory
-	loaded     []*Rule
-	exclusions []exclusion
-	taken      []string // folders that no ruleDirs may read again
-	byor       byorHome
-	ownLimits  Limits // as the person's settings alone leave them
-	ownUtils   []*Util
-	provenance Provenance
-	shared     bool              // nothing is read that is one person's alone
-	unsaved    map[string][]byte // texts that stand in for files
+	// ExcludedIDs are the ids that exclusions name, whether or not a rule has them.
+	ExcludedIDs []string
+
+	SourceReader
+}
+
+// A SourceReader reads, on demand, what lies beside a set's rules.
+type SourceReader interface {
+	// ReadSource reads a rule, test or configuration file, on disk or built in.
+	ReadSource(name string) ([]byte, error)
+	// ReadTests reads a folder's tests, less those of a rule that lay beside them and has been shadowed.
+	ReadTests(folder TestFolder) ([]Test, []Problem)
 }
 
 // Inactive is a rule that was read but is not in force.
@@ -61,120 +62,13 @@ type TestFolder struct {
 	Origin          Origin // of the rules beside it
 }
 
-// An exclusion switches off rules up to a scope.
-type exclusion struct {
-	Exclusions
-	upTo Scope
-	file string
-	only func(*Rule) bool // nil for any rule
-	team bool             // it is the repository's, not the person's
-}
-
-func (e exclusion) covers(rule *Rule) bool {
-	if e.team && rule.IsSafeguard() {
-		return false
-	}
-	id := rule.ID
-	if e.only != nil { // another tool's, which knows nothing of kelpie's prefixes
-		id = rule.WrittenID()
-	}
-	return rule.Origin.Scope <= e.upTo && (e.only == nil || e.only(rule)) && e.name(id, rule.Tags)
-}
-
 // Blank reports whether no rule, convention or role was written, even a faulty one or one that is off.
 func (s *Set) Blank() bool {
 	return len(s.Rules)+len(s.Inactive)+len(s.Problems)+len(s.Settings.Conventions) == 0 && s.Settings.Roles == Roles{}
 }
 
-// clone returns a set that can be added to without disturbing this one.
-func (s *Set) clone() *Set {
-	next := *s
-	next.Rules, next.Inactive = nil, nil
-	next.Utils, next.Tests, next.Problems = slices.Clone(s.Utils), slices.Clip(s.Tests), slices.Clip(s.Problems)
-	next.Sources, next.loaded, next.exclusions = slices.Clip(s.Sources), slices.Clip(s.loaded), slices.Clip(s.exclusions)
-	next.Settings.Injections, next.Settings.Conventions = slices.Clip(s.Settings.Injections), slices.Clip(s.Settings.Conventions)
-	next.Packs, next.Remarks, next.taken = slices.Clip(s.Packs), slices.Clip(s.Remarks), slices.Clip(s.taken)
-	next.Settings.Ignores, next.ownUtils = slices.Clip(s.Settings.Ignores), slices.Clip(s.ownUtils)
-	return &next
-}
-
-// settle sorts the loaded rules into those in force and the rest.
-func (s *Set) settle() {
-	loaded := keepApart(s.loaded)
-	winners, personal := s.strongest(loaded), map[string]*Rule(nil)
-	renamed := map[*Rule]*Rule{}
-	for _, rule := range loaded {
-		if winner := winners[rule.ID]; !rule.IsSafeguard() || winner == nil || winner.Origin.Personal() {
-			continue
-		}
-		if personal == nil {
-			personal = s.strongest(slices.DeleteFunc(slices.Clone(loaded), func(rule *Rule) bool { return !rule.Origin.Personal() }))
-		}
-		if s.whyInactive(rule, personal[rule.ID]).Rule == nil {
-			renamed[rule] = keepSafeguard(rule, winners)
-		}
-	}
-	for _, rule := range loaded {
-		if kept := renamed[rule]; kept != nil {
-			reason := fmt.Sprintf("the rule in %s has its id, so it runs as %s", winners[rule.ID].Origin.File, kept.ID)
-			s.Inactive, rule = append(s.Inactive, Inactive{Rule: rule, Reason: reason, ShadowedBy: kept}), kept
-		} else if winner := winners[rule.ID]; winner != nil && winner.StandsIn && winner.Origin == rule.Origin {
-			rule = winner
-		}
-		if inactive := s.whyInactive(rule, winners[rule.ID]); inactive.Rule != nil {
-			s.Inactive = append(s.Inactive, inactive)
-		} else {
-			s.Rules = append(s.Rules, rule)
-		}
-	}
-}
-
-// strongest returns, for each id, the rule that shadows the others.
-func (s *Set) strongest(loaded []*Rule) map[string]*Rule {
-	winners := make(map[string]*Rule, len(loaded))
-	for _, rule := range loaded {
-		if held := winners[rule.ID]; !s.byorDisabled(rule) && (held == nil || rule.Origin.shadows(held.Origin)) {
-			winners[rule.ID] = rule
-		}
-	}
-	return winners
-}
-
-// shadows compares with a rule that was read earlier. Within one scope the
-// nearer wins, and within one folder kelpie's own beats another tool's.
-func (o Origin) shadows(earlier Origin) bool {
-	if o.Scope != earlier.Scope {
-		return o.Scope > earlier.Scope
-	}
-	return o.Root != earlier.Root || o.Format == Native || earlier.Format != Native
-}
-
-func (s *Set) byorDisabled(rule *Rule) bool {
-	return rule.Origin.Format == Byor && fspath.WithinAny(s.byor.disabled, s.Root)
-}
-
-func (s *Set) whyInactive(rule, winner *Rule) Inactive {
-	if s.byorDisabled(rule) {
-		return Inactive{Rule: rule, Reason: "byor's disabled_repos covers this folder"}
-	}
-	if winner != rule {
-		return Inactive{Rule: rule, Reason: fmt.Sprintf("shadowed by the %s rule in %s", winner.Origin.Scope, winner.Origin.File), ShadowedBy: winner}
-	}
-	if rule.Severity == Off {
-		return Inactive{Rule: rule, Reason: "its severity is off"}
-	}
-	for _, excluded := range s.exclusions {
-		if excluded.covers(rule) {
-			return Inactive{Rule: rule, Reason: "excluded in " + excluded.file, ExcludedIn: excluded.file}
-		}
-	}
-	return Inactive{}
-}
-
 // Excludes reports whether an exclusion names the id.
-func (s *Set) Excludes(id string) bool {
-	return slices.ContainsFunc(s.exclusions, func(e exclusion) bool { return slices.Contains(e.IDs, id) })
-}
+func (s *Set) Excludes(id string) bool { return slices.Contains(s.ExcludedIDs, id) }
 
 // Disabled reports whether the user switched kelpie off for an absolute path.
 func (s *Set) Disabled(path string) bool {

@@ -3,6 +3,8 @@ package rules
 import (
 	"slices"
 	"time"
+
+	"kelpie/rules/glob"
 )
 
 // Settings are the choices that configuration files make, other than rules.
@@ -11,7 +13,7 @@ type Settings struct {
 	// Guard asks the person before an agent loosens the rules.
 	Guard bool
 	// Ignores are files that no rule checks.
-	Ignores []RootedGlobs
+	Ignores []glob.Rooted
 	// Languages maps file names to grammars, nearest configuration first.
 	Languages  []LanguageGlobs
 	Injections []Injection
@@ -51,10 +53,11 @@ type Roles struct{ Agent, Human string }
 type Exclusions struct{ IDs, Tags []string }
 
 // Cover reports whether they name the rule, or one of its tags.
-func (e Exclusions) Cover(rule *Rule) bool { return e.name(rule.ID, rule.Tags) }
+func (e Exclusions) Cover(rule *Rule) bool { return e.Name(rule.ID, rule.Tags) }
 
-func (e Exclusions) name(id string, tags []string) bool {
-	return slices.Contains(e.IDs, id) || slices.ContainsFunc(tags, func(tag string) bool { return slices.Contains(e.Tags, tag) })
+func (e Exclusions) Name(id string, tags []string) bool {
+	return slices.Contains(e.IDs, id) ||
+		slices.ContainsFunc(tags, func(tag string) bool { return slices.Contains(e.Tags, tag) })
 }
 
 // A Profile is a named set of exclusions, to be copied into a repository's.
@@ -66,7 +69,7 @@ type Profile struct {
 // LanguageGlobs give files a grammar that their extension would not.
 type LanguageGlobs struct {
 	Language Text
-	RootedGlobs
+	glob.Rooted
 }
 
 // An Injection finds code of one language inside another: what Query binds to

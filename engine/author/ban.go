@@ -19,7 +19,9 @@ import (
 	"kelpie/engine/source"
 	"kelpie/engine/syntax"
 	"kelpie/rules"
+	"kelpie/rules/decode"
 	"kelpie/rules/fspath"
+	"kelpie/rules/load"
 	"kelpie/rules/yamltext"
 )
 
@@ -70,7 +72,7 @@ func Ban(ctx context.Context, e *engine.Engine, language *syntax.Language, file 
 	// Some code is no pattern, or parses otherwise on its own; a kind always holds.
 	for _, rule.Rule = range []map[string]string{{"pattern": pattern}, {"kind": language.KindName(tree.Kind(node)), "regex": expression}} {
 		text := append([]byte(hint), yamltext.Encode(rule)...)
-		parsed, _ := rules.Parse(text, rules.Origin{File: path, Root: project.Root})
+		parsed, _ := decode.Rules(text, rules.Origin{File: path, Root: project.Root})
 		if len(parsed) != 1 {
 			continue
 		}
@@ -136,7 +138,7 @@ func exampleFor(ctx context.Context, try engine.Trial, tree *syntax.Tree, node s
 // ast-grep's or byor's layout in that layout.
 func foldersFor(project *engine.Project) (ruleFolder, testFolder string) {
 	own := filepath.Join(project.Root, ".kelpie")
-	if rules.IsPrivate(project.Root) {
+	if load.IsPrivate(project.Root) {
 		return filepath.Join(own, "local", "rules"), filepath.Join(own, "local", "tests")
 	}
 	ruleFolder, testFolder = filepath.Join(own, "rules"), filepath.Join(own, "tests")

@@ -9,7 +9,7 @@ import (
 	"kelpie/engine"
 	"kelpie/engine/source"
 	"kelpie/engine/syntax"
-	"kelpie/rules"
+	"kelpie/rules/decode"
 )
 
 // A Suggestion is a word that may stand at the cursor.
@@ -30,7 +30,7 @@ func Complete(project *engine.Project, file *source.File, offset int) (source.Sp
 	if at.inText || definition == "" {
 		return word, nil
 	}
-	whole := schema{gjson.ParseBytes(rules.Schema())}
+	whole := schema{gjson.ParseBytes(decode.Schema())}
 	keys, shapes := at.keys(), whole.choices(whole.Get("definitions."+definition))
 	for _, key := range keys {
 		shapes = whole.below(shapes, key)

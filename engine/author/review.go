@@ -16,7 +16,9 @@ import (
 	"kelpie/engine/ruletest"
 	"kelpie/engine/source"
 	"kelpie/rules"
+	"kelpie/rules/decode"
 	"kelpie/rules/fspath"
+	"kelpie/rules/yamltext"
 )
 
 // A role is what a file is to a project.
@@ -36,7 +38,7 @@ func Owns(project *engine.Project, path string) bool { return roleOf(project, pa
 
 func roleOf(project *engine.Project, path string) role {
 	name, folder := filepath.Base(path), filepath.Dir(path)
-	if !rules.IsYAML(name) {
+	if !yamltext.IsYAML(name) {
 		return unrelated
 	}
 	if _, ok := testFolder(project, path); ok {
@@ -84,7 +86,7 @@ func runsNothing(rule *rules.Rule) bool {
 }
 
 func reviewTests(ctx context.Context, e *engine.Engine, project *engine.Project, folder rules.TestFolder, file *source.File) []finding.Notice {
-	tests, problems := rules.ParseTests(file.Path, file.Text, folder.Snapshots)
+	tests, problems := decode.Tests(file.Path, file.Text, folder.Snapshots)
 	outcomes, notices := ruletest.Run(ctx, e, project, tests, ruletest.Options{Wanted: runsNothing})
 	for _, outcome := range outcomes {
 		for _, failure := range outcome.Failures {

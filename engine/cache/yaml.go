@@ -4,7 +4,7 @@ import (
 	"github.com/zeebo/xxh3"
 	"gopkg.in/yaml.v3"
 
-	"kelpie/rules"
+	"kelpie/rules/decode"
 )
 
 // parsedYAML holds the documents of one configuration's files, by their text.
@@ -17,7 +17,7 @@ type parsedYAML struct {
 }
 
 // OpenYAML reads what was kept of the configuration that has a name.
-func OpenYAML(name string) rules.Memory {
+func OpenYAML(name string) decode.Memory {
 	p := &parsedYAML{}
 	p.open("rules", name)
 	return p

@@ -16,6 +16,8 @@ import (
 	"kelpie/engine/source"
 	"kelpie/engine/syntax"
 	"kelpie/rules"
+	"kelpie/rules/decode"
+	"kelpie/rules/load"
 )
 
 // An example is an entry of a file in testdata.
@@ -95,7 +97,7 @@ func TestABrokenRuleIsNamedWithItsPlaceAndMend(t *testing.T) {
 }
 
 func TestABrokenUtilFailsEachOfItsCallers(t *testing.T) {
-	utils := load(t, "id: broken\nlanguage: js\nrule: {kind: aray}").Utils
+	utils := loadUtils(t, "id: broken\nlanguage: js\nrule: {kind: aray}").Utils
 	_, problems := tryCompile("js", "rule: {matches: broken}\n---\n{id: s, language: js, rule: {matches: broken}}", utils)
 	if len(problems) != 2 || problems[1].RuleID != "s" || filepath.Base(problems[1].Place.File) != "utils.yml" {
 		t.Errorf("got %v, want a problem in utils.yml for each rule", problems)
@@ -165,7 +167,7 @@ func TestEmbeddedCodeIsFoundAtItsPlaceInTheHost(t *testing.T) {
 	write(t, folder, "sgconfig.yml", "ruleDirs: []\nlanguageInjections:\n"+
 		"- {hostLanguage: js, rule: {pattern: 'css`$CONTENT`'}, injected: css}\n"+
 		"- {hostLanguage: js, rule: {pattern: 'code.$LANG`$CONTENT`'}, injected: [python, ruby]}")
-	injections := rules.NewLoader("").Load(folder).Settings.Injections
+	injections := load.New("").Load(folder).Settings.Injections
 	for _, c := range []struct{ host, code, want string }{
 		{"html", `<script>a</script><script lang="ts">b</script><script lang=x>c</script><style>d{}</style>`, "JavaScript a, TypeScript b, Css d{}"},
 		{"js", "css`a{}`; code.py`b`; code.x`c`", "Css a{}, Python b"},
@@ -204,7 +206,7 @@ func write(t testing.TB, folder, name, text string) {
 }
 
 // load reads global utils the way that a project does.
-func load(t testing.TB, utils ...string) *rules.Set {
+func loadUtils(t testing.TB, utils ...string) *rules.Set {
 	t.Helper()
 	folder := t.TempDir()
 	if err := os.Mkdir(filepath.Join(folder, "utils"), 0o700); err != nil {
@@ -212,12 +214,12 @@ func load(t testing.TB, utils ...string) *rules.Set {
 	}
 	write(t, folder, "sgconfig.yml", "{ruleDirs: [], utilDirs: [utils]}")
 	write(t, folder, "utils/utils.yml", strings.Join(utils, "\n---\n"))
-	return rules.NewLoader("").Load(folder)
+	return load.New("").Load(folder)
 }
 
 // tryCompile takes a rule without its id and language.
 func tryCompile(language, body string, utils []*rules.Util) (*Set, []rules.Problem) {
-	parsed, unread := rules.Parse([]byte("id: r\nlanguage: "+language+"\n"+body), rules.Origin{File: "rule.yml"})
+	parsed, unread := decode.Rules([]byte("id: r\nlanguage: "+language+"\n"+body), rules.Origin{File: "rule.yml"})
 	set, broken := Compile(must(syntax.Named(language)), parsed, utils)
 	return set, append(unread, broken...)
 }
@@ -226,7 +228,7 @@ func compile(t testing.TB, language, body string, utils ...string) *Set {
 	t.Helper()
 	var loaded []*rules.Util
 	if len(utils) > 0 {
-		loaded = load(t, utils...).Utils
+		loaded = loadUtils(t, utils...).Utils
 	}
 	set, problems := tryCompile(language, body, loaded)
 	if len(problems) > 0 {

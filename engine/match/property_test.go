@@ -256,7 +256,7 @@ const (
 {id: c, language: py, rule: {kind: return_statement, inside: {kind: finally_clause, stopBy: {kind: function_definition}}}}
 ---
 {id: d, language: py, rule: {pattern: $A == None}, fix: $A is None}`
-	benchmarkCode = "def load(path, default=None):\n    try:\n        print(path)\n        return read(path) if default == None else default\n    finally:\n        close(path)\n"
+	benchmarkCode = "def loadUtils(path, default=None):\n    try:\n        print(path)\n        return read(path) if default == None else default\n    finally:\n        close(path)\n"
 )
 
 func BenchmarkCompile(b *testing.B) {

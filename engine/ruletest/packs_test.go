@@ -11,12 +11,13 @@ import (
 	"kelpie/rules"
 	"kelpie/rules/fspath"
 	"kelpie/rules/hometest"
+	"kelpie/rules/packs"
 )
 
 func TestBuiltinPacks(t *testing.T) {
 	hometest.New(t)
 	dir := fspath.Real(t.TempDir())
-	config := "packs: [" + strings.Join(rules.BuiltinPacks(), ", ") + "]"
+	config := "packs: [" + strings.Join(packs.Names(), ", ") + "]"
 	if err := os.Mkdir(filepath.Join(dir, ".kelpie"), 0o700); err != nil {
 		t.Fatal(err)
 	}

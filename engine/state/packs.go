@@ -6,6 +6,7 @@ import (
 
 	"kelpie/engine/disk"
 	"kelpie/rules"
+	"kelpie/rules/packs"
 )
 
 // packLifetime is how long a fetched pack outlives its last use. Nothing lists
@@ -13,13 +14,13 @@ import (
 const packLifetime = 180 * 24 * time.Hour
 
 // UsePacks notes that the fetched ones among some packs are still wanted.
-func UsePacks(packs ...rules.Pack) {
-	for _, pack := range packs {
+func UsePacks(listed ...rules.Pack) {
+	for _, pack := range listed {
 		if pack.Commit != "" {
-			_ = os.Chtimes(rules.Checkout(pack.Commit), time.Time{}, time.Now()) // at worst it is fetched again
+			_ = os.Chtimes(packs.Checkout(pack.Commit), time.Time{}, time.Now()) // at worst it is fetched again
 		}
 	}
 }
 
 // PrunePacks removes the fetched packs that are long out of use.
-func PrunePacks() { disk.RemoveOlder(rules.Checkout(""), packLifetime, nil) }
+func PrunePacks() { disk.RemoveOlder(packs.Checkout(""), packLifetime, nil) }

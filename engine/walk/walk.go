@@ -15,8 +15,8 @@ import (
 
 	"kelpie/engine/finding"
 	"kelpie/engine/git"
-	"kelpie/rules"
 	"kelpie/rules/fspath"
+	"kelpie/rules/load"
 )
 
 // An Entry is a file, and a folder that has the same rules as the file's own.
@@ -95,7 +95,7 @@ func (w *walker) visit(folder string, s scope) {
 		_, found := slices.BinarySearchFunc(listing, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
 		return found
 	})
-	if slices.ContainsFunc(listing, func(e fs.DirEntry) bool { return rules.IsMarker(e.Name()) }) {
+	if slices.ContainsFunc(listing, func(e fs.DirEntry) bool { return load.IsMarker(e.Name()) }) {
 		s.home = folder
 	}
 	prefix := strings.TrimSuffix(folder, string(filepath.Separator)) + string(filepath.Separator)

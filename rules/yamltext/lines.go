@@ -24,7 +24,8 @@ func Lines(text []byte) (lines [][]byte) {
 
 // MarksDocument reports whether a line starts or ends a YAML document.
 func MarksDocument(line []byte) bool {
-	return (bytes.HasPrefix(line, []byte("---")) || bytes.HasPrefix(line, []byte("..."))) && (len(line) == 3 || line[3] <= ' ')
+	return (bytes.HasPrefix(line, []byte("---")) || bytes.HasPrefix(line, []byte("..."))) &&
+		(len(line) == 3 || line[3] <= ' ')
 }
 
 // BlockEnd returns the index past the last line that belongs to the YAML key or
@@ -43,7 +44,8 @@ func BlockEnd(lines [][]byte, start int) (end int) {
 			break
 		}
 	}
-	for Indent(lines[end-1]) < 0 && end > start+1 && !bytes.HasPrefix(lines[end-1], bytes.Repeat([]byte(" "), depth+1)) {
+	for Indent(lines[end-1]) < 0 && end > start+1 &&
+		!bytes.HasPrefix(lines[end-1], bytes.Repeat([]byte(" "), depth+1)) {
 		end--
 	}
 	return end

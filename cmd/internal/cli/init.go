@@ -20,6 +20,7 @@ import (
 	"kelpie/engine/script"
 	"kelpie/rules"
 	"kelpie/rules/fspath"
+	"kelpie/rules/load"
 )
 
 // An initialization is one run of `kelpie init`.
@@ -118,7 +119,7 @@ func (i *initialization) choose(set *rules.Set, stack *setup.Stack) {
 	i.Preset = cmp.Or(i.Preset, "solo")
 	// Running init again, to add a linter say, must not bring a private set-up to light.
 	if !i.flags.Changed("private") && !i.Gate {
-		i.Private = rules.IsPrivate(i.top)
+		i.Private = load.IsPrivate(i.top)
 	}
 	for _, linter := range stack.Linters {
 		if setup.Has(set, linter.ID, setup.ScopeOf(i.Private)) || i.person != nil && i.person.err != nil {

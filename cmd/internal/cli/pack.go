@@ -12,6 +12,8 @@ import (
 	"kelpie/cmd/internal/manage"
 	"kelpie/engine/trust"
 	"kelpie/rules"
+	"kelpie/rules/load"
+	"kelpie/rules/packs"
 )
 
 func (a *app) packCommand() *cobra.Command {
@@ -43,21 +45,21 @@ func (a *app) packListCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			project := a.workspace().Project()
-			packs := []listedPack{}
+			rows := []listedPack{}
 			for _, pack := range append(slices.Clip(project.Packs), manage.Unlisted(project.Set)...) {
 				row := listedPack{Name: pack.Name, Source: cmp.Or(pack.Git, pack.Folder), Commit: pack.Commit, Loaded: pack.Loaded}
-				if rules.IsBuiltin(pack.Folder) {
+				if packs.IsBuiltin(pack.Folder) {
 					row.Source = "built-in"
 				}
 				if pack.Listed.File != "" {
 					row.Scope = pack.Listed.Scope.String()
 				}
 				if pack.Folder != "" {
-					row.Description = rules.DescribePack(pack.Folder)
+					row.Description = load.DescribePack(pack.Folder)
 				}
-				packs = append(packs, row)
+				rows = append(rows, row)
 			}
-			if err := a.printPacks(packs, asJSON); err != nil {
+			if err := a.printPacks(rows, asJSON); err != nil {
 				return err
 			}
 			return a.announce(project.Problems)
@@ -90,7 +92,7 @@ func (a *app) packAddCommand() *cobra.Command {
 		Use:   "add (NAME... | URL)",
 		Short: "Switch on a built-in pack, one of your own, or one from a git repository",
 		Long: "List a pack in a scope's config.yml.\n\n" +
-			"A pack from git is fetched into your own folders and pinned to a commit in " + rules.LockFile + ", which belongs in git too.",
+			"A pack from git is fetched into your own folders and pinned to a commit in " + load.LockFile + ", which belongs in git too.",
 		Example: "  kelpie pack add git python\n  kelpie pack add https://git.example.com/team/rules.git --ref v2 --name team",
 		Args:    cobra.MinimumNArgs(1),
 	}

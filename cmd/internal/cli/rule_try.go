@@ -12,6 +12,7 @@ import (
 	"kelpie/engine/author"
 	"kelpie/engine/finding"
 	"kelpie/rules"
+	"kelpie/rules/decode"
 )
 
 func (a *app) ruleTryCommand() *cobra.Command {
@@ -74,7 +75,7 @@ func (a *app) readDrafts(argument string, project *engine.Project) ([]*rules.Rul
 	if err != nil {
 		return nil, err
 	}
-	drafts, problems := rules.Parse(file.Text, rules.Origin{File: file.Path, Scope: rules.ScopeProject, Root: project.Root})
+	drafts, problems := decode.Rules(file.Text, rules.Origin{File: file.Path, Scope: rules.ScopeProject, Root: project.Root})
 	for _, draft := range drafts {
 		draft.Severity = max(draft.Severity, rules.Hint)
 		if draft.Structural == nil {

@@ -10,6 +10,7 @@ import (
 	"kelpie/cmd/internal/setup"
 	"kelpie/engine/trust"
 	"kelpie/rules"
+	"kelpie/rules/load"
 )
 
 // This file holds what the commands that change a scope share.
@@ -59,7 +60,7 @@ func (a *app) scopeOrUsual(flag *scopeFlag) rules.Scope {
 	if len(flag.chosen) > 0 {
 		return flag.scope()
 	}
-	return setup.ScopeOf(rules.IsPrivate(a.workspace().Project().Root))
+	return setup.ScopeOf(load.IsPrivate(a.workspace().Project().Root))
 }
 
 // change makes a change, and prints which rules it switched on and off.

@@ -21,7 +21,9 @@ import (
 	"kelpie/engine/judge"
 	"kelpie/engine/script"
 	"kelpie/rules"
+	"kelpie/rules/decode"
 	"kelpie/rules/fspath"
+	"kelpie/rules/layer"
 )
 
 func (x *Examination) checkRules(ctx context.Context, config string) {
@@ -56,14 +58,14 @@ func (x *Examination) checkRules(ctx context.Context, config string) {
 func (x *Examination) checkStrays(project *engine.Project) {
 	shared := filepath.Join(project.Root, ".kelpie")
 	for _, folder := range []string{shared, filepath.Join(shared, "local"), fspath.ConfigHome()} {
-		files, _, _ := rules.YAMLFiles(folder)
+		files, _, _ := layer.YAMLFiles(folder)
 		for _, path := range files {
 			place, _, nested := strings.Cut(fspath.Relative(folder, path), "/")
 			if slices.Contains(project.Sources, path) || slices.Contains([]string{"config.yaml", "local", "packs", "tests"}, place) {
 				continue
 			}
 			text, _ := project.ReadSource(path)
-			if found, _ := rules.Parse(text, rules.Origin{}); !nested || found != nil {
+			if found, _ := decode.Rules(text, rules.Origin{}); !nested || found != nil {
 				x.say(Fault, "%s is not read; move a rule into %s, or a test into %s",
 					x.show(path), x.show(filepath.Join(folder, "rules")), x.show(filepath.Join(folder, "tests")))
 			}

@@ -24,6 +24,7 @@ import (
 	"kelpie/rules"
 	"kelpie/rules/bounded"
 	"kelpie/rules/fspath"
+	"kelpie/rules/load"
 )
 
 // grace is how long the engine has to hand in what it found once its time is
@@ -98,7 +99,7 @@ func readPayload(stdin io.Reader) ([]byte, error) {
 	if over {
 		// Only now are settings worth reading. Agents put cwd before the bulk.
 		dir := fspath.Real(gjson.GetBytes(payload.Bytes(), "cwd").Str)
-		limit := rules.NewLoader("").Load(dir).Settings.Limits.Payload
+		limit := load.New("").Load(dir).Settings.Limits.Payload
 		if over, err = readPast(limit); over {
 			// An agent that cannot finish writing may drop the reply.
 			_, _ = io.CopyN(io.Discard, stdin, 1<<30)

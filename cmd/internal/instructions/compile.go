@@ -15,6 +15,8 @@ import (
 	"kelpie/rules"
 	"kelpie/rules/bounded"
 	"kelpie/rules/fspath"
+	"kelpie/rules/load"
+	"kelpie/rules/yamltext"
 )
 
 const (
@@ -43,7 +45,7 @@ var errNothingShared = errors.New("there are no team rules, roles or conventions
 // Compile works out the instruction files of the project that holds dir, and
 // writes nothing. Two names for one file give one File.
 func Compile(ctx context.Context, config, dir string) ([]File, error) {
-	set := rules.NewSharedLoader(config).Load(dir)
+	set := load.NewShared(config).Load(dir)
 	if len(set.Problems) > 0 { // a broken rule would drop out of the block
 		return nil, set.Problems[0]
 	}
@@ -90,8 +92,8 @@ func Compile(ctx context.Context, config, dir string) ([]File, error) {
 func checkShared(ctx context.Context, set *rules.Set) error {
 	var files []string
 	for _, path := range set.Sources {
-		configures := slices.ContainsFunc(strings.Split(fspath.Relative(set.Top, path), "/"), rules.IsMarker)
-		isYAML := rules.IsYAML(path)
+		configures := slices.ContainsFunc(strings.Split(fspath.Relative(set.Top, path), "/"), load.IsMarker)
+		isYAML := yamltext.IsYAML(path)
 		if path = fspath.Real(path); configures && isYAML && set.Repo != "" && fspath.Within(set.Repo, path) {
 			files = append(files, path)
 		}

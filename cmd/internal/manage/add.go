@@ -18,6 +18,7 @@ import (
 	"kelpie/engine/ruletest"
 	"kelpie/engine/source"
 	"kelpie/rules"
+	"kelpie/rules/decode"
 	"kelpie/rules/yamltext"
 )
 
@@ -56,7 +57,7 @@ func (w *Workspace) Add(ctx context.Context, draft Draft) (added Added, err erro
 		return added, errors.New("the draft is not UTF-8; save it as UTF-8 and try again")
 	}
 	file := cmp.Or(draft.Source, unsaved)
-	drafts, problems := rules.Parse(draft.Text, rules.Origin{File: file, Scope: draft.Scope, Root: set.Root})
+	drafts, problems := decode.Rules(draft.Text, rules.Origin{File: file, Scope: draft.Scope, Root: set.Root})
 	e := engine.New(engine.Options{Config: w.config, Trust: draft.Trust, Choose: func(*rules.Set) []*rules.Rule { return drafts }})
 	project := e.Project(w.dir)
 	for _, notice := range project.Verify() {
@@ -70,7 +71,7 @@ func (w *Workspace) Add(ctx context.Context, draft Draft) (added Added, err erro
 	if draft.Tests, err = draft.allTests(drafts); err != nil {
 		return added, err
 	}
-	tests, problems := rules.ParseTests("tests", draft.Tests, "")
+	tests, problems := decode.Tests("tests", draft.Tests, "")
 	for _, test := range tests {
 		if project.Rule(test.ID.Value) == nil {
 			problems = append(problems, rules.Problem{Place: test.ID.Place, Message: fmt.Sprintf("the draft has no rule %q to test", test.ID.Value)})

@@ -13,6 +13,7 @@ import (
 	"kelpie/engine/state"
 	"kelpie/rules"
 	"kelpie/rules/fspath"
+	"kelpie/rules/packs"
 )
 
 // asCommitted makes a checkout hold the commit's own bytes, and start no filter.
@@ -22,7 +23,7 @@ const asCommitted = "* -filter -text -ident -working-tree-encoding\n"
 // the user's folders, and returns the commit. It is the only code that opens a
 // connection for a pack.
 func FetchPack(ctx context.Context, pack rules.Pack) (commit string, err error) {
-	if pack.Commit != "" && exists(rules.Checkout(pack.Commit)) {
+	if pack.Commit != "" && exists(packs.Checkout(pack.Commit)) {
 		state.UsePacks(pack)
 		return pack.Commit, nil
 	}
@@ -35,10 +36,10 @@ func FetchPack(ctx context.Context, pack rules.Pack) (commit string, err error) 
 }
 
 func fetch(ctx context.Context, pack rules.Pack) (string, error) {
-	if err := cmp.Or(pack.Check(), os.MkdirAll(rules.Checkout(""), 0o700)); err != nil {
+	if err := cmp.Or(pack.Check(), os.MkdirAll(packs.Checkout(""), 0o700)); err != nil {
 		return "", err
 	}
-	scratch, err := os.MkdirTemp(rules.Checkout(""), ".fetch-")
+	scratch, err := os.MkdirTemp(packs.Checkout(""), ".fetch-")
 	if err != nil {
 		return "", err
 	}
@@ -72,7 +73,7 @@ func fetch(ctx context.Context, pack rules.Pack) (string, error) {
 		"read-tree", "--reset", "-u", "--no-recurse-submodules", commit); err != nil {
 		return "", err
 	}
-	if err := os.Rename(files, rules.Checkout(commit)); err != nil && !exists(rules.Checkout(commit)) {
+	if err := os.Rename(files, packs.Checkout(commit)); err != nil && !exists(packs.Checkout(commit)) {
 		return "", err
 	}
 	return commit, nil

@@ -17,6 +17,7 @@ import (
 	"kelpie/engine/git"
 	"kelpie/rules"
 	"kelpie/rules/fspath"
+	"kelpie/rules/peer/byor"
 )
 
 // A Workspace is the scopes as seen from one folder. Its project scope is the
@@ -81,7 +82,7 @@ func (w *Workspace) mayChange(path string) error {
 	if fspath.Within(folderOf(set, rules.ScopeLocal), path) && (git.Index{}).Committed(set.Repo, path)(path) {
 		return fmt.Errorf("git tracks %s, so it is not yours alone; untrack it with `git rm --cached`, or delete it", path)
 	}
-	if fspath.Within(fspath.ConfigHome(), path) || fspath.Within(rules.ByorHome(), path) || !fspath.Within(top, path) {
+	if fspath.Within(fspath.ConfigHome(), path) || fspath.Within(byor.Home(), path) || !fspath.Within(top, path) {
 		return nil
 	}
 	if resolved := fspath.Real(path); !fspath.Within(top, resolved) || fspath.Within(filepath.Join(top, ".git"), resolved) {

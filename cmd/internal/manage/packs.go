@@ -17,6 +17,8 @@ import (
 	"kelpie/engine"
 	"kelpie/rules"
 	"kelpie/rules/fspath"
+	"kelpie/rules/load"
+	"kelpie/rules/packs"
 	"kelpie/rules/yamltext"
 )
 
@@ -90,17 +92,17 @@ func (w *Workspace) AddPack(ctx context.Context, scope rules.Scope, pack rules.P
 }
 
 // offered returns the built-in packs, then the user's own.
-func offered() (packs []rules.Pack) {
-	for _, name := range rules.BuiltinPacks() {
-		packs = append(packs, rules.Pack{Name: name, Folder: rules.BuiltinPack(name)})
+func offered() (all []rules.Pack) {
+	for _, name := range packs.Names() {
+		all = append(all, rules.Pack{Name: name, Folder: packs.Folder(name)})
 	}
-	entries, _ := os.ReadDir(rules.UserPacks())
+	entries, _ := os.ReadDir(packs.UserFolder())
 	for _, entry := range entries {
-		if folder := filepath.Join(rules.UserPacks(), entry.Name()); exists(filepath.Join(folder, "rules")) {
-			packs = append(packs, rules.Pack{Name: entry.Name(), Folder: folder})
+		if folder := filepath.Join(packs.UserFolder(), entry.Name()); exists(filepath.Join(folder, "rules")) {
+			all = append(all, rules.Pack{Name: entry.Name(), Folder: folder})
 		}
 	}
-	return packs
+	return all
 }
 
 // Unlisted returns the packs on offer that are not in use.
@@ -156,7 +158,7 @@ func (w *Workspace) RemovePack(scope rules.Scope, name string) error {
 
 // LockOf is the lock file that pins a listed pack.
 func LockOf(pack rules.Pack) string {
-	return filepath.Join(filepath.Dir(pack.Listed.File), rules.LockFile)
+	return filepath.Join(filepath.Dir(pack.Listed.File), load.LockFile)
 }
 
 // UpdatePack fetches what a pack's ref leads to now, and pins that commit.
@@ -165,7 +167,7 @@ func (w *Workspace) UpdatePack(ctx context.Context, pack rules.Pack) (commit str
 	if pack.Commit, err = FetchPack(ctx, pack); err != nil {
 		return "", err
 	}
-	if !exists(filepath.Join(rules.Checkout(pack.Commit), pack.Path, "rules")) {
+	if !exists(filepath.Join(packs.Checkout(pack.Commit), pack.Path, "rules")) {
 		return "", fmt.Errorf("pack %q: the repository has no folder %s; name the pack's folder with --path", pack.Name, path.Join(pack.Path, "rules"))
 	}
 	return pack.Commit, w.editFile(LockOf(pack), "packs", func(pins *yaml.Node) error {

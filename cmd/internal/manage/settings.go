@@ -11,6 +11,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"kelpie/rules"
+	"kelpie/rules/decode"
 	"kelpie/rules/fspath"
 	"kelpie/rules/yamltext"
 )
@@ -100,7 +101,7 @@ func (w *Workspace) editFile(path, key string, change func(*yaml.Node) error) er
 		return err
 	}
 	if len(file.lines) == 0 {
-		file.replace(0, 0, fmt.Appendf(nil, "version: %d\n", rules.FormatVersion))
+		file.replace(0, 0, fmt.Appendf(nil, "version: %d\n", decode.FormatVersion))
 	}
 	before := file.bytes()
 	if err := file.edit(key, change); err != nil || bytes.Equal(before, file.bytes()) {

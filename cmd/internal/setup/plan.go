@@ -19,7 +19,9 @@ import (
 	"kelpie/engine/disk"
 	"kelpie/engine/trust"
 	"kelpie/rules"
+	"kelpie/rules/decode"
 	"kelpie/rules/fspath"
+	"kelpie/rules/load"
 )
 
 // Presets are in order: each has the rules of those before it.
@@ -74,9 +76,9 @@ func NewPlan(set *rules.Set, stack *Stack, choices Choices) (*Plan, error) {
 	p, folder := &Plan{Choices: choices, Scope: ScopeOf(choices.Private), stack: stack}, ".kelpie"
 	if choices.Private {
 		folder = ".kelpie/local"
-		p.Exposed = !p.create(rules.PrivateMark, rules.PrivateText) && !rules.IsPrivate(stack.root)
-	} else if rules.IsPrivate(stack.root) {
-		p.Unhide = filepath.Join(stack.root, rules.PrivateMark)
+		p.Exposed = !p.create(load.PrivateMark, load.PrivateText) && !load.IsPrivate(stack.root)
+	} else if load.IsPrivate(stack.root) {
+		p.Unhide = filepath.Join(stack.root, load.PrivateMark)
 	}
 	// Packs that somebody chose are not second-guessed.
 	if config := folder + "/config.yml"; !p.create(config, configText(choices.Preset, stack.Packs)) && !stack.says("packs:", config) {
@@ -150,7 +152,7 @@ packs: [%s]
 roles:
   agent: %s
   human: %s
-`, rules.FormatVersion, strings.Join(packs, ", "), roles.Agent, roles.Human)
+`, decode.FormatVersion, strings.Join(packs, ", "), roles.Agent, roles.Human)
 }
 
 // ScopeOf returns the scope of a private set-up, or of a shared one.

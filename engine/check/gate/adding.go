@@ -8,6 +8,9 @@ import (
 	"kelpie/engine/shell"
 	"kelpie/rules"
 	"kelpie/rules/bounded"
+	"kelpie/rules/decode"
+	"kelpie/rules/packs"
+	"kelpie/rules/yamltext"
 )
 
 // A new rule loosens nothing, unless it is an allow, takes the id of another, or
@@ -17,7 +20,7 @@ import (
 func writeOnlyAdds(set *rules.Set, s *subject) bool {
 	name := strings.ToLower(filepath.Base(s.path))
 	isSettings := name == "config.yml" || slices.Contains(strings.Fields(ruleFiles), name)
-	if s.apply == nil || isSettings || !rules.IsYAML(name) || exists(s.path) {
+	if s.apply == nil || isSettings || !yamltext.IsYAML(name) || exists(s.path) {
 		return false
 	}
 	text, known := s.apply(nil)
@@ -27,12 +30,12 @@ func writeOnlyAdds(set *rules.Set, s *subject) bool {
 // commandOnlyAdds knows the kelpie commands that add a rule or a pack.
 func (j *judgement) commandOnlyAdds(set *rules.Set, command *shell.Command) bool {
 	is := func(form string) bool {
-		wanted, _ := rules.ParseCommand(form)
+		wanted, _ := decode.ParseCommand(form)
 		return j.holds(wanted, command, 0)
 	}
 	if is("kelpie pack add") { // any other pack may hold anything
 		return !slices.ContainsFunc(command.Operands[2:], func(name shell.Operand) bool {
-			return !slices.Contains(rules.BuiltinPacks(), name.Text)
+			return !slices.Contains(packs.Names(), name.Text)
 		})
 	}
 	if !is("kelpie rule add") && !is("kelpie learn") {
@@ -79,7 +82,7 @@ func textOnlyAdds(set *rules.Set, path string, text []byte, personal bool) bool 
 	if len(text) > set.Settings.Limits.RuleFile {
 		return false
 	}
-	added, problems := rules.Parse(text, rules.Origin{File: path})
+	added, problems := decode.Rules(text, rules.Origin{File: path})
 	loosens := func(rule *rules.Rule) bool {
 		return rule.Action == rules.Allow || taken(set, rule.ID) || personal && rule.Scripts() != nil
 	}

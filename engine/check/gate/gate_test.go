@@ -14,6 +14,7 @@ import (
 	"kelpie/engine/toolcall"
 	"kelpie/rules"
 	"kelpie/rules/fspath"
+	"kelpie/rules/load"
 )
 
 func must[T any](value T, err error) T {
@@ -80,7 +81,7 @@ func cases(text []byte) []string {
 
 func TestPolicySeesWhatWouldRun(t *testing.T) {
 	dir := examplePolicy(t)
-	g := gate.Gate{Load: rules.NewLoader("").Load}
+	g := gate.Gate{Load: load.New("").Load}
 	for _, section := range must(txtar.ParseFile("testdata/policy.txt")).Files {
 		for _, line := range cases(section.Data) {
 			decision := g.Judge(toolcall.Call{Tool: toolcall.Shell, Dir: dir, Command: line})
@@ -99,7 +100,7 @@ func TestProjects(t *testing.T) {
 			files := must(txtar.ParseFile(path)).Files
 			first := slices.IndexFunc(files, func(file txtar.File) bool { return strings.HasPrefix(file.Name, "want ") })
 			dir := project(t, files[:first])
-			g := gate.Gate{Load: rules.NewLoader("").Load}
+			g := gate.Gate{Load: load.New("").Load}
 			if problems := g.Load(dir).Problems; problems != nil {
 				t.Fatal(problems)
 			}
@@ -139,7 +140,7 @@ func BenchmarkJudge(b *testing.B) {
 	dir := examplePolicy(b)
 	for _, line := range []string{"cd web && npm test 2>&1 | tail -n 20", "git add . && git push -f", "make > build.log"} {
 		b.Run(line, func(b *testing.B) {
-			g := gate.Gate{Load: rules.NewLoader("").Load}
+			g := gate.Gate{Load: load.New("").Load}
 			for b.Loop() {
 				g.Judge(toolcall.Call{Tool: toolcall.Shell, Dir: dir, Command: line})
 			}
@@ -173,7 +174,7 @@ func BenchmarkLongLines(b *testing.B) {
 			b.Run(shape.name+"/"+strconv.Itoa(size)+"KiB", func(b *testing.B) {
 				b.SetBytes(int64(len(line)))
 				for b.Loop() {
-					g := gate.Gate{Load: rules.NewLoader("").Load}
+					g := gate.Gate{Load: load.New("").Load}
 					g.Judge(toolcall.Call{Tool: toolcall.Shell, Dir: dir, Command: string(line)})
 				}
 			})

@@ -8,7 +8,9 @@ import (
 
 	"kelpie/engine/shell"
 	"kelpie/rules"
+	"kelpie/rules/decode"
 	"kelpie/rules/fspath"
+	"kelpie/rules/glob"
 )
 
 // The names that rule files and agents' hook settings have, in a project or in
@@ -108,7 +110,7 @@ func commandGuard(whole bool) *rules.Rule {
 	for _, forms := range looseners {
 		commands := make([]*rules.Command, len(forms))
 		for i, form := range forms {
-			commands[i], _ = rules.ParseCommand(form)
+			commands[i], _ = decode.ParseCommand(form)
 		}
 		commands[0].Except = commands[1:]
 		rule.Command.Any = append(rule.Command.Any, commands[0])
@@ -153,5 +155,5 @@ func anywhere(names string) (globs rules.Globs) {
 
 // literal makes a glob of an absolute path and a pattern to follow it.
 func literal(path, pattern string) rules.Glob {
-	return rules.Glob{Pattern: rules.Literally(filepath.ToSlash(path)) + pattern, WithinName: true}
+	return rules.Glob{Pattern: glob.Literally(filepath.ToSlash(path)) + pattern, WithinName: true}
 }

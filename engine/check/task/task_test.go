@@ -9,6 +9,7 @@ import (
 
 	"kelpie/engine/check/task"
 	"kelpie/rules"
+	"kelpie/rules/decode"
 )
 
 func TestUnaccompanied(t *testing.T) {
@@ -37,7 +38,7 @@ func TestUnaccompanied(t *testing.T) {
 		{"task: {when: $NAME.go, require: $NAME_test.go}", "p/a.go p/a_test.go q/a.go", []string{"q/a.go changed, but q/a_test.go did not."}},
 	} {
 		root := filepath.FromSlash("/project")
-		parsed, problems := rules.Parse([]byte(test.rule), rules.Origin{Root: root})
+		parsed, problems := decode.Rules([]byte(test.rule), rules.Origin{Root: root})
 		if problems != nil {
 			t.Fatal(problems)
 		}
@@ -64,7 +65,7 @@ func TestFaultyTasksAreExplained(t *testing.T) {
 		"task: {when: $NAME.c, run: make}":             "give both",
 		"task: {run: make, before: 'git add && stop'}": "more than one program",
 	} {
-		if _, problems := rules.Parse([]byte(rule), rules.Origin{}); len(problems) != 1 || !strings.Contains(problems[0].Message, want) {
+		if _, problems := decode.Rules([]byte(rule), rules.Origin{}); len(problems) != 1 || !strings.Contains(problems[0].Message, want) {
 			t.Errorf("%s gave %v, want %q", rule, problems, want)
 		}
 	}

@@ -1,0 +1,171 @@
+package decode
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"kelpie/rules"
+	"kelpie/rules/glob"
+	"kelpie/rules/yamltext"
+)
+
+// ParseCommand reads the short form, such as "git push --force|-f": a program,
+// its subcommand up to the first flag, then flags and arguments.
+func ParseCommand(text string) (*rules.Command, error) {
+	words, err := parsePhrase(text)
+	if err != nil {
+		return nil, err
+	}
+	var subcommand, flags, args rules.Phrase
+	for _, word := range words[1:] {
+		switch {
+		case isFlag(word[0]):
+			flags = append(flags, word)
+		case flags == nil:
+			subcommand = append(subcommand, word)
+		default:
+			args = append(args, word)
+		}
+	}
+	return &rules.Command{Program: words[0], Subcommand: only(subcommand), Flags: only(flags), Args: only(args)}, nil
+}
+
+func only(phrase rules.Phrase) []rules.Phrase {
+	if phrase == nil {
+		return nil
+	}
+	return []rules.Phrase{phrase}
+}
+
+func isFlag(glob glob.Glob) bool { return len(glob.Pattern) > 1 && glob.Pattern[0] == '-' }
+
+func parsePhrase(text string) (phrase rules.Phrase, err error) {
+	for word := range strings.FieldsSeq(text) {
+		var alternatives glob.Globs
+		for pattern := range strings.SplitSeq(word, "|") {
+			if pattern == "" || pattern == "&&" {
+				return nil, fmt.Errorf(
+					"%q is more than one program; write a|b for alternatives, or use pipedFrom or glob", text)
+			}
+			glob, err := glob.NewText(pattern)
+			if err != nil {
+				return nil, err
+			}
+			alternatives = append(alternatives, glob)
+		}
+		phrase = append(phrase, alternatives)
+	}
+	if phrase == nil {
+		return nil, errors.New("found no words; write some, such as git push")
+	}
+	return phrase, nil
+}
+
+var commandShape = Shape{"command", []string{
+	"program", "subcommand", "flags", "args", "env", "glob", "rule", "constraints", "utils",
+	"branches", "pipedFrom", "via", "any", "except", "run",
+}}
+
+// command reads the short form, a list of alternatives, or a mapping.
+func (r *Reader) command(node *yaml.Node) *rules.Command {
+	if node == nil || !r.descend(node) {
+		return nil
+	}
+	defer r.ascend()
+	switch node.Kind {
+	case yaml.SequenceNode:
+		if len(node.Content) == 0 {
+			r.Fail(node, "the list is empty; name a command, such as git push")
+		}
+		return &rules.Command{Any: Each(r, node, r.innerCommand)}
+	case yaml.MappingNode:
+		return r.commandOf(r.Fields(node, commandShape))
+	default:
+		command, err := ParseCommand(node.Value)
+		r.Check(node, err)
+		return command
+	}
+}
+
+// innerCommand reads a command that is a part of something else.
+func (r *Reader) innerCommand(node *yaml.Node) *rules.Command {
+	if script := Lookup(node, "run"); script != nil {
+		r.Fail(script, "\"run\" belongs directly under a rule's \"command\"; move it there")
+	}
+	return r.command(node)
+}
+
+func (r *Reader) commandOf(fields Mapping) *rules.Command {
+	command := &rules.Command{
+		Program:    r.words(fields.Get("program")),
+		Subcommand: Each(r, fields.Get("subcommand"), r.phrase),
+		Flags:      Each(r, fields.Get("flags"), r.flagPhrase),
+		Args:       Each(r, fields.Get("args"), r.phrase),
+		Env:        r.words(fields.Get("env")),
+		Text:       Each(r, fields.Get("glob"), r.textGlob),
+		Branches:   r.words(fields.Get("branches")),
+		PipedFrom:  Each(r, fields.Get("pipedFrom"), r.innerCommand),
+		Via:        Each(r, fields.Get("via"), r.innerCommand),
+		Any:        Each(r, fields.Get("any"), r.innerCommand),
+		Except:     Each(r, fields.Get("except"), r.innerCommand),
+	}
+	if fields.Get("rule") != nil || fields.Get("constraints") != nil || fields.Get("utils") != nil {
+		command.Bash = &rules.Structural{Query: r.query(fields)}
+	}
+	if script := fields.Get("run"); script != nil {
+		command.Script = r.script(script)
+	}
+	r.NeedConditions(fields)
+	return command
+}
+
+// NeedConditions refuses an empty mapping or value, which would match everything.
+func (r *Reader) NeedConditions(fields Mapping) {
+	if len(fields.Node.Content) == 0 {
+		r.Fail(fields.Node, "%s is empty; add one of %s", fields.shape.Name, strings.Join(fields.shape.Keys, ", "))
+	}
+	for index, value := range fields.values {
+		if value != nil && (yamltext.IsNull(value) || value.Kind == yaml.SequenceNode && len(value.Content) == 0) {
+			r.Fail(value, "%q is empty; give it a value or remove it", fields.shape.Keys[index])
+		}
+	}
+}
+
+func (r *Reader) phrase(node *yaml.Node) rules.Phrase {
+	phrase, err := parsePhrase(r.Text(node))
+	r.Check(node, err)
+	return phrase
+}
+
+func (r *Reader) flagPhrase(node *yaml.Node) rules.Phrase {
+	phrase := r.phrase(node)
+	for _, word := range phrase {
+		for _, glob := range word {
+			if !isFlag(glob) {
+				r.Fail(node, "flag %q has no dash; write it as it is typed, or as --name=value", glob.Pattern)
+			}
+		}
+	}
+	return phrase
+}
+
+// words reads alternatives that are each one word.
+func (r *Reader) words(node *yaml.Node) (globs glob.Globs) {
+	for _, item := range r.List(node) {
+		if phrase := r.phrase(item); len(phrase) == 1 {
+			globs = append(globs, phrase[0]...)
+		} else {
+			r.Fail(item, "found %s where one word belongs; use a list for alternatives", describe(item))
+		}
+	}
+	return globs
+}
+
+func (r *Reader) textGlob(node *yaml.Node) glob.Glob {
+	glob, err := glob.NewText(r.Text(node))
+	r.Check(node, err)
+	return glob
+}

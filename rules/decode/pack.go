@@ -1,0 +1,25 @@
+package decode
+
+import (
+	"gopkg.in/yaml.v3"
+
+	"kelpie/rules"
+)
+
+var (
+	packShape     = Shape{"pack", []string{"name", "git", "ref", "path"}}
+	LockShape     = Shape{"lock file", []string{"version", "packs"}}
+	PinShape      = Shape{"pin", []string{"git", "ref", "commit"}}
+	ManifestShape = Shape{"pack file", []string{"description"}}
+)
+
+func (r *Reader) Pack(node *yaml.Node) rules.Pack {
+	pack := rules.Pack{Name: node.Value}
+	if node.Kind != yaml.ScalarNode {
+		fields := r.Fields(node, packShape)
+		pack = rules.Pack{Name: r.Text(fields.Need("name")), Path: r.Text(fields.Get("path"))}
+		pack.Git, pack.Ref = r.Text(fields.Get("git")), r.Text(fields.Get("ref"))
+	}
+	r.Check(node, pack.Check())
+	return pack
+}

@@ -1,0 +1,148 @@
+package decode
+
+import (
+	"path/filepath"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"kelpie/rules"
+)
+
+var (
+	kindKeys  = []string{"rule", "run", "judge", "command", "tool", "task"}
+	ruleShape = Shape{"rule file", []string{
+		"id", "language", "severity", "action", "message", "prompt", "note", "url", "tags", "files", "ignores",
+		"metadata",
+		"rule", "run", "judge", "command", "tool", "task",
+		"constraints", "utils", "transform", "fix", "rewriters", "labels",
+	}}
+)
+
+// Rules reads the rules in one file's text. origin names the file and gives
+// each rule its scope and root. A broken document costs only its own rule.
+func Rules(data []byte, origin rules.Origin) ([]*rules.Rule, []rules.Problem) {
+	return RecalledRules(nil, data, origin)
+}
+
+func RecalledRules(memory Memory, data []byte, origin rules.Origin) ([]*rules.Rule, []rules.Problem) {
+	return EachDocument(memory, origin.File, data, func(r *Reader, node *yaml.Node) (*rules.Rule, string) {
+		rule := r.rule(node, origin)
+		return rule, rule.ID
+	})
+}
+
+// EachDocument decodes every document of a file, and keeps those without a fault.
+// memory may be nil.
+func EachDocument[T any](
+	memory Memory, file string, data []byte, decode func(*Reader, *yaml.Node) (item T, id string),
+) (items []T, problems []rules.Problem) {
+	use := func(nodes []*yaml.Node) {
+		for _, node := range nodes {
+			r := &Reader{File: file}
+			if item, id := decode(r, node); r.Problem == nil {
+				items = append(items, item)
+			} else {
+				r.Problem.RuleID = id
+				problems = append(problems, *r.Problem)
+			}
+		}
+	}
+	if memory != nil && memory.Recall(data, use) {
+		return items, problems
+	}
+	nodes, broken := soundDocuments(file, data)
+	if memory != nil && broken == nil {
+		memory.Remember(data, nodes)
+	}
+	use(nodes)
+	return items, append(problems, broken...)
+}
+
+func (r *Reader) rule(node *yaml.Node, origin rules.Origin) *rules.Rule {
+	fields := r.Fields(node, ruleShape)
+	origin.Place = r.Place(node)
+	rule := &rules.Rule{
+		ID:        r.id(fields),
+		Languages: Each(r, fields.Get("language"), r.Located),
+		Message:   r.Text(fields.Get("message")),
+		Prompt:    r.Text(fields.Get("prompt")),
+		Note:      r.Text(fields.Get("note")),
+		URL:       r.Text(fields.Get("url")),
+		Tags:      r.Texts(fields.Get("tags")),
+		Files:     r.globs(fields.Get("files")),
+		Ignores:   r.globs(fields.Get("ignores")),
+		Origin:    origin,
+	}
+	r.body(fields, rule)
+	readByorMetadata(Lookup(fields.Get("metadata"), "byor"), rule)
+
+	rule.Severity = rules.Error
+	if severity := fields.Get("severity"); severity != nil {
+		rule.Severity = rules.Severity(r.Choice(severity, "severity", rules.SeverityNames))
+	} else if rule.Structural != nil {
+		rule.Severity = rules.Hint // as in ast-grep
+	}
+	if action := fields.Get("action"); action != nil {
+		rule.Action = rules.Allow + rules.Action(r.Choice(action, "action", rules.ActionNames[rules.Allow:]))
+	} else if rule.Command != nil || rule.Tool != nil {
+		rule.Action = rules.Deny
+	}
+	return rule
+}
+
+// id defaults to the file's name.
+func (r *Reader) id(fields Mapping) string {
+	if id := r.Text(fields.Get("id")); id != "" {
+		return id
+	}
+	return strings.TrimSuffix(filepath.Base(r.File), filepath.Ext(r.File))
+}
+
+// body reads the one key that gives the rule its kind.
+func (r *Reader) body(fields Mapping, rule *rules.Rule) {
+	var kind string
+	for _, key := range kindKeys {
+		if node := fields.Get(key); node != nil && kind != "" {
+			r.Fail(node, "both %q and %q are given; a rule has one kind, so split it in two", kind, key)
+		} else if node != nil {
+			kind = key
+		}
+	}
+	switch node := fields.Get(kind); kind {
+	case "rule":
+		fields.Need("language")
+		rule.Structural = r.structural(fields)
+		return
+	case "run":
+		rule.Script = r.fileScript(node)
+	case "judge":
+		rule.Prose = r.prose(node)
+	case "command":
+		rule.Command = r.command(node)
+	case "tool":
+		rule.Tool = r.tool(node)
+	case "task":
+		rule.Task = r.task(node)
+	default:
+		r.Fail(fields.Node, "nothing to check; add one of %s", strings.Join(kindKeys, ", "))
+	}
+	for _, key := range []string{"constraints", "utils", "transform", "fix", "rewriters", "labels"} {
+		if node := fields.Get(key); node != nil {
+			r.Fail(node, "%q belongs beside \"rule\" and does nothing beside %q; remove it", key, kind)
+		}
+	}
+}
+
+// readByorMetadata takes the prompt, link and tags from where a file that stays
+// valid for ast-grep keeps them. Metadata is free-form, so a fault is no fault.
+func readByorMetadata(node *yaml.Node, rule *rules.Rule) {
+	var lenient Reader
+	if rule.Prompt == "" {
+		rule.Prompt = lenient.Text(Lookup(node, "agent_prompt"))
+	}
+	if rule.URL == "" {
+		rule.URL = lenient.Text(Lookup(node, "docs_url"))
+	}
+	rule.Tags = append(rule.Tags, lenient.Texts(Lookup(node, "tags"))...)
+}

@@ -1,0 +1,58 @@
+package decode
+
+import (
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"kelpie/rules"
+	"kelpie/rules/glob"
+)
+
+var taskShape = Shape{"task", []string{"when", "require", "run", "before"}}
+
+func (r *Reader) task(node *yaml.Node) *rules.Task {
+	fields := r.Fields(node, taskShape)
+	task := &rules.Task{When: r.globs(fields.Get("when")), Require: r.globs(fields.Get("require"))}
+	switch run := fields.Get("run"); {
+	case run != nil && task.Require != nil:
+		r.Fail(run, `both "require" and "run" are given; split the rule in two`)
+	case run != nil:
+		task.Run = r.script(run)
+	case task.Require == nil:
+		r.Fail(node,
+			`the task asks for nothing; add "require" with paths that must change, `+
+				`or "run" with a check that must pass`)
+	}
+	moments := r.List(fields.Get("before"))
+	task.CommandsOnly = len(moments) > 0
+	for _, moment := range moments {
+		if strings.EqualFold(moment.Value, "stop") {
+			task.CommandsOnly = false
+		} else {
+			task.Before = append(task.Before, r.innerCommand(moment))
+		}
+	}
+	r.checkNameMarks(node, task)
+	return task
+}
+
+func (r *Reader) checkNameMarks(node *yaml.Node, task *rules.Task) {
+	globs := slices.Concat(task.When, task.Require)
+	if !slices.ContainsFunc(globs, rules.MarksName) {
+		return
+	}
+	if task.When == nil || task.Require == nil {
+		r.Fail(node, `%s pairs a path under "when" with one under "require"; give both`, rules.NameMark)
+	}
+	for _, marked := range globs {
+		before, after, _ := strings.Cut(marked.Pattern, rules.NameMark)
+		_, badBefore := glob.New(before)
+		_, badAfter := glob.New(after)
+		if strings.Count(marked.Pattern, rules.NameMark) != 1 || badBefore != nil || badAfter != nil {
+			r.Fail(node, "glob %q must hold %s once, outside any braces, as every glob of this task must",
+				marked.Pattern, rules.NameMark)
+		}
+	}
+}

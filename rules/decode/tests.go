@@ -1,0 +1,38 @@
+package decode
+
+import (
+	"gopkg.in/yaml.v3"
+
+	"kelpie/rules"
+)
+
+var (
+	testShape = Shape{"test", []string{"id", "valid", "invalid"}}
+	caseShape = Shape{"case", []string{"code", "file"}}
+)
+
+// Tests reads the tests in one file's text.
+func Tests(file string, data []byte, snapshots string) ([]rules.Test, []rules.Problem) {
+	return RecalledTests(nil, file, data, snapshots)
+}
+
+func RecalledTests(memory Memory, file string, data []byte, snapshots string) ([]rules.Test, []rules.Problem) {
+	return EachDocument(memory, file, data, func(r *Reader, node *yaml.Node) (rules.Test, string) {
+		fields := r.Fields(node, testShape)
+		test := rules.Test{
+			ID:        r.Located(fields.Need("id")),
+			Valid:     Each(r, fields.Get("valid"), r.testCase),
+			Invalid:   Each(r, fields.Get("invalid"), r.testCase),
+			Snapshots: snapshots,
+		}
+		return test, test.ID.Value
+	})
+}
+
+func (r *Reader) testCase(node *yaml.Node) rules.Case {
+	if node.Kind != yaml.MappingNode {
+		return rules.Case{Text: r.Located(node)}
+	}
+	fields := r.Fields(node, caseShape)
+	return rules.Case{Text: r.Located(fields.Need("code")), File: r.Text(fields.Get("file"))}
+}

@@ -1,0 +1,199 @@
+// Package load finds the configurations that hold for a folder, and stacks them from the user's own to the nearest.
+package load
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"kelpie/rules"
+	"kelpie/rules/decode"
+	"kelpie/rules/fspath"
+	"kelpie/rules/layer"
+	"kelpie/rules/peer/abide"
+	"kelpie/rules/peer/astgrep"
+	"kelpie/rules/peer/bully"
+	"kelpie/rules/peer/byor"
+)
+
+// A format is a kind of configuration: the name that marks a folder as holding
+// one, and the method that reads it.
+type format struct {
+	marker string
+	read   func(l *level, path string)
+}
+
+var formats = []format{
+	{".kelpie", (*level).readKelpie},
+	{".byor", func(l *level, path string) { byor.Read(l.Layer, l.byor, path) }},
+	{"sgconfig.yml", foreign(astgrep.Read)},
+	{"sgconfig.yaml", foreign(astgrep.Read)},
+	{".bully.yml", foreign(bully.Read)},
+	{"abide.yaml", foreign(abide.Read)},
+}
+
+func foreign(read func(*layer.Layer, string)) func(*level, string) {
+	return func(l *level, path string) { read(l.Layer, path) }
+}
+
+// IsMarker reports whether a folder that holds this name has rules of its own.
+func IsMarker(name string) bool {
+	return name == ".git" || slices.ContainsFunc(formats, func(f format) bool { return f.marker == name })
+}
+
+// A Loader finds the rules for a folder. It reads each file once, so a change
+// on disk needs a new Loader. It is safe for concurrent use.
+type Loader struct {
+	config  string
+	options layer.Options
+
+	mutex  sync.Mutex
+	levels map[string]*level // by folder; nil where no repository or configuration is at or above it
+	loose  map[string]*level // for those folders
+}
+
+// New returns a loader that searches upward from each folder or, if
+// config is not empty, uses that configuration file or folder everywhere.
+func New(config string) *Loader {
+	if config != "" {
+		config = fspath.Real(config)
+	}
+	return &Loader{config: config, levels: map[string]*level{}, loose: map[string]*level{}}
+}
+
+// NewShared is NewLoader for what everyone with a clone has: it reads
+// nothing global or local, and no pack from the user's folder.
+func NewShared(config string) *Loader {
+	loader := New(config)
+	loader.options.Shared = true
+	return loader
+}
+
+// WithUnsaved returns a new loader like this one, for which the file at path holds text.
+func (l *Loader) WithUnsaved(path string, text []byte) *Loader {
+	loader := New(l.config).WithProvenance(l.options.Provenance)
+	loader.options.Shared, loader.options.Unsaved = l.options.Shared, map[string][]byte{path: text}
+	return loader
+}
+
+// Load returns the rules for the files of an absolute folder, which need not
+// exist. Folders under the same rules get the same *Set.
+func (l *Loader) Load(dir string) *rules.Set {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.config != "" {
+		return l.given(dir).Set
+	}
+	if set := l.found(dir); set != nil {
+		return set.Set
+	}
+	if l.loose[dir] == nil {
+		l.loose[dir] = l.userLevel(dir, "")
+	}
+	return l.loose[dir].Set
+}
+
+func (l *Loader) found(dir string) *level {
+	set, known := l.levels[dir]
+	if known {
+		return set
+	}
+	if fspath.Exists(filepath.Join(dir, ".git")) {
+		set = l.userLevel(dir, dir)
+	} else if parent := filepath.Dir(dir); parent != dir {
+		set = l.found(parent)
+	}
+	if present := formatsIn(dir); len(present) > 0 {
+		outermost := set == nil
+		if outermost {
+			set = l.userLevel(dir, "")
+		}
+		next := set.extend(dir).readAll(dir, present)
+		if next.standalone && set.Configured {
+			next.done() // what it inherited is known to be unwanted only now
+			next = l.userLevel(set.Top, set.Repo).extend(dir)
+			next.KeepLocalSafeguards(set.Layer)
+			next.readAll(dir, present)
+		}
+		if set = next.done(); outermost && len(present) == 1 &&
+			set.byor.OnlyPointedAt(set.Layer, filepath.Join(dir, present[0].marker)) {
+			set = nil
+		}
+	}
+	l.levels[dir] = set
+	return set
+}
+
+// given reads the configuration that the user named. In a repository that does
+// not hold it, its globs are relative to that repository, as global ones are.
+func (l *Loader) given(dir string) *level {
+	repo := fspath.Repository(dir)
+	if l.levels[repo] != nil {
+		return l.levels[repo]
+	}
+	home, present := locate(l.config)
+	root := home
+	if repo != "" && !fspath.Within(repo, home) {
+		root = repo
+	}
+	top := repo
+	if top == "" {
+		top = root
+	}
+	next := l.userLevel(top, repo).extend(root)
+	if len(present) == 0 {
+		next.Fail(rules.Place{File: l.config}, "no configuration here; name a .kelpie or .byor folder, "+
+			"an sgconfig.yml, .bully.yml or abide.yaml, or the folder that holds one")
+	}
+	l.levels[repo] = next.readAll(home, present).done()
+	return l.levels[repo]
+}
+
+func (l *level) readAll(dir string, present []format) *level {
+	for _, format := range present {
+		format.read(l, filepath.Join(dir, format.marker))
+	}
+	return l
+}
+
+// locate finds what a -c argument names: a project's folder, one of its
+// configurations, a pack, or a file under any name in ast-grep's format.
+func locate(config string) (home string, present []format) {
+	for _, path := range []string{config, filepath.Dir(config)} {
+		for _, known := range formats {
+			if filepath.Base(path) == known.marker && fspath.Exists(config) {
+				return filepath.Dir(path), []format{known}
+			}
+		}
+	}
+	if info, err := os.Stat(config); err == nil && !info.IsDir() {
+		return filepath.Dir(config), []format{{filepath.Base(config), foreign(astgrep.Read)}}
+	}
+	if fspath.Exists(filepath.Join(config, manifestFile)) {
+		return config, []format{{manifestFile, (*level).readLonePack}}
+	}
+	return config, formatsIn(config)
+}
+
+func formatsIn(dir string) (present []format) {
+	for _, format := range formats {
+		if fspath.Exists(filepath.Join(dir, format.marker)) {
+			present = append(present, format)
+		}
+	}
+	return present
+}
+
+// WithMemory has a loader that has read nothing yet open a Memory for each
+// configuration, under the name of its first file.
+func (l *Loader) WithMemory(open func(name string) decode.Memory) *Loader {
+	l.options.OpenMemory = open
+	return l
+}
+
+// WithProvenance has a loader that has read nothing yet give such files to the team.
+func (l *Loader) WithProvenance(provenance layer.Provenance) *Loader {
+	l.options.Provenance = provenance
+	return l
+}
