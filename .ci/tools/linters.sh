@@ -1,19 +1,24 @@
-#!/bin/sh
-# Installs the linters that cmd/e2e runs as script rules: Ruff and ShellCheck
-# from conda-forge and TypeScript from npm. go vet comes with Go.
-set -eu
+#!/usr/bin/env bash
+# Installs the linters that kelpie knows, for cmd/e2e and the benchmarks. go vet
+# comes with Go, and Clippy with Rust.
+set -euo pipefail
+tools=${KELPIE_TOOLS:-/tmp/kelpie-tools}
+prefix=$tools/linters
+conda=(ruff=0.16.9 mypy=2.3.0 shellcheck=0.11.0)
+npm=(eslint@10.17.0 typescript@7.1.2 @biomejs/biome@2.6.12 oxlint@1.101.0 pyright@1.1.414)
+golangci=v2.16.0
 
-prefix=${KELPIE_TOOLS:-/tmp/kelpie-tools}/linters
-packages="ruff=0.16.9 shellcheck=0.11.0"
-typescript=typescript@5.9.3
+if ! "$tools/bin/golangci-lint" version 2>/dev/null | grep -q "version ${golangci#v} "; then
+  GOBIN=$tools/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$golangci"
+fi
+cargo clippy --version >/dev/null 2>&1 || conda+=(rust)
 
-[ "$(cat "$prefix/.installed" 2>/dev/null)" != "$packages $typescript" ] || exit 0
-installer=$(command -v micromamba || command -v mamba || command -v conda) || {
-	echo "linters.sh: Ruff and ShellCheck come from conda-forge; install micromamba (or mamba or conda) and run this again" >&2
-	exit 1
-}
+[ "$(cat "$prefix/.installed" 2>/dev/null)" = "${conda[*]} ${npm[*]}" ] && exit
+if ! installer=$(command -v micromamba || command -v mamba || command -v conda); then
+  echo "linters.sh: some of these tools come from conda-forge; put micromamba, mamba or conda on PATH" >&2
+  exit 1
+fi
 rm -rf "$prefix"
-# shellcheck disable=SC2086 # one word for each package
-"$installer" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge $packages
-npm install --global --prefix "$prefix" --ignore-scripts --no-audit --no-fund --loglevel error "$typescript"
-echo "$packages $typescript" >"$prefix/.installed"
+"$installer" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "${conda[@]}"
+npm install --global --prefix "$prefix" --ignore-scripts --no-audit --no-fund --loglevel error "${npm[@]}"
+echo "${conda[*]} ${npm[*]}" >"$prefix/.installed"

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Installs what tries the files that `kelpie init` writes: pre-commit, actionlint and mypy.
+# Installs what tries the files that `kelpie init` writes: pre-commit and actionlint.
 set -euo pipefail
 prefix=${KELPIE_TOOLS:-/tmp/kelpie-tools}/setup
-packages=(pre-commit=4.7.0 actionlint=1.7.12 mypy=2.3.0)
+packages=(pre-commit=4.7.0 actionlint=1.7.12)
 
 [ "$(cat "$prefix/.installed" 2>/dev/null)" = "${packages[*]}" ] && exit
 if ! installer=$(command -v micromamba || command -v mamba || command -v conda); then
