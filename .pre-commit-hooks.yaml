@@ -1,8 +1,8 @@
 - id: kelpie
   name: kelpie
-  description: Fail on findings that the staged change creates.
+  description: Fail on findings that a commit or a range of commits creates, or on any under --all-files.
   language: golang
-  entry: kelpie check --staged
-  pass_filenames: false
+  entry: kelpie check --pre-commit --
+  require_serial: true
   always_run: true
   stages: [pre-commit]

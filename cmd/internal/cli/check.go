@@ -61,6 +61,10 @@ func (a *app) checkCommand() *cobra.Command {
 			if err := c.read(command, &options); err != nil {
 				return err
 			}
+			paths, err := c.followPreCommit(command.Context(), paths)
+			if err != nil {
+				return err
+			}
 			return c.run(command.Context(), options, paths)
 		},
 	}

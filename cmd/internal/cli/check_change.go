@@ -13,6 +13,7 @@ import (
 type changeFlags struct {
 	since, shard string
 	staged       bool
+	preCommit    bool
 }
 
 func (f *changeFlags) register(command *cobra.Command) {
@@ -20,7 +21,11 @@ func (f *changeFlags) register(command *cobra.Command) {
 	flags.StringVar(&f.since, "since", "", "report only what is new since the branch left `REF`")
 	flags.BoolVar(&f.staged, "staged", false, "report only what is new in git's index")
 	flags.StringVar(&f.shard, "shard", "", "do only part `I/N` of the check, as one job of a CI matrix")
+	flags.BoolVar(&f.preCommit, "pre-commit", false, "check the commit, range or files that pre-commit is run on")
 	command.MarkFlagsMutuallyExclusive("staged", "fix")
+	for _, name := range []string{"since", "staged", "fix", "stdin-filename"} {
+		command.MarkFlagsMutuallyExclusive("pre-commit", name)
+	}
 	for _, name := range []string{"since", "staged", "shard"} {
 		command.MarkFlagsMutuallyExclusive("stdin-filename", name)
 	}

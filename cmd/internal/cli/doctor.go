@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"kelpie/cmd/internal/doctor"
+	"kelpie/cmd/internal/report"
 	"kelpie/engine"
 	"kelpie/engine/finding"
 )
@@ -42,12 +43,14 @@ func (a *app) doctorCommand() *cobra.Command {
 }
 
 func (a *app) printExamination(examination *doctor.Examination) {
+	out := report.Inert(a.stdout)
 	for _, check := range examination.Checks {
 		status := string(check.Status)
 		if check.Status == doctor.Fault {
 			status = strings.ToUpper(status)
 		}
-		fmt.Fprintf(a.stdout, "%-6s %-7s %s\n", status, check.Area, strings.ReplaceAll(check.Text, "\n", "\n"+strings.Repeat(" ", 15)))
+		text := strings.ReplaceAll(check.Text, "\n", "\n"+strings.Repeat(" ", 15))
+		fmt.Fprintf(out, "%-6s %-7s %s\n", status, check.Area, text)
 	}
 	if faults := examination.Faults(); faults > 0 {
 		fmt.Fprintf(a.stdout, "\n%s to mend.\n", finding.Plural(faults, "fault"))

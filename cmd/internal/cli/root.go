@@ -17,6 +17,7 @@ import (
 	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
+	"kelpie/cmd/internal/report"
 	"kelpie/engine"
 	"kelpie/engine/finding"
 	"kelpie/rules/fspath"
@@ -48,6 +49,9 @@ type app struct {
 
 // Run runs one command and returns the process's exit code.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	if !isTerminal(stderr) { // it quotes tools, and may be a CI log
+		stderr = report.Inert(stderr)
+	}
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, dir: fspath.Real(".")}
 	root := a.rootCommand()
 	root.SetArgs(args)
@@ -116,10 +120,10 @@ func (a *app) announce(notices []finding.Notice) error {
 	return exitNotChecked
 }
 
-// interruptible returns a context that ends on Ctrl-C, for a command that starts
-// programs which must not outlive it.
+// interruptible returns a context that ends on Ctrl-C or when the terminal closes,
+// for a command that starts programs which must not outlive it.
 func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 }
 
 func isTerminal(stream any) bool {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"kelpie/cmd/internal/report"
 	"kelpie/engine"
 	"kelpie/engine/conversation"
 	"kelpie/engine/finding"
@@ -47,7 +48,7 @@ func (a *app) taskRunCommand() *cobra.Command {
 			}
 			var outcome, faults error
 			for _, check := range checks {
-				switch passed, err := e.RunCheck(ctx, check, a.stdout); {
+				switch passed, err := e.RunCheck(ctx, check, report.Inert(a.stdout)); {
 				case err != nil:
 					faults = errors.Join(faults, err)
 				case passed:

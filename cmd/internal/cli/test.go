@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"kelpie/cmd/internal/report"
 	"kelpie/engine"
 	"kelpie/engine/finding"
 	"kelpie/engine/ruletest"
@@ -79,7 +80,7 @@ func (a *app) printOutcomes(outcomes []ruletest.Outcome) bool {
 			place.File = fspath.Relative(a.dir, place.File)
 			text := fmt.Sprintf("  %s: %s\n    | %s\n", place, strings.ReplaceAll(strings.TrimSpace(failure.Reason), "\n", "\n    "),
 				strings.ReplaceAll(strings.TrimRight(failure.Case.Value, "\n"), "\n", "\n    | "))
-			fmt.Fprint(a.stdout, finding.Printable(text))
+			fmt.Fprint(report.Inert(a.stdout), finding.Printable(text))
 		}
 	}
 	fmt.Fprintf(a.stdout, "%d passed, %d failed\n", len(outcomes)-failed, failed)

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
+	"io"
 	"strings"
 
 	"kelpie/engine/finding"
@@ -27,6 +28,9 @@ func (g github) add(out *bufio.Writer, found *finding.Finding) {
 		}
 	}
 	message := strings.TrimSpace(cmp.Or(found.Message, found.Rule.ID) + "\n" + found.Rule.Note)
+	if found.File != nil { // past ten annotations of a level, GitHub shows only this text, in the log
+		message = finding.Where(found, g.top) + ": " + message
+	}
 	fmt.Fprintf(out, "title=%s::%s\n", escapeProperty(found.Rule.ID), escapeData(message))
 }
 
@@ -48,8 +52,11 @@ func level(severity rules.Severity, low string) string {
 	return severity.String()
 }
 
+// escapeData keeps text on its command's line. The log shows it decoded, so it is made inert too.
 func escapeData(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(finding.Printable(text), "%", "%25"), "\n", "%0A")
+	var safe strings.Builder
+	_, _ = io.WriteString(Inert(&safe), finding.Printable(text)) // a Builder never fails
+	return strings.ReplaceAll(strings.ReplaceAll(safe.String(), "%", "%25"), "\n", "%0A")
 }
 
 func escapeProperty(text string) string {

@@ -33,7 +33,7 @@ func (p *Progress) Step() {
 		return
 	}
 	full := progressCells * min(p.done, p.total) / max(p.total, 1)
-	fmt.Fprintf(p.terminal, "\r[%s%s] %d/%d files", strings.Repeat("=", full), strings.Repeat(" ", progressCells-full), p.done, p.total)
+	fmt.Fprintf(p.terminal, "\r[%-*s] %d/%d files", progressCells, strings.Repeat("=", full), p.done, p.total)
 	p.due, p.drawn = time.Now().Add(progressInterval), true
 }
 

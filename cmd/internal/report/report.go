@@ -37,21 +37,22 @@ type Report struct {
 
 // New starts a report in the named format.
 func New(name string, out io.Writer, options Options) (*Report, error) {
-	r := &Report{out: bufio.NewWriterSize(out, 64<<10)}
+	r := &Report{}
 	switch name {
 	case "text":
-		r.format = &text{Options: options}
+		r.format, out = &text{Options: options}, Inert(out)
 	case "agent":
-		r.format = &agent{dir: options.Dir}
+		r.format, out = &agent{dir: options.Dir}, Inert(out)
 	case "github":
 		r.format = github{options.Top}
 	case "sarif":
-		r.format = &sarif{Options: options, index: map[string]int{}}
+		r.format, out = &sarif{Options: options, index: map[string]int{}}, &inertJSON{out: out}
 	case "json", "jsonl":
-		r.format = &jsonFormat{dir: options.Dir, array: name == "json"}
+		r.format, out = &jsonFormat{dir: options.Dir, array: name == "json"}, &inertJSON{out: out}
 	default:
 		return nil, rules.Unknown("format", name, Formats)
 	}
+	r.out = bufio.NewWriterSize(out, 64<<10)
 	return r, nil
 }
 

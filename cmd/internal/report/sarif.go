@@ -3,8 +3,10 @@ package report
 import (
 	"bufio"
 	"cmp"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"net/url"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,18 +41,36 @@ func (s *sarif) add(out *bufio.Writer, found *finding.Finding) {
 		"level":     level(found.Rule.Severity, "note"),
 		"message":   sarifMessage(cmp.Or(found.Message, found.Rule.ID)),
 	}
-	if found.File != nil {
-		artifact := s.artifact(found.Path())
-		location := object{"artifactLocation": artifact}
-		if !found.Unplaced {
-			location["region"] = region(found.File, found.Span)
-		}
-		result["locations"] = []object{{"physicalLocation": location}}
-		if len(found.Fixes) > 0 {
-			result["fixes"] = sarifFixes(found, artifact)
-		}
+	path, place := found.Path(), object{"startLine": 1}
+	if found.File == nil {
+		path = s.standIn(found.Rule)
+	} else if !found.Unplaced {
+		place = region(found.File, found.Span)
+	}
+	artifact := s.artifact(path)
+	result["locations"] = []object{{"physicalLocation": object{"artifactLocation": artifact, "region": place}}}
+	if found.File != nil && len(found.Fixes) > 0 {
+		result["fixes"] = sarifFixes(found, artifact)
 	}
 	writeJSON(out, result)
+}
+
+// standIn picks a file of the repository for a finding that is about none, since
+// GitHub refuses a whole log over one result without a location.
+func (s *sarif) standIn(rule *rules.Rule) string {
+	paths := []string{rule.Origin.File, filepath.Join(rule.Origin.Root, ".kelpie", "config.yml")}
+	entries, _ := os.ReadDir(s.Top)
+	for _, entry := range entries {
+		if entry.Name() != ".git" {
+			paths = append(paths, filepath.Join(s.Top, entry.Name()))
+		}
+	}
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && fspath.Within(s.Top, path) {
+			return path
+		}
+	}
+	return rule.Origin.File
 }
 
 func sarifFixes(found *finding.Finding, artifact object) (fixes []object) {
@@ -58,7 +78,10 @@ func sarifFixes(found *finding.Finding, artifact object) (fixes []object) {
 		if slices.Contains(found.Fixes[:i], fix) { // the schema wants them unique
 			continue
 		}
-		replacement := object{"deletedRegion": region(found.File, fix.Span), "insertedContent": object{"text": fix.Text}}
+		replacement := object{
+			"deletedRegion":   region(found.File, fix.Span),
+			"insertedContent": object{"text": fix.Text},
+		}
 		fixes = append(fixes, object{
 			"description":     sarifMessage(cmp.Or(fix.Title, "Fix "+found.Rule.ID)),
 			"artifactChanges": []object{{"artifactLocation": artifact, "replacements": []object{replacement}}},
@@ -83,7 +106,10 @@ func (s *sarif) end(out *bufio.Writer, notices []finding.Notice) {
 	whole := !slices.ContainsFunc(notices, finding.Notice.Fails)
 	writeJSON(out, []object{{"executionSuccessful": whole, "toolExecutionNotifications": notifications}})
 	out.WriteString(`,"tool":`)
-	writeJSON(out, object{"driver": object{"name": "kelpie", "version": s.Version, "rules": append([]object{}, s.rules...)}})
+	writeJSON(
+		out,
+		object{"driver": object{"name": "kelpie", "version": s.Version, "rules": append([]object{}, s.rules...)}},
+	)
 	out.WriteString("}]}\n")
 }
 
@@ -115,7 +141,12 @@ func (s *sarif) artifact(path string) object {
 
 func region(file *source.File, span source.Span) object {
 	start, end := file.Position(span.Start), file.Position(span.End)
-	return object{"startLine": start.Line + 1, "startColumn": start.Column + 1, "endLine": end.Line + 1, "endColumn": end.Column + 1}
+	return object{
+		"startLine":   start.Line + 1,
+		"startColumn": start.Column + 1,
+		"endLine":     end.Line + 1,
+		"endColumn":   end.Column + 1,
+	}
 }
 
 // sarifMessage escapes what SARIF reads as a placeholder or an embedded link.
@@ -127,6 +158,5 @@ func sarifMessage(text string) object {
 }
 
 func writeJSON(out *bufio.Writer, value any) {
-	data, _ := json.Marshal(value) // maps of strings and numbers always encode
-	out.Write(data)
+	_ = json.MarshalWrite(out, value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true)) // Close reports it
 }

@@ -30,7 +30,12 @@ type text struct {
 	fixable int
 }
 
-var severityColors = [...]color.Attribute{rules.Hint: color.FgCyan, rules.Info: color.FgBlue, rules.Warning: color.FgYellow, rules.Error: color.FgRed}
+var severityColors = [...]color.Attribute{
+	rules.Hint:    color.FgCyan,
+	rules.Info:    color.FgBlue,
+	rules.Warning: color.FgYellow,
+	rules.Error:   color.FgRed,
+}
 
 func (t *text) paint(text string, attributes ...color.Attribute) string {
 	if !t.Color {
@@ -47,7 +52,8 @@ func (t *text) add(out *bufio.Writer, found *finding.Finding) {
 	if found.File != nil {
 		out.WriteString(t.paint(finding.Where(found, t.Dir), color.Bold) + ": ")
 	}
-	out.WriteString(t.paint(rule.Severity.String()+"["+finding.OneLine(rule.ID)+"]", color.Bold, severityColors[rule.Severity]))
+	title := rule.Severity.String() + "[" + finding.OneLine(rule.ID) + "]"
+	out.WriteString(t.paint(title, color.Bold, severityColors[rule.Severity]))
 	if message := strings.TrimSpace(finding.Printable(found.Message)); message != "" {
 		out.WriteString(": " + strings.ReplaceAll(message, "\n", "\n  "))
 	}
@@ -88,11 +94,13 @@ func (t *text) excerpt(out *bufio.Writer, found *finding.Finding) {
 	for number := first; number <= shown; number++ {
 		line := file.Line(number)
 		start := min(max(span.Start, line.Start), line.End)
-		before, marked, after := splitLine(file, line, source.Span{Start: start, End: max(min(span.End, line.End), start)})
+		end := max(min(span.End, line.End), start)
+		before, marked, after := splitLine(file, line, source.Span{Start: start, End: end})
 		out.WriteString(strings.TrimRight(gutter(strconv.Itoa(number+1))+" "+before+marked+after, " ") + "\n")
 		if code := strings.TrimLeft(marked, " "); code != "" || first == last {
 			margin := strings.Repeat(" ", columns(before)+len(marked)-len(code)+1)
-			out.WriteString(gutter("") + margin + t.paint(strings.Repeat("^", max(columns(code), 1)), severityColors[found.Rule.Severity]) + "\n")
+			carets := strings.Repeat("^", max(columns(code), 1))
+			out.WriteString(gutter("") + margin + t.paint(carets, severityColors[found.Rule.Severity]) + "\n")
 		}
 	}
 	if last > shown {
@@ -103,7 +111,8 @@ func (t *text) excerpt(out *bufio.Writer, found *finding.Finding) {
 // splitLine returns a line's text round a span within it, cut to fit a screen.
 func splitLine(file *source.File, line, span source.Span) (before, marked, after string) {
 	visible := func(start, end int) string {
-		return strings.ReplaceAll(finding.Printable(strings.ToValidUTF8(string(file.Text[start:end]), "")), "\t", "    ")
+		text := strings.ToValidUTF8(string(file.Text[start:end]), "")
+		return strings.ReplaceAll(finding.Printable(text), "\t", "    ")
 	}
 	reach := file.Widen(span, excerptReach)
 	if before = visible(reach.Start, span.Start); reach.Start > line.Start {

@@ -2,8 +2,8 @@
     hooks:
       - id: kelpie
         name: kelpie (new findings)
-        entry: kelpie check --staged
+        entry: kelpie check --pre-commit --
         language: system
-        pass_filenames: false
+        require_serial: true
         always_run: true
         stages: [pre-commit]

@@ -47,6 +47,11 @@ jobs:
           path: ${{ runner.temp }}/kelpie-bin
           key: kelpie-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.commit }}
 
+      - uses: actions/setup-go@v6
+        with:
+          go-version: "1.27"
+          cache: false
+
       - name: Build kelpie
         if: steps.built.outputs.cache-hit != 'true'
         run: GOTOOLCHAIN=auto GOBIN="$RUNNER_TEMP/kelpie-bin" go -C "$RUNNER_TEMP/kelpie-source" install ./cmd/kelpie
