@@ -78,7 +78,8 @@ func Ban(ctx context.Context, e *engine.Engine, language *syntax.Language, file 
 		}
 		if example, ok := exampleFor(ctx, e.Trial(project, parsed[0]), tree, node); ok {
 			test := yamltext.Encode(draftTest{ID: rule.ID, Invalid: []yamltext.Exact{yamltext.Exact(example)}})
-			return path, errors.Join(disk.Write(filepath.Join(testFolder, rule.ID+"-test.yml"), test), disk.Write(path, text))
+			root, testPath := disk.RootOf(project.Root), filepath.Join(testFolder, rule.ID+"-test.yml")
+			return path, errors.Join(root.Write(testPath, test), root.Write(path, text))
 		}
 	}
 	return "", errors.New("no simple rule matches the selection; `kelpie rule tree` shows how it parses")

@@ -26,6 +26,15 @@ func RootOf(dir string) Root {
 	return Root(cmp.Or(fspath.Repository(dir), dir))
 }
 
+// For returns the Root for a path that may be the person's own: Anywhere if it is
+// spelled as one outside r or among their settings, and otherwise r.
+func (r Root) For(path string) Root {
+	if !fspath.Within(string(r), path) || fspath.Within(fspath.ConfigHome(), path) {
+		return Anywhere
+	}
+	return r
+}
+
 // Resolve returns the file that a write to path would reach, or says why it may not.
 func (r Root) Resolve(path string) (string, error) {
 	target := fspath.Written(path)
@@ -37,7 +46,7 @@ func (r Root) Resolve(path string) (string, error) {
 	if target == path {
 		return "", fmt.Errorf("%s is not among the project's files, so it was not changed", path)
 	}
-	return "", fmt.Errorf("a link leads %s to %s, which is not among the project's files, so it was not changed",
+	return "", fmt.Errorf("%s is a link to %s, which is not among the project's files, so it was not changed",
 		fspath.Relative(string(r), path), target)
 }
 

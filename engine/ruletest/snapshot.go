@@ -2,6 +2,7 @@ package ruletest
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -53,7 +54,8 @@ func snapshotOf(found *finding.Finding) (shot snapshot) {
 		if marked.Primary {
 			style = "primary"
 		}
-		shot.Labels = append(shot.Labels, label{yamltext.Exact(found.File.Slice(marked.Span)), marked.Message, style, marked.Span.Start, marked.Span.End})
+		code := yamltext.Exact(found.File.Slice(marked.Span))
+		shot.Labels = append(shot.Labels, label{code, marked.Message, style, marked.Span.Start, marked.Span.End})
 	}
 	return shot
 }
@@ -82,7 +84,8 @@ func (t *trial) compare(path string, cases []rules.Case, actual snapshots) {
 	stored, err := readSnapshots(path, t.project.Settings.Limits.SourceFile)
 	if !t.options.UpdateSnapshots && err != nil {
 		if !errors.Is(err, fs.ErrNotExist) {
-			t.faults.Notify(finding.Notice{Place: rules.Place{File: path}, Message: fmt.Sprintf("not loaded: %v; run `kelpie test --update-all`", err)})
+			message := fmt.Sprintf("not loaded: %v; run `kelpie test --update-all`", err)
+			t.faults.Notify(finding.Notice{Place: rules.Place{File: path}, Message: message})
 		}
 		return
 	}
@@ -102,10 +105,20 @@ func (t *trial) compare(path string, cases []rules.Case, actual snapshots) {
 		}
 	}
 	if t.Updated > 0 && len(t.Failures) == 0 {
-		if err := disk.Write(path, yamltext.Encode(snapshotDocument{t.Rule.ID, actual})); err != nil {
-			t.faults.Notify(finding.Notice{Message: err.Error()})
+		if err = t.rootFor(path).Write(path, yamltext.Encode(snapshotDocument{t.Rule.ID, actual})); err == nil {
+			return
 		}
-	} else {
-		t.Updated = 0
+		t.faults.Notify(finding.Failure(err.Error()))
 	}
+	t.Updated = 0
+}
+
+// rootFor lets only the person's rules and packs keep snapshots outside the project.
+func (t *trial) rootFor(path string) disk.Root {
+	origin := t.Rule.Origin
+	root := disk.RootOf(cmp.Or(origin.Root, t.project.Root))
+	if origin.Scope == rules.ScopeGlobal || origin.Scope == rules.ScopePack {
+		return root.For(path)
+	}
+	return root
 }

@@ -245,7 +245,7 @@ func (in *installer) change(t *target, path string, old, text []byte) error {
 		err = in.removeFile(path)
 	default:
 		in.noteEmptyFolder(filepath.Dir(path))
-		err = disk.Write(path, text)
+		err = disk.Root(in.project).Write(path, text)
 	}
 	if err != nil {
 		return err
@@ -280,7 +280,7 @@ func (in *installer) noteEmptyFolder(folder string) {
 
 // removeFile also removes the folders that held nothing else.
 func (in *installer) removeFile(path string) error {
-	if err := os.Remove(path); err != nil {
+	if err := disk.Root(in.project).Remove(path); err != nil {
 		return err
 	}
 	for folder := filepath.Dir(path); folder != cmp.Or(in.project, in.home) && !isLink(folder); folder = filepath.Dir(folder) {

@@ -34,10 +34,11 @@ type File struct {
 	Current  bool
 
 	text string
+	root disk.Root
 }
 
 // Save brings the file up to date.
-func (f File) Save() error { return disk.Write(f.Path, []byte(f.text)) }
+func (f File) Save() error { return f.root.Write(f.Path, []byte(f.text)) }
 
 var errNothingShared = errors.New("there are no team rules, roles or conventions here, " +
 	"and personal ones stay out of shared files; see `kelpie init --help`")
@@ -53,12 +54,13 @@ func Compile(ctx context.Context, config, dir string) ([]File, error) {
 		return nil, err
 	}
 	names := [2]string{"AGENTS.md", "CLAUDE.md"}
-	paths := [2]string{fspath.Written(filepath.Join(set.Root, names[0])), fspath.Written(filepath.Join(set.Root, names[1]))}
+	root := disk.Root(set.Top)
+	var paths [2]string
 	var texts [2][]byte
-	for i, path := range paths {
-		var err error
-		if !fspath.Within(set.Top, path) || fspath.Within(filepath.Join(set.Top, ".git"), path) {
-			return nil, fmt.Errorf("%s is a link to %s, which is not one of the project's files", names[i], path)
+	for i, name := range names {
+		path, err := root.Resolve(filepath.Join(set.Root, name))
+		if paths[i] = path; err != nil {
+			return nil, err
 		}
 		if texts[i], err = bounded.ReadFile(path, maxFile, "nothing"); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("%s: %w", path, err)
@@ -79,7 +81,7 @@ func Compile(ctx context.Context, config, dir string) ([]File, error) {
 		if err != nil {
 			return nil, err
 		}
-		files = append(files, File{path, hadBlock, text == old, text})
+		files = append(files, File{path, hadBlock, text == old, text, root})
 	}
 	if !sharesAnything(set) && !AnyHasBlock(files) {
 		return nil, errNothingShared

@@ -67,28 +67,27 @@ func (w *Workspace) Folder(scope rules.Scope) (string, error) {
 	return folder, w.write(ignore, []byte("*\n"))
 }
 
-// write refuses to follow one of the repository's links out of it, since whoever
-// made the repository chose where that leads.
 func (w *Workspace) write(path string, text []byte) error {
 	if err := w.mayChange(path); err != nil {
 		return err
 	}
-	return disk.Write(path, text)
+	return w.rootFor(path).Write(path, text)
+}
+
+func (w *Workspace) rootFor(path string) disk.Root {
+	if fspath.Within(byor.Home(), path) {
+		return disk.Anywhere
+	}
+	return disk.Root(w.Project().Top).For(path)
 }
 
 func (w *Workspace) mayChange(path string) error {
 	set := w.Project().Set
-	top := set.Top
 	if fspath.Within(folderOf(set, rules.ScopeLocal), path) && (git.Index{}).Committed(set.Repo, path)(path) {
 		return fmt.Errorf("git tracks %s, so it is not yours alone; untrack it with `git rm --cached`, or delete it", path)
 	}
-	if fspath.Within(fspath.ConfigHome(), path) || fspath.Within(byor.Home(), path) || !fspath.Within(top, path) {
-		return nil
-	}
-	if resolved := fspath.Real(path); !fspath.Within(top, resolved) || fspath.Within(filepath.Join(top, ".git"), resolved) {
-		return fmt.Errorf("%s is a link to %s, which is not among the project's files; change it by hand", path, resolved)
-	}
-	return nil
+	_, err := w.rootFor(path).Resolve(path)
+	return err
 }
 
 func exists(path string) bool {

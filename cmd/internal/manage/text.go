@@ -3,7 +3,6 @@ package manage
 import (
 	"bytes"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -155,7 +154,7 @@ func (w *Workspace) removeByID(path, id string) error {
 	if err := w.mayChange(path); err != nil || left == len(roots) {
 		return err
 	} else if left == 0 {
-		return os.Remove(path)
+		return w.rootFor(path).Remove(path)
 	}
 	return w.write(path, file.bytes())
 }

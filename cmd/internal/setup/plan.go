@@ -130,8 +130,8 @@ func (p *Plan) create(name, text string) bool {
 // checkPaths keeps a clone's links from steering a write.
 func (p *Plan) checkPaths() error {
 	for _, file := range p.Files {
-		if target := fspath.Real(file.Path); !fspath.Within(p.stack.root, target) {
-			return fmt.Errorf("a link leads %s out of the project, to %s; nothing was written", fspath.Relative(p.stack.root, file.Path), target)
+		if _, err := disk.RootOf(p.stack.root).Resolve(file.Path); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -171,7 +171,7 @@ func (p *Plan) Apply() error {
 		return err
 	}
 	for _, file := range p.Files {
-		if err := disk.Write(file.Path, []byte(file.Text)); err != nil {
+		if err := disk.RootOf(p.stack.root).Write(file.Path, []byte(file.Text)); err != nil {
 			return err
 		}
 	}
@@ -182,7 +182,7 @@ func (p *Plan) Apply() error {
 	}
 	var faults []error
 	if p.Unhide != "" {
-		faults = append(faults, os.Remove(p.Unhide))
+		faults = append(faults, disk.RootOf(p.stack.root).Remove(p.Unhide))
 	}
 	set := workspace.Project().Set
 	for _, rule := range set.Rules {
