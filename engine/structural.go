@@ -137,7 +137,7 @@ func (p *pass) embedded(file *source.File, host *syntax.Tree, embedding *match.E
 		if selections[region.Language].Empty() && !mentioned {
 			continue
 		}
-		tree, err := syntax.Parse(region.Language, file.Text, region.Span)
+		tree, err := syntax.ParseRegion(region.Language, file.Text, region.Span)
 		if err != nil {
 			return err
 		}
@@ -156,7 +156,7 @@ func (p *pass) silence(file *source.File, language *syntax.Language) {
 	if !project.chosen && len(project.Notices)+len(p.faults)+len(p.Notices) == 0 && !project.Excludes(suppress.UnusedRule.ID) {
 		for _, directive := range unused {
 			if !project.mayServe(directive, file.Path) {
-				p.Findings = append(p.Findings, directive.Unused(file, language.Name))
+				p.Findings = append(p.Findings, directive.Unused(file, language.Name, project.Set))
 			}
 		}
 	}

@@ -60,7 +60,13 @@ func (e *encoder) findings(findings []finding.Finding) {
 		e.string(f.Language)
 		e.unless(f.Rule.Message, f.Message)
 		e.unless(f.Rule.Instruction(), f.Prompt)
-		encodeList(e, f.Fixes, func(fix finding.Fix) { e.string(fix.Title); e.span(fix.Span); e.string(fix.Text) })
+		encodeList(e, f.Fixes, func(fix finding.Fix) {
+			e.string(fix.Title)
+			e.span(fix.Span)
+			e.string(fix.Text)
+			e.span(fix.Region)
+			e.string(fix.Harm)
+		})
 		encodeList(e, f.Labels, func(label finding.Label) { e.span(label.Span); e.flag(label.Primary); e.string(label.Message) })
 		encodeList(e, f.Variables, func(v finding.Variable) {
 			e.string(v.Name)
@@ -126,8 +132,10 @@ func decodeFindings(text string, file *source.File, ruleByID func(string) *rules
 			Language: d.string(),
 			Message:  d.unless(rule.Message),
 			Prompt:   d.unless(rule.Instruction()),
-			Fixes:    decodeList(d, func() finding.Fix { return finding.Fix{Title: d.string(), Span: d.span(), Text: d.string()} }),
-			Labels:   decodeList(d, func() finding.Label { return finding.Label{Span: d.span(), Primary: d.flag(), Message: d.string()} }),
+			Fixes: decodeList(d, func() finding.Fix {
+				return finding.Fix{Title: d.string(), Span: d.span(), Text: d.string(), Region: d.span(), Harm: d.string()}
+			}),
+			Labels: decodeList(d, func() finding.Label { return finding.Label{Span: d.span(), Primary: d.flag(), Message: d.string()} }),
 			Variables: decodeList(d, func() finding.Variable {
 				return finding.Variable{Name: d.string(), Spans: decodeList(d, d.span), Many: d.flag(), Derived: d.flag(), Text: d.string()}
 			}),

@@ -107,7 +107,7 @@ func (g *group) admit(found *Finding, dir string, wording, room int) int {
 	if !shared && found.Message != "" {
 		next.place += "\n    " + block(found.Message, "    ", wording)
 	}
-	if len(found.Fixes) > 0 {
+	if len(found.Fixes) > 0 && found.Fixes[0].Harm == "" {
 		next.place += "\n    Fix: " + block(DescribeFix(found, found.Fixes[0], 2*maxCode), "      ", 3*maxCode)
 	}
 	if found.Output != "" {

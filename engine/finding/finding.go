@@ -37,6 +37,10 @@ type Fix struct {
 	Title string
 	Span  source.Span
 	Text  string
+	// Region is the embedded code that holds Span. It is empty for the file's own language.
+	Region source.Span
+	// Harm says why the fix must not be made, if that is known without trying it.
+	Harm string
 }
 
 // A Label points at a part of the file that explains a finding.

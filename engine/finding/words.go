@@ -29,7 +29,7 @@ func Prompt(found *Finding, dir string) string {
 	if instruction != "" {
 		text.WriteString("\n" + instruction + "\n")
 	}
-	if len(found.Fixes) > 0 {
+	if len(found.Fixes) > 0 && found.Fixes[0].Harm == "" {
 		text.WriteString("\nThe rule's own fix: " + DescribeFix(found, found.Fixes[0], maxQuoted) + "\n")
 	}
 	return text.String()

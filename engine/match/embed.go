@@ -23,7 +23,7 @@ type injection struct {
 	language *syntax.Language
 }
 
-// A Region is embedded code. Parse it with syntax.Parse(Language, text, Span),
+// A Region is embedded code. Parse it with syntax.ParseRegion,
 // and its offsets are those of the host's file.
 type Region struct {
 	Language *syntax.Language

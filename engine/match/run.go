@@ -54,7 +54,8 @@ type run struct {
 	scope, lastScope int32
 	call             *activation // of the util whose parameters are in reach
 
-	inherited int // how many of the bindings are the rule's, which its rewriters see
+	inherited int    // how many of the bindings are the rule's, which its rewriters see
+	slip      string // a metavariable that was asked for with the wrong number of dollars, as it was written
 
 	steps, depth int // left to the rule at hand
 	memos        []memo

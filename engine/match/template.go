@@ -2,8 +2,12 @@ package match
 
 import (
 	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
 	"strings"
 
+	"kelpie/engine/finding"
 	"kelpie/engine/syntax"
 )
 
@@ -82,16 +86,23 @@ func reindent(text []byte, from, to int) []byte {
 type derived struct {
 	name string
 	text []byte
+	slip string // see run
 }
 
 // value returns a metavariable's text and its indentation, if it has a value.
 func (r *run) value(name string, many bool, values []derived) (text []byte, indent int, ok bool) {
 	for _, value := range values {
 		if value.name == name && !many {
+			r.slip = cmp.Or(r.slip, value.slip)
 			return value.text, 0, true
 		}
 	}
 	b := r.lookup(name, many)
+	if b == nil && r.holdsCode(name, values) {
+		if r.slip = "$" + name; many {
+			r.slip = "$$$" + name
+		}
+	}
 	if b == nil || b.first == syntax.None {
 		return nil, 0, false
 	}
@@ -100,6 +111,27 @@ func (r *run) value(name string, many bool, values []derived) (text []byte, inde
 		indent = indentAt(r.tree.Text, span.Start)
 	}
 	return text, indent, true
+}
+
+// holdsCode reports whether a name stands for any text, with whatever number of dollars.
+func (r *run) holdsCode(name string, values []derived) bool {
+	return r.lookupEither(name) != nil ||
+		slices.ContainsFunc(values, func(value derived) bool { return value.name == name && len(value.text) > 0 })
+}
+
+// fix makes a finding's fix for the match n. Its text is ast-grep's, harmful or not.
+func (r *run) fix(f *fix, n syntax.Node, values []derived) finding.Fix {
+	r.slip = ""
+	span, text := r.edit(f, n, values)
+	made := finding.Fix{Title: f.title, Span: span, Text: r.inFileLineEnds(text), Region: r.tree.Region}
+	if r.slip != "" {
+		meant, many := strings.CutPrefix(r.slip, "$$$")
+		if meant = "$" + meant; !many {
+			meant = "$" + meant
+		}
+		made.Harm = fmt.Sprintf("it would drop code, since it has %s for the rule's %s", r.slip, meant)
+	}
+	return made
 }
 
 // fill puts the run's values into a template, each indented like its slot.

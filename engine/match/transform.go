@@ -95,6 +95,8 @@ func (c *compiler) defineRewriters(written []rules.Rewriter) {
 func (r *run) derive(transforms []transform) (values []derived) {
 	for i := range transforms {
 		t := &transforms[i]
+		outer := r.slip
+		r.slip = ""
 		text, _, ok := r.value(t.source, t.many, values)
 		if ok {
 			r.spend(len(text))
@@ -104,7 +106,8 @@ func (r *run) derive(transforms []transform) (values []derived) {
 		if b := r.lookup(t.source, t.many); b != nil && ok {
 			text = reindent(text, indentAt(r.tree.Text, r.span(b).Start), 0)
 		}
-		values = append(values, derived{t.Name.Value, text})
+		values = append(values, derived{t.Name.Value, text, r.slip})
+		r.slip = outer
 	}
 	return values
 }

@@ -2,6 +2,7 @@ package suppress
 
 import (
 	"fmt"
+	"slices"
 
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
@@ -25,12 +26,33 @@ var (
 	}
 )
 
-// Unused is the finding for a directive that silenced nothing.
-func (d Directive) Unused(file *source.File, language string) finding.Finding {
+// Unused is the finding for a directive that silenced nothing under a set of rules.
+func (d Directive) Unused(file *source.File, language string, set *rules.Set) finding.Finding {
 	found := d.breach(UnusedRule, file, language)
 	found.Message = fmt.Sprintf("Unused '%s' directive.", d.Word)
-	found.Fixes = []finding.Fix{{Span: d.Span}}
+	found.Fixes = []finding.Fix{{Span: d.Span, Harm: d.servesOthers(set)}}
 	return found
+}
+
+// servesOthers says how the directive may be of use to someone with other rules, if it may.
+func (d Directive) servesOthers(set *rules.Set) string {
+	known := map[string]bool{}
+	for _, off := range set.Inactive {
+		known[off.Rule.ID] = true
+		if by := off.ShadowedBy; by != nil && by.Origin.Scope != off.Rule.Origin.Scope && isPersonal(by) && d.names(off.Rule) {
+			return fmt.Sprintf("others may need the comment, since only you override %q", off.Rule.ID)
+		}
+	}
+	for _, id := range d.IDs {
+		if !known[id] && !slices.ContainsFunc(set.Rules, func(rule *rules.Rule) bool { return rule.ID == id }) {
+			return fmt.Sprintf("others may need the comment, since %q is not among the rules loaded here", id)
+		}
+	}
+	return ""
+}
+
+func isPersonal(rule *rules.Rule) bool {
+	return rule.Origin.Scope == rules.ScopeLocal || rule.Origin.Scope == rules.ScopeGlobal || rule.Origin.OwnPack
 }
 
 // Unexplained returns a finding for each directive that lacks an id or a reason.

@@ -43,6 +43,15 @@ func Parse(language *Language, text []byte, spans ...source.Span) (*Tree, error)
 	return parser.run(text, nil, ranges(text, spans))
 }
 
+// ParseRegion returns the tree of code that is embedded in a text of another language.
+func ParseRegion(language *Language, text []byte, region source.Span) (*Tree, error) {
+	tree, err := Parse(language, text, region)
+	if err == nil {
+		tree.Region = region
+	}
+	return tree, err
+}
+
 // Recycle lets a later parse use the tree's memory. It is optional, and the
 // tree must not be read afterwards.
 func (t *Tree) Recycle() {
@@ -153,7 +162,8 @@ func (p *Parser) tree(text []byte, parsed *C.Subtree) *Tree {
 	if root.branch().child_count > 0 {
 		count += int(root.branch().descendants)
 	}
-	return &Tree{p.language, text, p.language.grammar().flatten(root, text, nodeBuffer(count), p.earlier), root.branch().error_cost > 0}
+	nodes := p.language.grammar().flatten(root, text, nodeBuffer(count), p.earlier)
+	return &Tree{Language: p.language, Text: text, nodes: nodes, broken: root.branch().error_cost > 0}
 }
 
 func nodeBuffer(count int) []node {

@@ -15,8 +15,10 @@ import (
 type Tree struct {
 	Language *Language
 	Text     []byte
-	nodes    []node
-	broken   bool
+	// Region is the part of Text that is in Language, or is empty if all of it is.
+	Region source.Span
+	nodes  []node
+	broken bool
 }
 
 // A Node is a position in a Tree.
