@@ -19,7 +19,7 @@ import (
 // may be nil, nor a baseline account for. Every door's findings pass through it.
 func (e *Engine) fresh(before []finding.Finding, result finding.Result) finding.Result {
 	after := result.Findings
-	if result.Findings = finding.New(before, after); len(result.Findings) == 0 || e.options.IgnoreBaseline {
+	if result.Findings = finding.Created(before, after); len(result.Findings) == 0 || e.options.IgnoreBaseline {
 		return result
 	}
 	byRoot := map[string][]finding.Finding{}

@@ -41,7 +41,7 @@ func (e *Engine) checkChangedItems(change Change) (result finding.Result, ok boo
 	}
 	how.part.span, how.wanted, how.bare = old, firedIn(result.Findings), true
 	earlier := how.result(before).Findings
-	created := len(finding.New(earlier, result.Findings))
+	created := len(finding.Created(earlier, result.Findings))
 	// A baseline counts the findings of the whole file.
 	result = e.fresh(earlier, result)
 	return result, !how.part.failed && len(result.Findings) == created

@@ -89,7 +89,7 @@ func TestJudgingOnlyTheChangedItemsGivesTheWholeFilesAnswer(t *testing.T) {
 						defer document.Close()
 						return document.Check(e, file).Findings
 					}
-					want := places(finding.New(whole(before), whole(after)))
+					want := places(finding.Created(whole(before), whole(after)))
 					if got := places(e.CheckChange(Change{Before: before, After: after}).Findings); !slices.Equal(got, want) {
 						t.Errorf("%s\ngave %v, want %v", after.Text, got, want)
 					}

@@ -236,7 +236,7 @@ func (r *Round) since(old, now []finding.Finding) (created []finding.Finding) {
 		if change := r.changes[path]; change.Before != nil {
 			path = change.Before.Path
 		}
-		created = append(created, finding.New(before[path], group)...)
+		created = append(created, finding.Created(before[path], group)...)
 	}
 	return created
 }

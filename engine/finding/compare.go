@@ -52,9 +52,9 @@ func Count(findings []Finding) map[Key]int {
 	return counts
 }
 
-// New returns the findings that a change to one file created: those of after
+// Created returns the findings that a change to one file created: those of after
 // that before, as a multiset of keys, does not account for.
-func New(before, after []Finding) []Finding { return Beyond(Count(before), before, after) }
+func Created(before, after []Finding) []Finding { return Beyond(Count(before), before, after) }
 
 // Beyond returns the findings of after, in their order, that exceed the known
 // count for their key. Among equals it blames the likeliest: before, which may

@@ -22,7 +22,7 @@ func calls(text string) (found []Finding) {
 }
 
 func newLines(before, after string) (lines []int) {
-	for _, found := range New(calls(before), calls(after)) {
+	for _, found := range Created(calls(before), calls(after)) {
 		lines = append(lines, found.File.LineOf(found.Span.Start)+1)
 	}
 	return lines

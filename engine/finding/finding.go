@@ -22,6 +22,12 @@ type Finding struct {
 	// Unplaced marks a finding about File as a whole, whose Span means nothing.
 	Unplaced bool
 	Language string // of the tree that matched, if one did
+	Node     int32  // in that tree
+
+	// These are set only where there is something to compare with.
+	Mark    Mark
+	Verdict Verdict
+	Was     *Finding // the earlier finding that it pairs with, or nil
 
 	Message string // for people, with metavariables filled in
 	Prompt  string // for agents, likewise

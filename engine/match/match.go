@@ -126,6 +126,7 @@ func find(file *source.File, tree *syntax.Tree, selection Selection, detailed bo
 	result.Findings = slices.Grow(result.Findings, len(r.hits))
 	for _, hit := range r.hits {
 		found := finding.Finding{Rule: hit.rule.Rule, File: file, Span: tree.Span(hit.node), Language: tree.Language.Name}
+		found.Node = int32(hit.node)
 		if detailed {
 			r.steps = max(r.steps, stepsPerFinding)
 			if err := r.describe(&found, hit); err != nil {

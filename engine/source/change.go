@@ -12,3 +12,9 @@ type Change struct {
 
 // Path is where the file is now, or last was.
 func (c Change) Path() string { return cmp.Or(c.After, c.Before).Path }
+
+// A Step is one of the changes that a file went through, by a conversation or by somebody else.
+type Step struct {
+	Change
+	Own bool
+}
