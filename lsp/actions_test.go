@@ -79,16 +79,24 @@ func TestSuppressionInABlockCommentCoversOneLine(t *testing.T) {
 
 func TestHoverGivesReasonPromptAndLink(t *testing.T) {
 	for format, want := range map[string][]string{
-		"markdown":  {"**no-log** (error)", "Use the logger.", "It *ships*. [a](b)", "```text\nPass __x__ to log.info instead.\n```", "no-log.yml#L1)"},
-		"plaintext": {"no-log (error)", "Use the logger.", "Pass __x__ to log.info instead.", "no-log.yml:1"},
+		"markdown":  {"[Open the rule no-log]", "It *ships*. [a](b)", "```text\nPass __x__ to log.info instead.\n```", "no-log.yml#L1)"},
+		"plaintext": {"Pass __x__ to log.info instead.", "no-log.yml:1"},
 	} {
 		e := start(t, noLog+"note: It *ships*. ![a](b)\n", `{"textDocument": {"hover": {"contentFormat": ["`+format+`"]}}}`)
 		e.open("a.js", "console.log(__x__)\nok()")
 		hover := e.call("textDocument/hover", object{"textDocument": e.document("a.js"), "position": at(0, 3).Start})
 		e.equal(hover.Get("contents.kind").Str, format)
 		e.contains(hover.Get("contents.value").Str, want...)
+		e.equal(strings.Contains(hover.Raw, "Use the logger."), false) // the diagnostic says so
 		e.equal(e.call("textDocument/hover", object{"textDocument": e.document("a.js"), "position": at(1, 1).Start}).Value(), nil)
 	}
+}
+
+func TestHoverRepeatsNoWordsThroughTheDefaultPrompt(t *testing.T) {
+	e := start(t, "-- .kelpie/rules/r.yml --\n{id: r, language: js, message: Not $A., note: Why., rule: {pattern: f($A)}}", `{}`)
+	e.open("a.js", "f(1)")
+	hover := e.call("textDocument/hover", object{"textDocument": e.document("a.js"), "position": at(0, 0).Start})
+	e.equal(hover.Get("contents.value").Str, "Why.\n\nRule: r "+e.path(".kelpie/rules/r.yml")+":1:1")
 }
 
 const showing = `{"window": {"showDocument": {"support": true}}}`

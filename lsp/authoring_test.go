@@ -67,7 +67,8 @@ func TestBanCodeLikeThis(t *testing.T) {
 			e.expect(test)
 
 			e.choose(name, between(1, 0, 2, 0), "Ban code like this")
-			e.contains(e.await("window/showDocument").Get("uri").Str, c.id+"-2.yml")
+			e.contains(e.message(), c.id+" already reports this code")
+			e.equal(e.await("window/showDocument").Get("uri").Str, e.uri(".kelpie/rules/"+c.id+".yml"))
 		})
 	}
 }

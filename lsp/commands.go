@@ -2,12 +2,14 @@ package lsp
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"kelpie/engine"
 	"kelpie/engine/author"
 )
 
@@ -94,7 +96,15 @@ func (s *server) ban(snap *snapshot, selected protocol.Range) task {
 		return refuse("open a folder first, for the rule to go in")
 	}
 	return effect(func() {
-		path, err := author.Ban(s.ctx, snap.view.Engine, snap.language(), snap.text.File, snap.text.spanOf(selected))
+		afresh := engine.New(engine.Options{Config: s.Config, IgnoreBaseline: true}) // a draft may be seconds old
+		path, err := author.Ban(s.ctx, afresh, snap.language(), snap.text.File, snap.text.spanOf(selected))
+		if banned, ok := errors.AsType[author.Banned](err); ok {
+			s.tell(protocol.MessageTypeInfo, "kelpie: no rule was drafted: "+err.Error())
+			if at, ok := snap.placeOf(banned.Rule); ok {
+				s.show(at, "kelpie: the rule is at "+banned.Rule.Origin.String())
+			}
+			return
+		}
 		if err != nil {
 			s.tell(protocol.MessageTypeError, "kelpie: no rule was drafted: "+err.Error())
 			return

@@ -61,26 +61,36 @@ func part(format, text string) string {
 	return fmt.Sprintf(format, text) + "\n\n"
 }
 
-func explainPlainly(found *finding.Finding) string {
-	rule := found.Rule
-	return fmt.Sprintf("%s (%s)\n\n", rule.ID, rule.Severity) + part("%s", found.Message) + part("%s", rule.Note) +
-		part("For an agent: %s", found.Prompt) + part("Rule: %s", rule.Origin.String()) + part("%s", rule.URL)
+// instructionOf is the prompt, less the message and the note that it repeats by default.
+func instructionOf(found *finding.Finding) string {
+	rest := strings.TrimSpace(found.Prompt)
+	for _, said := range []string{found.Message, found.Rule.Message, found.Rule.Note} {
+		rest = strings.TrimSpace(strings.TrimPrefix(rest+"\n", strings.TrimSpace(said)+"\n"))
+	}
+	return rest
 }
 
-// explainInMarkdown keeps the message and prompt, which quote the user's code,
-// from being read as Markdown. A note is Markdown, but may not fetch an image.
+// explainPlainly leaves out the message and the severity, which the editor shows with the diagnostic.
+func explainPlainly(found *finding.Finding) string {
+	rule := found.Rule
+	return part("%s", rule.Note) + part("For an agent: %s", instructionOf(found)) +
+		part("Rule: %s", rule.ID+" "+rule.Origin.String()) + part("%s", rule.URL)
+}
+
+// explainInMarkdown keeps the prompt, which quotes the user's code, from being
+// read as Markdown. A note is Markdown, but may not fetch an image.
 func (s *snapshot) explainInMarkdown(found *finding.Finding) string {
 	rule := found.Rule
-	text := fmt.Sprintf("**%s** (%s)\n\n", escape(rule.ID), rule.Severity) + part("%s", escape(found.Message)) +
-		part("%s", strings.ReplaceAll(rule.Note, "![", "["))
-	if prompt := strings.TrimSpace(found.Prompt); prompt != "" {
-		text += "For an agent:\n\n" + finding.Fence("text", prompt) + "\n\n"
+	text := part("%s", strings.ReplaceAll(rule.Note, "![", "["))
+	if instruction := instructionOf(found); instruction != "" {
+		text += "For an agent:\n\n" + finding.Fence("text", instruction) + "\n\n"
 	}
 	if at, ok := s.placeOf(rule); ok {
-		text += fmt.Sprintf("[Open the rule](%s#L%d) ", at.URI, at.Range.Start.Line+1)
+		text += fmt.Sprintf("[Open the rule %s](%s#L%d) ", escape(rule.ID), at.URI, at.Range.Start.Line+1)
 	}
 	if link := webLink(rule); link != "" {
-		text += fmt.Sprintf("[Read more](<%s>)", strings.NewReplacer("<", "%3C", ">", "%3E", "\n", "").Replace(string(link)))
+		target := strings.NewReplacer("<", "%3C", ">", "%3E", "\n", "").Replace(string(link))
+		text += fmt.Sprintf("[Read more](<%s>)", target)
 	}
 	return text
 }

@@ -17,6 +17,7 @@ import (
 	"kelpie/engine/disk"
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
+	"kelpie/engine/suppress"
 	"kelpie/engine/syntax"
 	"kelpie/rules"
 	"kelpie/rules/decode"
@@ -45,10 +46,20 @@ type draftTest struct {
 	Invalid []yamltext.Exact `yaml:"invalid"`
 }
 
+// A Banned is the error for code that a rule reports already.
+type Banned struct{ Rule *rules.Rule }
+
+func (b Banned) Error() string {
+	return fmt.Sprintf("the rule %s already reports this code", b.Rule.ID)
+}
+
 // Ban writes a rule against code like the selection, and a test of it, and
 // returns the rule's path. A call is banned whatever its arguments. The rule is
-// tried first: it matches the selection and passes its test.
-func Ban(ctx context.Context, e *engine.Engine, language *syntax.Language, file *source.File, selected source.Span) (string, error) {
+// tried first: it matches the selection and passes its test. e should ignore
+// the baseline, which would hide a rule that fires there.
+func Ban(
+	ctx context.Context, e *engine.Engine, language *syntax.Language, file *source.File, selected source.Span,
+) (string, error) {
 	if language == nil {
 		return "", errors.New("kelpie has no grammar for this file")
 	}
@@ -56,61 +67,73 @@ func Ban(ctx context.Context, e *engine.Engine, language *syntax.Language, file 
 	if err != nil {
 		return "", err
 	}
-	node := covering(tree, selected)
-	code := string(tree.Bytes(node))
-	if node == syntax.Root || len(code) > maxBanned {
-		return "", errors.New("select one expression or short statement")
+	node := selectedNode(tree, selected)
+	if node == syntax.None || len(tree.Bytes(node)) > maxBanned {
+		return "", errors.New("select one expression or one short statement")
+	}
+	if rule := firingOn(e, file, tree, node); rule != nil {
+		return "", Banned{rule}
 	}
 	project := e.ProjectOf(file.Path)
 	ruleFolder, testFolder := foldersFor(project)
-	head, pattern, expression := generalise(tree, node)
-	rule := draftRule{
-		ID: freeID(project, head, ruleFolder, testFolder), Language: language.Name, Severity: rules.Warning.String(),
-		Message: fmt.Sprintf("Avoid `%s`.", strings.Join(strings.Fields(finding.Clip(head, 60)), " ")),
-	}
-	path := filepath.Join(ruleFolder, rule.ID+".yml")
-	// Some code is no pattern, or parses otherwise on its own; a kind always holds.
-	for _, rule.Rule = range []map[string]string{{"pattern": pattern}, {"kind": language.KindName(tree.Kind(node)), "regex": expression}} {
+	head, drafts := draftsFor(tree, node)
+	id := freeID(project, head, ruleFolder, testFolder)
+	path := filepath.Join(ruleFolder, id+".yml")
+	for _, rule := range drafts {
+		rule.ID, rule.Language, rule.Severity = id, language.Name, rules.Warning.String()
 		text := append([]byte(hint), yamltext.Encode(rule)...)
 		parsed, _ := decode.Rules(text, rules.Origin{File: path, Root: project.Root})
 		if len(parsed) != 1 {
 			continue
 		}
 		if example, ok := exampleFor(ctx, e.Trial(project, parsed[0]), tree, node); ok {
-			test := yamltext.Encode(draftTest{ID: rule.ID, Invalid: []yamltext.Exact{yamltext.Exact(example)}})
-			root, testPath := disk.RootOf(project.Root), filepath.Join(testFolder, rule.ID+"-test.yml")
+			test := yamltext.Encode(draftTest{ID: id, Invalid: []yamltext.Exact{yamltext.Exact(example)}})
+			root, testPath := disk.RootOf(project.Root), filepath.Join(testFolder, id+"-test.yml")
 			return path, errors.Join(root.Write(testPath, test), root.Write(path, text))
 		}
 	}
 	return "", errors.New("no simple rule matches the selection; `kelpie rule tree` shows how it parses")
 }
 
-// covering returns the innermost named node that holds the selection, white space aside.
-func covering(tree *syntax.Tree, selected source.Span) syntax.Node {
-	text := tree.Text[selected.Start:selected.End]
-	start := selected.End - len(bytes.TrimLeftFunc(text, unicode.IsSpace))
-	end := start + len(bytes.TrimSpace(text))
-	best := syntax.Root
-	for node := syntax.Root; int(node) < tree.Len(); node++ {
-		if span := tree.Span(node); span.Start > start || span.End < end {
-			node = tree.After(node) - 1
-		} else if tree.IsNamed(node) {
-			best = node
+// firingOn returns a rule in force that reports a node itself, or nil. Comments that silence it are blanked first.
+func firingOn(e *engine.Engine, file *source.File, tree *syntax.Tree, node syntax.Node) *rules.Rule {
+	text, span, code := slices.Clone(file.Text), tree.Span(node), bytes.TrimRight(tree.Bytes(node), ";")
+	for _, directive := range suppress.Read(file, tree) {
+		copy(text[directive.Span.Start:directive.Span.End], bytes.Repeat([]byte(" "), len(file.Slice(directive.Span))))
+	}
+	for _, found := range e.Check(source.New(file.Path, text)).Findings {
+		if found.Span.Start == span.Start && bytes.Equal(bytes.TrimRight(found.Text(), ";"), code) {
+			return found.Rule
 		}
 	}
-	// A selection that takes in a statement's semicolon still means its expression.
-	if only := tree.FirstChild(best); only != syntax.None && tree.IsNamed(only) && string(tree.Bytes(best)) == string(tree.Bytes(only))+";" {
-		return only
-	}
-	return best
+	return nil
 }
+
+// draftsFor returns what identifies a node, and rules against it, the most readable first. Some code is
+// no pattern, or parses otherwise on its own; a kind always holds.
+func draftsFor(tree *syntax.Tree, node syntax.Node) (head string, drafts []draftRule) {
+	head, pattern, expression := generalise(tree, node)
+	byKind := map[string]string{"kind": tree.Language.KindName(tree.Kind(node)), "regex": expression}
+	if holdsMetavariable(head) {
+		// A pattern would match any code in the place of $HOME, and a message would leave it out.
+		byKind["pattern"] = "$CODE"
+		return head, []draftRule{{Message: "Avoid `$CODE`.", Rule: byKind}}
+	}
+	message := fmt.Sprintf("Avoid `%s`.", finding.Fold(finding.Clip(head, 60)))
+	byPattern := map[string]string{"pattern": pattern}
+	return head, []draftRule{{Message: message, Rule: byPattern}, {Message: message, Rule: byKind}}
+}
+
+// holdsMetavariable reports whether a pattern or a message would read part of some code as a metavariable.
+func holdsMetavariable(code string) bool { return regexp.MustCompile(`\$[A-Z0-9_$]`).MatchString(code) }
 
 // generalise returns what identifies a node, and a pattern and a regular
 // expression for it that leave out the arguments of a call.
 func generalise(tree *syntax.Tree, node syntax.Node) (head, pattern, expression string) {
 	span, code := tree.Span(node), string(tree.Bytes(node))
 	if field, err := tree.Language.Field("arguments"); err == nil {
-		if list := tree.Child(node, field); list != syntax.None && tree.Span(list).End == span.End && bytes.HasPrefix(tree.Bytes(list), []byte("(")) {
+		list := tree.Child(node, field)
+		if list != syntax.None && tree.Span(list).End == span.End && bytes.HasPrefix(tree.Bytes(list), []byte("(")) {
 			head = code[:tree.Span(list).Start-span.Start]
 			return head, head + "($$$ARGS)", "^" + regexp.QuoteMeta(head+"(")
 		}
@@ -124,7 +147,8 @@ func exampleFor(ctx context.Context, try engine.Trial, tree *syntax.Tree, node s
 	findings := func(code []byte) []finding.Finding {
 		return try(ctx, rules.Case{Value: string(code)}).Findings
 	}
-	if !slices.ContainsFunc(findings(tree.Text), func(found finding.Finding) bool { return found.Span.Start == tree.Span(node).Start }) {
+	here := func(found finding.Finding) bool { return found.Span.Start == tree.Span(node).Start }
+	if !slices.ContainsFunc(findings(tree.Text), here) {
 		return "", false
 	}
 	for ; node != syntax.None && len(tree.Bytes(node)) <= 2*maxBanned; node = tree.Parent(node) {
@@ -164,7 +188,9 @@ func foldersFor(project *engine.Project) (ruleFolder, testFolder string) {
 
 // freeID names a rule after its code, so that it takes no rule's id and no file's place.
 func freeID(project *engine.Project, code, ruleFolder, testFolder string) string {
-	words := strings.FieldsFunc(strings.ToLower(code), func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := strings.FieldsFunc(strings.ToLower(code), func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
 	name := cmp.Or(strings.Join(words[:min(len(words), idWords)], "-"), "such-code")
 	base := "no-" + name[:min(len(name), 60)]
 	for id, number := base, 2; ; id, number = fmt.Sprintf("%s-%d", base, number), number+1 {
