@@ -153,7 +153,10 @@ func (r *Request) Grant() error {
 }
 
 // Revoke withdraws all consent for a repository and its worktrees.
-func Revoke(set *rules.Set) error { return os.RemoveAll(folderOf(repositoryOf(set))) }
+func Revoke(set *rules.Set) error { return os.RemoveAll(Folder(set)) }
+
+// Folder is where the consent for a repository is kept, or would be.
+func Folder(set *rules.Set) string { return folderOf(repositoryOf(set)) }
 
 func folderOf(repository string) string {
 	return filepath.Join(fspath.StateHome(), "trust", memo.KeyOf(repository).String()[:32])

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -96,8 +95,7 @@ func (a *app) requests(ctx context.Context, e *engine.Engine, ids []string) (req
 	return requests, nil
 }
 
-// showRequests returns those that are not trusted yet. Every line of a command
-// has a margin, so that it cannot pass for kelpie's own words.
+// showRequests returns those that are not trusted yet.
 func (a *app) showRequests(requests []*trust.Request) (pending []*trust.Request) {
 	if len(requests) == 0 {
 		fmt.Fprintln(a.stdout, "No rule here needs trust.")
@@ -109,24 +107,7 @@ func (a *app) showRequests(requests []*trust.Request) (pending []*trust.Request)
 		}
 		rule := request.Rule
 		fmt.Fprintf(a.stdout, "%s (%s): %s\n", finding.OneLine(rule.ID), a.name(rule.Origin.File), state)
-		for _, script := range rule.Scripts() {
-			command := finding.Printable(strings.ReplaceAll(script.String(), "\r", `\r`))
-			fmt.Fprintf(a.stdout, "  runs  | %s\n", strings.ReplaceAll(command, "\n", "\n        | "))
-			if script.Sandbox.NoNetwork {
-				fmt.Fprintln(a.stdout, "  with no network")
-			}
-			if script.Sandbox.Writable != nil {
-				fmt.Fprintf(a.stdout, "  writing only to %q\n", script.Sandbox.Writable)
-			}
-		}
-		for _, file := range request.Files {
-			note := ""
-			if !file.Trusted {
-				note = ", which is new or has changed"
-			}
-			fmt.Fprintf(a.stdout, "  names %s%s\n", finding.OneLine(file.Name), note)
-		}
-		fmt.Fprintln(a.stdout)
+		fmt.Fprintln(a.stdout, request.Terms())
 	}
 	return pending
 }
