@@ -69,7 +69,9 @@ type message struct {
 func newEditor(t testing.TB, archive string) *editor {
 	home := hometest.New(t)
 	e := &editor{TB: t, root: filepath.Join(home, "work"), texts: map[string]string{}, versions: map[string]int{}}
-	e.write(".git/HEAD", "")
+	for _, name := range []string{"HEAD", "objects/keep", "refs/keep"} {
+		e.write(".git/"+name, "")
+	}
 	for _, file := range txtar.Parse([]byte(archive)).Files {
 		e.write(file.Name, string(file.Data))
 	}

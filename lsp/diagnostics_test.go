@@ -112,6 +112,9 @@ func TestPackagesAndWorktreesHaveTheirOwnRules(t *testing.T) {
 	e := newEditor(t, noLog+`
 -- pkg/.kelpie/rules/no-debugger.yml --
 `+noDebugger+`
+-- .git/worktrees/w1/HEAD --
+-- .git/worktrees/w1/commondir --
+../..
 -- trees/w1/.git --
 gitdir: ../../.git/worktrees/w1
 -- trees/w1/.kelpie/rules/no-debugger.yml --

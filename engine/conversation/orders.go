@@ -161,7 +161,7 @@ func (s scope) excludes(path string) bool {
 	name := fspath.Relative(s.top, path)
 	return len(s.globs) > 0 && !(fspath.Within(s.top, path) && slices.ContainsFunc(s.globs, func(pattern string) bool {
 		// A name such as app/[id] is meant as it is written.
-		return name == pattern || strings.HasPrefix(name, pattern+"/") || rules.Globs{{Pattern: pattern}, {Pattern: pattern + "/**"}}.Match(name)
+		return name == pattern || strings.HasPrefix(name, pattern+"/") || rules.Glob{Pattern: pattern, Folder: true}.Match(name)
 	}))
 }
 

@@ -79,6 +79,18 @@ func (x Index) trackedAround(r *Repo, path string) ([]string, error) {
 	return entries, nil
 }
 
+// TrackedThoughIgnored returns the files and submodules that git tracks although its ignore rules fit them.
+func (r *Repo) TrackedThoughIgnored(ctx context.Context) (paths []string, err error) {
+	if own, _ := fspath.GitFolders(r.Root); !fspath.Exists(filepath.Join(own, "index")) {
+		return nil, nil
+	}
+	out, err := output(r.command(ctx, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard"))
+	for _, name := range fields(out) {
+		paths = append(paths, r.path(name))
+	}
+	return paths, err
+}
+
 // related reports whether one slash-separated name is the other or lies below
 // it, on a file system that ignores letter case.
 func related(a, b string) bool {

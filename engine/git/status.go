@@ -155,8 +155,8 @@ func isFileMode(mode string) bool { return strings.HasPrefix(mode, "100") }
 
 func addNested(ctx context.Context, contents map[string]string, root string, keep func(string) bool) error {
 	repo := Open(root)
-	if _, missing := os.Lstat(repo.path(".git")); missing != nil {
-		return nil //nolint:nilerr // a submodule that is not checked out has no files
+	if !fspath.IsRepository(root) {
+		return nil // a submodule that is not checked out has no files
 	}
 	nested, err := repo.Contents(ctx, keep)
 	maps.Copy(contents, nested)

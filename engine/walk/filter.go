@@ -2,7 +2,6 @@ package walk
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 
 	"kelpie/rules/fspath"
@@ -23,7 +22,11 @@ func NewFilter(ctx context.Context) *Filter {
 // Ignores reports whether a walk from top leaves out a file, which need not exist.
 func (f *Filter) Ignores(top, path string) bool {
 	s := f.inside(top, filepath.Dir(path))
-	return s == nil || s.ignores(path, filepath.Base(path), false)
+	if s == nil {
+		return true
+	}
+	_, ok := s.admit(path, filepath.Base(path), false)
+	return !ok
 }
 
 func (f *Filter) inside(top, folder string) *scope {
@@ -31,22 +34,20 @@ func (f *Filter) inside(top, folder string) *scope {
 	if known {
 		return s
 	}
-	if s = (&scope{}); folder != top && fspath.Within(top, folder) {
-		s = f.inside(top, filepath.Dir(folder))
-		if name := filepath.Base(folder); s != nil && (isHistory(name) || s.ignores(folder, name, true)) {
-			s = nil
+	inherited, ok := scope{}, true
+	if folder != top && fspath.Within(top, folder) {
+		outer := f.inside(top, filepath.Dir(folder))
+		if ok = outer != nil; ok {
+			inherited, ok = outer.admit(folder, filepath.Base(folder), true)
 		}
 	}
-	if s != nil {
-		s = new(f.enter(*s, folder, holdsOnDisk(folder)))
+	if ok {
+		s = new(f.enter(inherited, folder, holdsOnDisk(folder)))
 	}
 	f.folders[folder] = s
 	return s
 }
 
 func holdsOnDisk(folder string) func(name string) bool {
-	return func(name string) bool {
-		_, err := os.Lstat(filepath.Join(folder, name))
-		return err == nil
-	}
+	return func(name string) bool { return fspath.Exists(filepath.Join(folder, name)) }
 }

@@ -1,7 +1,7 @@
 // Package walk lists the files to check below a folder.
 //
-// It honours git's ignore rules and, above them, .ignore files. It follows no
-// symbolic link, so it meets each file once and no loop. Its order is stable.
+// It leaves out what git ignores, which is never a file that git tracks, and lets .ignore files have the last word.
+// It follows no symbolic link, so it meets each file once and no loop. Its order is stable.
 package walk
 
 import (
@@ -14,7 +14,6 @@ import (
 	"strings"
 
 	"kelpie/engine/finding"
-	"kelpie/engine/git"
 	"kelpie/rules/fspath"
 	"kelpie/rules/load"
 )
@@ -62,27 +61,6 @@ type walker struct {
 	notices []finding.Notice
 }
 
-// A scope is what a folder inherits from those above it.
-type scope struct {
-	home     string
-	git, dot *ignoreFile
-}
-
-func (w *walker) enter(s scope, folder string, holds func(name string) bool) scope {
-	if holds(".git") {
-		_, common := fspath.GitFolders(folder)
-		var none *ignoreFile // a repository starts afresh
-		s.git = none.above(folder, git.Open(folder).ExcludesFile(w.ctx)).above(folder, filepath.Join(common, "info", "exclude"))
-	}
-	if holds(".gitignore") {
-		s.git = s.git.above(folder, filepath.Join(folder, ".gitignore"))
-	}
-	if holds(".ignore") {
-		s.dot = s.dot.above(folder, filepath.Join(folder, ".ignore"))
-	}
-	return s
-}
-
 func (w *walker) visit(folder string, s scope) {
 	if w.ctx.Err() != nil {
 		return
@@ -92,7 +70,9 @@ func (w *walker) visit(folder string, s scope) {
 		w.notices = append(w.notices, finding.NotChecked(folder, pathErr.Err))
 	}
 	s = w.enter(s, folder, func(name string) bool {
-		_, found := slices.BinarySearchFunc(listing, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
+		_, found := slices.BinarySearchFunc(listing, name, func(e fs.DirEntry, name string) int {
+			return strings.Compare(e.Name(), name)
+		})
 		return found
 	})
 	if slices.ContainsFunc(listing, func(e fs.DirEntry) bool { return load.IsMarker(e.Name()) }) {
@@ -100,27 +80,16 @@ func (w *walker) visit(folder string, s scope) {
 	}
 	prefix := strings.TrimSuffix(folder, string(filepath.Separator)) + string(filepath.Separator)
 	for _, entry := range listing {
-		path := prefix + entry.Name()
-		switch {
-		case w.stopped:
+		if w.stopped {
 			return
-		case entry.Type()&fs.ModeSymlink != 0, isHistory(entry.Name()), s.ignores(path, entry.Name(), entry.IsDir()):
-		case entry.IsDir():
-			w.visit(path, s)
-		default:
+		} else if entry.Type()&fs.ModeSymlink != 0 {
+			continue
+		}
+		path := prefix + entry.Name()
+		if inner, ok := s.admit(path, entry.Name(), entry.IsDir()); ok && entry.IsDir() {
+			w.visit(path, inner)
+		} else if ok {
 			w.stopped = !w.yield(Entry{path, s.home})
 		}
 	}
-}
-
-func isHistory(name string) bool {
-	return name == ".git" || name == ".hg" || name == ".svn" || name == ".jj"
-}
-
-func (s scope) ignores(path, name string, isFolder bool) bool {
-	ignored, decided := s.dot.verdict(path, name, isFolder)
-	if !decided {
-		ignored, _ = s.git.verdict(path, name, isFolder)
-	}
-	return ignored
 }

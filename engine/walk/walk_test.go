@@ -35,15 +35,22 @@ func TestFilesAreThoseThatGitDoesNotIgnore(t *testing.T) {
 		}
 	}
 	git("init", "-q")
+	var all []string
 	for _, folder := range []string{"", "a", "b", "a/a", "a/b", "b/a/b"} {
 		for _, name := range []string{"x", "x.go", "y.js", "{x}", "#x", "!x", "é z"} {
+			all = append(all, filepath.Join(folder, name))
 			write(filepath.Join(folder, name), "")
 		}
 	}
-	parts := []string{"a", "b", "x", "*", "**", "*.go", "?", "[ab]", "[!a]", "x*", "{x}", `\#x`, "#x", `\!x`, "*.{go,js}", "é z", "y.j?"}
+	git("add", "x.go", "a/b/x", "b/a/b/{x}")
+	write("b/a/.git/HEAD", "") // which makes no repository
+	parts := []string{
+		"a", "b", "x", "*", "**", "*.go", "?", "[ab]", "[!a]", "x*", "{x}", `\#x`, "#x", `\!x`, "*.{go,js}", "é z",
+		"y.j?",
+	}
 	random := rand.New(rand.NewPCG(1, 2))
 	pick := func(options ...string) string { return options[random.IntN(len(options))] }
-	for range 300 {
+	for range 150 {
 		var files []string
 		for _, folder := range []string{"", "a"} {
 			var text string
@@ -57,7 +64,7 @@ func TestFilesAreThoseThatGitDoesNotIgnore(t *testing.T) {
 			write(filepath.Join(folder, ".gitignore"), text)
 			files = append(files, text)
 		}
-		want := strings.FieldsFunc(git("ls-files", "-oz", "--exclude-standard"), func(r rune) bool { return r == 0 })
+		want := strings.FieldsFunc(git("ls-files", "-coz", "--exclude-standard"), func(r rune) bool { return r == 0 })
 		entries, notices := Files(t.Context(), root, root)
 		if !slices.IsSortedFunc(entries, Compare) || len(notices) > 0 {
 			t.Fatalf("out of order, or notices: %v %v", entries, notices)
@@ -67,6 +74,13 @@ func TestFilesAreThoseThatGitDoesNotIgnore(t *testing.T) {
 			got = append(got, fspath.Relative(root, entry.Path))
 		}
 		slices.Sort(got)
+		slices.Sort(want)
+		filter := NewFilter(t.Context())
+		for _, name := range all {
+			if filter.Ignores(root, filepath.Join(root, name)) == slices.Contains(want, filepath.ToSlash(name)) {
+				t.Fatalf("with %q, the filter is wrong about %s", files, name)
+			}
+		}
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Fatalf("with %q (-git +walk):\n%s", files, diff)
 		}

@@ -6,42 +6,57 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"kelpie/rules"
 	"kelpie/rules/fspath"
 	"kelpie/rules/glob"
 )
 
 var globShape = Shape{"glob", []string{"glob", "caseInsensitive"}}
 
-// Ignores reads the globs of the setting, in which a folder takes in all that
-// it holds. A leading slash is the root, unless root's own path follows.
-func (r *Reader) Ignores(node *yaml.Node, root string) (globs glob.Globs) {
-	for _, item := range r.List(node) {
-		for _, glob := range r.globs(item) {
-			if strings.HasPrefix(glob.Pattern, "!") {
-				r.Fail(item, "%q is no exception, so nothing is ignored; list only what to leave out", glob.Pattern)
-			}
-			glob.Pattern = strings.Trim(strings.TrimPrefix(fspath.ExpandHome(glob.Pattern), filepath.ToSlash(root)+"/"),
-				"/")
-			if globs = append(globs, glob); !strings.HasSuffix(glob.Pattern, "*") {
-				glob.Pattern += "/**"
-				globs = append(globs, glob)
-			}
-		}
-	}
-	return globs
+// globs reads patterns for a file's whole path, as ast-grep does.
+func (r *Reader) globs(node *yaml.Node) glob.Globs { return Each(r, node, r.glob) }
+
+// folderGlobs is globs for the keys in which a folder's name stands for its files.
+func (r *Reader) folderGlobs(node *yaml.Node) glob.Globs {
+	return Each(r, node, func(item *yaml.Node) glob.Glob { return r.glob(item).OrFolder() })
 }
 
-func (r *Reader) globs(node *yaml.Node) (globs glob.Globs) {
-	for _, item := range r.List(node) {
-		pattern, foldCase := item, false
-		if item.Kind == yaml.MappingNode {
-			fields := r.Fields(item, globShape)
-			pattern, foldCase = fields.Need("glob"), r.Flag(fields.Get("caseInsensitive"))
-		}
-		glob, err := glob.New(r.Text(pattern))
-		r.Check(item, err)
-		glob.FoldCase = foldCase
-		globs = append(globs, glob)
+func (r *Reader) glob(node *yaml.Node) glob.Glob {
+	pattern, foldCase := node, false
+	if node.Kind == yaml.MappingNode {
+		fields := r.Fields(node, globShape)
+		pattern, foldCase = fields.Need("glob"), r.Flag(fields.Get("caseInsensitive"))
 	}
-	return globs
+	read, err := glob.New(r.Text(pattern))
+	r.Check(node, err)
+	read.FoldCase = foldCase
+	return read
+}
+
+// Ignores reads the setting of that name. A leading slash is the root, unless root's own path follows.
+func (r *Reader) Ignores(node *yaml.Node, root string) glob.Rooted {
+	return glob.Rooted{Root: root, Globs: Each(r, node, func(item *yaml.Node) glob.Glob {
+		ignored := r.glob(item)
+		if strings.HasPrefix(ignored.Pattern, "!") {
+			r.Fail(item, "%q is no exception, so nothing is ignored; list only what to leave out", ignored.Pattern)
+		}
+		fromRoot := strings.TrimPrefix(fspath.ExpandHome(ignored.Pattern), filepath.ToSlash(root)+"/")
+		ignored.Pattern, ignored.Folder = strings.Trim(fromRoot, "/"), true
+		return ignored
+	})}
+}
+
+// LanguageGlobs reads the setting of that name, in which a bare name holds at any depth.
+func (r *Reader) LanguageGlobs(node *yaml.Node, root string) (mapped []rules.LanguageGlobs) {
+	for language, value := range r.Entries(node) {
+		files := glob.Rooted{Root: root, Globs: r.folderGlobs(value)}
+		for i, written := range files.Globs {
+			if glob.IsBare(written.Pattern) {
+				written.WithinName = true
+				files.Globs[i] = written.Anywhere()
+			}
+		}
+		mapped = append(mapped, rules.LanguageGlobs{Language: r.Located(language), Rooted: files})
+	}
+	return mapped
 }

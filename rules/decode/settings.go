@@ -11,7 +11,6 @@ import (
 
 	"kelpie/rules"
 	"kelpie/rules/fspath"
-	"kelpie/rules/glob"
 )
 
 // The shapes of config.yml.
@@ -33,20 +32,6 @@ var (
 		"languageInjection", []string{"hostLanguage", "injected", "rule", "constraints", "utils", "transform"},
 	}
 )
-
-func (r *Reader) LanguageGlobs(node *yaml.Node, root string) (mapped []rules.LanguageGlobs) {
-	for language, value := range r.Entries(node) {
-		globs := r.globs(value)
-		for i, glob := range globs {
-			if !strings.Contains(glob.Pattern, "/") { // a bare name holds at any depth
-				globs[i].Pattern, globs[i].WithinName = "**/"+glob.Pattern, true
-			}
-		}
-		mapped = append(mapped,
-			rules.LanguageGlobs{Language: r.Located(language), Rooted: glob.Rooted{Root: root, Globs: globs}})
-	}
-	return mapped
-}
 
 func (r *Reader) Injection(node *yaml.Node) rules.Injection {
 	fields := r.Fields(node, injectionShape)

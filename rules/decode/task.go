@@ -14,7 +14,7 @@ var taskShape = Shape{"task", []string{"when", "require", "run", "before"}}
 
 func (r *Reader) task(node *yaml.Node) *rules.Task {
 	fields := r.Fields(node, taskShape)
-	task := &rules.Task{When: r.globs(fields.Get("when")), Require: r.globs(fields.Get("require"))}
+	task := &rules.Task{When: r.folderGlobs(fields.Get("when")), Require: r.folderGlobs(fields.Get("require"))}
 	switch run := fields.Get("run"); {
 	case run != nil && task.Require != nil:
 		r.Fail(run, `both "require" and "run" are given; split the rule in two`)

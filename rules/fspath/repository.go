@@ -10,7 +10,7 @@ import (
 
 // Repository returns the top of the git work tree that holds dir, or "".
 func Repository(dir string) string {
-	for !Exists(filepath.Join(dir, ".git")) {
+	for !IsRepository(dir) {
 		parent := filepath.Dir(dir)
 		if parent == dir {
 			return ""
@@ -18,6 +18,16 @@ func Repository(dir string) string {
 		dir = parent
 	}
 	return dir
+}
+
+// IsRepository reports whether a folder is the top of a git work tree. Like git, it takes more than the name .git.
+func IsRepository(dir string) bool {
+	if !Exists(filepath.Join(dir, ".git")) {
+		return false
+	}
+	own, common := GitFolders(dir)
+	return Exists(filepath.Join(own, "HEAD")) && Exists(filepath.Join(common, "objects")) &&
+		Exists(filepath.Join(common, "refs"))
 }
 
 // GitFolders returns a work tree's own git folder and the one that it shares

@@ -9,7 +9,6 @@ import (
 	"kelpie/rules"
 	"kelpie/rules/decode"
 	"kelpie/rules/fspath"
-	"kelpie/rules/glob"
 	"kelpie/rules/layer"
 	"kelpie/rules/peer/astgrep"
 )
@@ -67,7 +66,7 @@ func (l *level) setting(r *decode.Reader, folder string, scope rules.Scope, key 
 		l.readPacks(r, value, scope)
 	case "ignores":
 		if globs := r.Ignores(value, l.Root); r.Problem == nil {
-			l.Settings.Ignores = append(l.Settings.Ignores, glob.Rooted{Root: l.Root, Globs: globs})
+			l.Settings.Ignores = append(l.Settings.Ignores, globs)
 		}
 	case "exclude":
 		upTo := rules.ScopeProject

@@ -32,7 +32,8 @@ func FuzzConfigurations(f *testing.F) {
 		filepath.Join(home, ".bully-ignore"),
 	}
 	for _, name := range []string{
-		".git", ".kelpie/config.yml", ".kelpie/packs.lock", ".byor/config.yml", ".byor/local.yml", ".bully.yml",
+		".git/HEAD", ".git/objects", ".git/refs",
+		".kelpie/config.yml", ".kelpie/packs.lock", ".byor/config.yml", ".byor/local.yml", ".bully.yml",
 		"abide.yaml",
 	} {
 		files = append(files, filepath.Join(repo, name))

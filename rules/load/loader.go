@@ -99,7 +99,7 @@ func (l *Loader) found(dir string) *level {
 	if known {
 		return set
 	}
-	if fspath.Exists(filepath.Join(dir, ".git")) {
+	if fspath.IsRepository(dir) {
 		set = l.userLevel(dir, dir)
 	} else if parent := filepath.Dir(dir); parent != dir {
 		set = l.found(parent)

@@ -1,12 +1,12 @@
 package manage
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 
 	"kelpie/rules"
 	"kelpie/rules/fspath"
+	"kelpie/rules/glob"
 )
 
 // Anchor respells the globs of a spec from where they were typed to where the
@@ -14,42 +14,41 @@ import (
 // one repository, so its paths stay.
 func (w *Workspace) Anchor(spec *Spec, scope rules.Scope) {
 	root := w.Project().Root
-	for i, glob := range spec.Tool.Paths {
-		if scope == rules.ScopeGlobal || isBare(glob) {
+	for i, pattern := range spec.Tool.Paths {
+		if scope == rules.ScopeGlobal || isBare(pattern) {
 			continue
 		}
-		if spec.Tool.Paths[i] = w.fromRoot(root, glob); isBare(spec.Tool.Paths[i]) {
+		if spec.Tool.Paths[i] = w.fromRoot(root, pattern); isBare(spec.Tool.Paths[i]) {
 			spec.Tool.Paths[i] = "./" + spec.Tool.Paths[i]
 		}
 	}
 	for _, globs := range [][]string{spec.Files, spec.Ignores} {
-		for i, glob := range globs {
+		for i, pattern := range globs {
 			if scope != rules.ScopeGlobal {
-				glob = w.fromRoot(root, glob)
+				pattern = w.fromRoot(root, pattern)
 			}
 			// These must match a file's whole path, which a folder's name does not.
-			if info, err := os.Stat(filepath.Join(root, glob)); strings.HasSuffix(glob, "/") || err == nil && info.IsDir() {
-				glob = strings.TrimSuffix(glob, "/") + "/**"
+			if strings.HasSuffix(pattern, "/") || fspath.IsFolder(filepath.Join(root, pattern)) {
+				pattern = strings.TrimSuffix(pattern, "/") + "/**"
 			}
-			globs[i] = glob
+			globs[i] = pattern
 		}
 	}
 }
 
-// isBare reports whether a tool rule's path would match at any depth.
-func isBare(glob string) bool {
-	return !strings.Contains(strings.TrimSuffix(filepath.ToSlash(glob), "/"), "/") && glob != "." && glob != "~"
-}
+// isBare reports whether a tool rule's path, as it was typed, would match at any depth.
+func isBare(typed string) bool { return typed != "." && glob.IsBare(filepath.ToSlash(typed)) }
 
 // fromRoot changes only a glob that is absolute, or that starts with something
 // that the working folder has and root lacks.
-func (w *Workspace) fromRoot(root, glob string) string {
-	path := glob
-	if first, _, _ := strings.Cut(filepath.ToSlash(glob), "/"); !filepath.IsAbs(glob) {
-		if first != "." && first != ".." && (exists(filepath.Join(root, first)) || !exists(filepath.Join(w.dir, first))) {
-			return glob
+func (w *Workspace) fromRoot(root, pattern string) string {
+	path := pattern
+	if first, _, _ := strings.Cut(filepath.ToSlash(pattern), "/"); !filepath.IsAbs(pattern) {
+		if first != "." && first != ".." &&
+			(exists(filepath.Join(root, first)) || !exists(filepath.Join(w.dir, first))) {
+			return pattern
 		}
-		path = filepath.Join(w.dir, glob)
+		path = filepath.Join(w.dir, pattern)
 	}
 	if path = filepath.Clean(path); !fspath.Within(root, path) {
 		path = fspath.Real(path)
@@ -57,9 +56,9 @@ func (w *Workspace) fromRoot(root, glob string) string {
 	switch {
 	case path == root:
 		return "**"
-	case !fspath.Within(root, path) && filepath.IsAbs(glob):
-		return glob
-	case strings.HasSuffix(glob, "/"):
+	case !fspath.Within(root, path) && filepath.IsAbs(pattern):
+		return pattern
+	case strings.HasSuffix(pattern, "/"):
 		return fspath.Relative(root, path) + "/"
 	}
 	return fspath.Relative(root, path)

@@ -120,25 +120,9 @@ func match(rule *rules.Rule, globs rules.Globs, path string) (name string, ok bo
 		return "", globs.Match(path)
 	}
 	for _, glob := range globs {
-		if name = capture(glob, path); name != "" {
+		if name = glob.Capture(rules.NameMark, path); name != "" {
 			return name, true
 		}
 	}
 	return "", false
-}
-
-// capture returns the least that $NAME can stand for, or "" if nothing fits.
-func capture(glob rules.Glob, path string) (name string) {
-	before, after := glob, glob
-	before.Pattern, after.Pattern, _ = strings.Cut(glob.Pattern, rules.NameMark)
-	start := -1
-	for at := range len(path) + 1 {
-		if start >= 0 && (name == "" || at-start < len(name)) && after.Match(path[at:]) {
-			name = path[start:at]
-		}
-		if before.Match(path[:at]) {
-			start = at
-		}
-	}
-	return name
 }

@@ -43,7 +43,7 @@ type reader struct {
 func Read(l *layer.Layer, path string) {
 	b := &reader{Layer: l, files: map[string][]*rules.Rule{}}
 	for _, pattern := range alwaysSkipped {
-		b.skips = append(b.skips, glob.Glob{Pattern: "**/" + pattern, WithinName: true})
+		b.skips = append(b.skips, glob.Glob{Pattern: pattern, WithinName: true}.Anywhere())
 	}
 	if home, err := os.UserHomeDir(); err == nil && !l.Shared {
 		b.readIgnoreFile(filepath.Join(home, ".bully-ignore"))
@@ -79,11 +79,8 @@ func (b *reader) tailGlob(pattern string) (glob.Glob, error) {
 	if filepath.IsAbs(pattern) {
 		return glob.New(fspath.Relative(b.Root, filepath.FromSlash(pattern)))
 	}
-	glob, err := glob.New(pattern)
-	if !strings.HasPrefix(glob.Pattern, "**/") {
-		glob.Pattern = "**/" + glob.Pattern
-	}
-	return glob, err
+	tail, err := glob.New(pattern)
+	return tail.Anywhere(), err
 }
 
 // resolve returns a file's rules over those of the files that it extends.

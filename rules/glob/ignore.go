@@ -1,25 +1,23 @@
-package walk
+package glob
 
 import (
-	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"kelpie/engine/source"
-	"kelpie/rules/bounded"
 	"kelpie/rules/fspath"
 )
 
-// An ignoreFile is the patterns of one file in gitignore's format, chained to
-// the files that it overrides.
-type ignoreFile struct {
-	folder   string // what the patterns are relative to
-	patterns []pattern
-	weaker   *ignoreFile
+// An Ignore is the patterns of one file in gitignore's format, chained to the files that it overrides. Nil is the empty
+// chain.
+type Ignore struct {
+	folder string // what the patterns are relative to
+	lines  []ignoreLine
+	weaker *Ignore
 }
 
-type pattern struct {
+type ignoreLine struct {
 	glob        string
 	tail        string // what a match must end in, to spare most calls to doublestar
 	negated     bool
@@ -27,25 +25,19 @@ type pattern struct {
 	anchored    bool // matches the path from the folder, not the name alone
 }
 
-// maxIgnoreFile is the size past which git, too, passes over such a file.
-const maxIgnoreFile = 100 << 20
-
-// above returns the chain with the file at path on top, if there is one.
-func (file *ignoreFile) above(folder, path string) *ignoreFile {
-	text, err := bounded.ReadFile(path, maxIgnoreFile, "")
-	if err != nil {
-		return file // checking too much is the safe side
-	}
-	top := &ignoreFile{folder: folder, weaker: file}
-	for line := range bytes.Lines(bytes.TrimPrefix(text, []byte(source.BOM))) {
-		if parsed, ok := parsePattern(strings.TrimRight(string(line), "\r\n")); ok {
-			top.patterns = append(top.patterns, parsed)
+// With returns the chain with one more file on top, whose patterns are relative to folder.
+func (chain *Ignore) With(folder, text string) *Ignore {
+	top := &Ignore{folder: folder, weaker: chain}
+	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+		if parsed, ok := parseIgnoreLine(strings.TrimRight(line, "\r\n")); ok {
+			top.lines = append(top.lines, parsed)
 		}
 	}
+	slices.Reverse(top.lines) // the last to match decides
 	return top
 }
 
-func parsePattern(line string) (p pattern, ok bool) {
+func parseIgnoreLine(line string) (p ignoreLine, ok bool) {
 	for strings.HasSuffix(line, " ") && !strings.HasSuffix(line, `\ `) {
 		line = line[:len(line)-1]
 	}
@@ -74,16 +66,17 @@ func parsePattern(line string) (p pattern, ok bool) {
 	return p, line != "" && doublestar.ValidatePattern(p.glob)
 }
 
-// verdict reports whether the chain ignores a path, and whether it has a say.
-func (file *ignoreFile) verdict(path, name string, isFolder bool) (ignored, decided bool) {
-	for ; file != nil; file = file.weaker {
-		for i := len(file.patterns) - 1; i >= 0; i-- {
-			p, subject := &file.patterns[i], name
+// Verdict reports whether the chain ignores a path, whose last part is name, and whether it has a say. The folders
+// above the path are the caller's to ask about.
+func (chain *Ignore) Verdict(path, name string, isFolder bool) (ignored, decided bool) {
+	for ; chain != nil; chain = chain.weaker {
+		for i := range chain.lines {
+			p, subject := &chain.lines[i], name
 			if p.foldersOnly && !isFolder || !strings.HasSuffix(name, p.tail) {
 				continue
 			}
 			if p.anchored {
-				subject = fspath.Relative(file.folder, path)
+				subject = fspath.Relative(chain.folder, path)
 			}
 			if doublestar.MatchUnvalidated(p.glob, subject) {
 				return !p.negated, true
