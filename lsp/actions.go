@@ -61,6 +61,13 @@ func (s *server) codeActions(params *protocol.CodeActionParams) task {
 		} else if len(result.Findings) > 0 {
 			o.addAgentForFile(kindCommand, result.Findings)
 		}
+		if o.wants(kindFixAll) {
+			plan := fix.Choose(result.Findings)
+			o.addFixAll(plan)
+			if len(o.only) > 0 && !o.wants(kindFix) && len(plan.Withheld) > 0 { // as on saving, when no title is shown
+				s.tell(protocol.MessageTypeInfo, finding.Announce(plan.Notices(), o.project().Top))
+			}
+		}
 		o.addForFile(result.Findings, span)
 		return o.actions, ctx.Err()
 	}
@@ -91,9 +98,16 @@ func (o *offer) addCommand(kind protocol.CodeActionKind, title string, found *fi
 
 func (o *offer) addFixes(found *finding.Finding) {
 	for i, alternative := range found.Fixes {
+		plan := fix.Single(found, alternative)
+		if len(plan.Withheld) > 0 {
+			harm := plan.Withheld[0].Harm
+			refusal := o.add(kindFix, fmt.Sprintf("Cannot fix %s: %s", found.Rule.ID, harm), found)
+			refusal.Disabled = protocol.CodeActionDisabled{Reason: harm}
+			continue
+		}
 		title := cmp.Or(alternative.Title, finding.DescribeFix(found, alternative, maxTitle))
 		action := o.add(kindFix, fmt.Sprintf("Fix %s: %s", found.Rule.ID, strings.Join(strings.Fields(title), " ")), found)
-		action.Edit, action.IsPreferred = o.edit(alternative), new(i == 0)
+		action.Edit, action.IsPreferred = o.edit(plan.Fixes...), new(i == 0)
 	}
 }
 
@@ -123,9 +137,6 @@ func (o *offer) addAgentForFile(kind protocol.CodeActionKind, findings []finding
 }
 
 func (o *offer) addForFile(findings []finding.Finding, selected source.Span) {
-	if fixes := fix.Merge(findings); len(fixes) > 0 && o.wants(kindFixAll) {
-		o.add(kindFixAll, "Apply all of kelpie's fixes", nil).Edit = o.edit(fixes...)
-	}
 	here := place{o.uri, o.text.rangeOf(selected)}
 	// Helix's cursor is a selection of one character.
 	if code := o.text.Slice(selected); o.language() != nil && len([]rune(strings.TrimSpace(string(code[:min(len(code), 1024)])))) > 1 {
@@ -138,6 +149,16 @@ func (o *offer) addForFile(findings []finding.Finding, selected source.Span) {
 	// A client that pulls does this by itself; for others, it is in reach wherever there is a finding.
 	if !o.client.pulls && len(findings) > 0 {
 		o.addCommand(kindCommand, "Check the whole workspace with kelpie", nil, commandWorkspace, here)
+	}
+}
+
+func (o *offer) addFixAll(plan fix.Plan) {
+	title := "Apply all of kelpie's fixes"
+	if len(plan.Withheld) > 0 {
+		title += fmt.Sprintf(", except %d that would do harm", len(plan.Withheld))
+	}
+	if len(plan.Fixes) > 0 {
+		o.add(kindFixAll, title, nil).Edit = o.edit(plan.Fixes...)
 	}
 }
 

@@ -39,6 +39,14 @@ func TestFixMayBeWiderThanItsMatch(t *testing.T) {
 	e.equal(e.texts["a.js"], "f({ n: 1})")
 }
 
+func TestAHarmfulFixIsNamedAndNotOffered(t *testing.T) {
+	e := start(t, strings.Replace(noLog, "log.info($$$A)", "log.info($$$A, 0)", 1), `{}`)
+	e.open("a.js", "console.log();\nconsole.log(1);")
+	e.equal(e.actions("a.js", at(0, 0)).Get("0.[title,edit]").Raw, `["Cannot fix no-log: the code would no longer parse"]`)
+	e.choose("a.js", at(0, 0), "Apply all of kelpie's fixes, except 1")
+	e.equal(e.texts["a.js"], "console.log();\nlog.info(1, 0);")
+}
+
 func TestEditsNameTheirVersion(t *testing.T) {
 	e := start(t, noLog, `{"workspace": {"workspaceEdit": {"documentChanges": true}}}`)
 	e.open("a.js", "")
@@ -59,7 +67,8 @@ func TestSuppressionSuitsItsPlace(t *testing.T) {
 	}{
 		"indented.py":  {1, "if a:\r\n\tbad()\r\n", "if a:\r\n\t# kelpie-ignore: r - \r\n\tbad()\r\n"},
 		"continued.py": {1, "a = \\\n  bad()\n", "a = \\\n  bad() # kelpie-ignore: r - \n"},
-		"second.py":    {1, "# kelpie-ignore: other ok\nbad(other(), bad())", "# kelpie-ignore: other ok\nbad(other(), bad()) # kelpie-ignore: r - "},
+		"second.py":    {1, "# kelpie-ignore: other ok\nbad(other(), bad())", "# kelpie-ignore: other ok\n# kelpie-ignore: r - \nbad(other(), bad())"},
+		"foreign.py":   {1, "# pylint: disable-next=x\nbad()", "# pylint: disable-next=x\nbad() # kelpie-ignore: r - "},
 		"template.js":  {1, "a = `\n${bad()}`;\n", "a = `\n${bad()}`; // kelpie-ignore: r - \n"},
 		"markup.jsx":   {1, "<p>\n  {bad()}\n</p>", "<p>\n  {/* kelpie-ignore: r -  */}\n  {bad()}\n</p>"},
 		"block.css":    {1, "a {\n  top: 0 !important;\n}", "a {\n  /* kelpie-ignore: css -  */\n  top: 0 !important;\n}"},

@@ -1,9 +1,13 @@
 package fix
 
 import (
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"kelpie/engine/disk"
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
-	"kelpie/rules"
 )
 
 // inFlight is how many files are fixed at once. Most of that time is spent
@@ -48,14 +52,21 @@ func (b *Batch) settle(keep int) {
 }
 
 func (b *Batch) fix(findings []finding.Finding) outcome {
-	fixes, checked := Merge(findings), findings[0].File
-	if len(fixes) == 0 {
-		return outcome{left: finding.Result{Findings: findings}}
+	plan, checked := Choose(findings), findings[0].File
+	if len(plan.Fixes) == 0 {
+		return outcome{left: finding.Result{Findings: findings, Notices: plan.Notices()}}
 	}
-	fixed := Apply(checked, fixes)
-	if err := save(checked, fixed); err != nil {
-		notice := finding.Notice{Cause: rules.Failed, Place: rules.Place{File: checked.Path}, Message: "not fixed: " + err.Error()}
+	fixed := Apply(checked, plan.Fixes)
+	err := disk.RootOf(filepath.Dir(checked.Path)).Replace(checked.Path, checked.Text, fixed.Text)
+	if errors.Is(err, disk.ErrChanged) {
+		err = errors.New("it changed while it was being checked; run the fix again")
+	}
+	if err != nil {
+		notice := finding.Failure("not fixed: " + err.Error())
+		notice.Place.File = checked.Path
 		return outcome{left: finding.Result{Findings: findings, Notices: []finding.Notice{notice}}}
 	}
-	return outcome{len(fixes), b.Recheck(fixed)}
+	left := b.Recheck(fixed)
+	left.Notices = slices.Concat(left.Notices, plan.noticesIn(fixed))
+	return outcome{len(plan.Fixes), left}
 }

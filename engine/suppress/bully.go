@@ -1,7 +1,6 @@
 package suppress
 
 import (
-	"bytes"
 	"strings"
 	"unicode"
 )
@@ -16,14 +15,6 @@ const (
 	ownLine
 	nextLine
 )
-
-// afterOtherComment finds bully's directive behind another tool's in the same
-// comment, such as a noqa, on the same line.
-func afterOtherComment(comment []byte) (body []byte, ok bool) {
-	last := bytes.LastIndexByte(comment, '#')
-	body = bytes.TrimSpace(comment[last+1:])
-	return body, last >= 0 && bytes.HasPrefix(body, []byte(bullyWord))
-}
 
 // readBully reads what follows the word, which is raw as written and rest
 // without the comment's end, and returns the reason. The colon is optional.

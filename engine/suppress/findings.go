@@ -1,8 +1,10 @@
 package suppress
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
+	"strings"
 
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
@@ -34,8 +36,11 @@ func (d Directive) Unused(file *source.File, language string, set *rules.Set) fi
 	return found
 }
 
-// servesOthers says how the directive may be of use to someone with other rules, if it may.
+// servesOthers says how the directive may be of use to another tool or to someone with other rules, if it may.
 func (d Directive) servesOthers(set *rules.Set) string {
+	if d.shared {
+		return "the comment seems to hold another tool's directive too"
+	}
 	known := map[string]bool{}
 	for _, off := range set.Inactive {
 		known[off.Rule.ID] = true
@@ -53,6 +58,24 @@ func (d Directive) servesOthers(set *rules.Set) string {
 
 func isPersonal(rule *rules.Rule) bool {
 	return rule.Origin.Scope == rules.ScopeLocal || rule.Origin.Scope == rules.ScopeGlobal || rule.Origin.OwnPack
+}
+
+// WithItsSpace widens the span of a directive that is to be deleted, so that it leaves no blank line or trailing space.
+func WithItsSpace(file *source.File, span source.Span) source.Span {
+	first, last := file.Line(file.LineOf(span.Start)), file.LineOf(span.End)
+	before := bytes.TrimRight(file.Text[first.Start:span.Start], " \t")
+	after := bytes.TrimSpace(file.Text[span.End:max(file.Line(last).End, span.End)])
+	switch rest := string(bytes.TrimSpace(before)) + string(after); {
+	case rest == "" || rest == "{}" && len(after) == 1 && isJSX(file.Path):
+		return source.Span{Start: first.Start, End: file.Line(last + 1).Start}
+	case len(after) == 0:
+		return source.Span{Start: first.Start + len(before), End: file.Line(last).End}
+	}
+	return span
+}
+
+func isJSX(path string) bool {
+	return strings.HasSuffix(path, ".jsx") || strings.HasSuffix(path, ".tsx")
 }
 
 // Unexplained returns a finding for each directive that lacks an id or a reason.

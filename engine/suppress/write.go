@@ -2,6 +2,7 @@ package suppress
 
 import (
 	"bytes"
+	"strings"
 
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
@@ -22,9 +23,11 @@ func Insertions(found *finding.Finding, language *syntax.Language) (ways []findi
 		comment += " " + language.Comment.Close
 	}
 	continues := func(line []byte) bool { return bytes.HasSuffix(line, []byte(`\`)) }
-	// A new line must not split a continued one, or part a directive from its own.
-	if !continues(above) && !Mentioned(above) && !bytes.HasPrefix(text, []byte("#!")) {
-		indent, start := string(text[:len(text)-len(bytes.TrimLeft(text, " \t"))]), source.Span{Start: line.Start, End: line.Start}
+	// A new line must not split a continued one, or part another tool's directive from its own.
+	foreign := instructsATool(strings.ReplaceAll(string(above), Word, ""))
+	if !continues(above) && !foreign && !bytes.HasPrefix(text, []byte("#!")) {
+		indent := string(text[:len(text)-len(bytes.TrimLeft(text, " \t"))])
+		start := source.Span{Start: line.Start, End: line.Start}
 		ways = append(ways, finding.Fix{Span: start, Text: indent + comment + file.LineEnd()})
 		if language.Name == "JavaScript" || language.Name == "Tsx" { // where // would be text in markup
 			ways = append(ways, finding.Fix{Span: start, Text: indent + "{/* " + directive + " */}" + file.LineEnd()})

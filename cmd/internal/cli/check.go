@@ -15,6 +15,7 @@ import (
 
 	"kelpie/cmd/internal/report"
 	"kelpie/engine"
+	"kelpie/engine/disk"
 	"kelpie/engine/finding"
 	"kelpie/engine/fix"
 	"kelpie/engine/source"
@@ -102,6 +103,16 @@ func (c *check) run(ctx context.Context, options engine.Options, paths []string)
 	c.report, err = report.New(c.format, c.stdout, report.Options{Dir: c.dir, Top: top, Color: wantsColor(c.stdout), Version: version})
 	if err != nil {
 		return err
+	}
+	for _, path := range paths { // which are followed, wherever a clone's links lead
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(c.dir, path)
+		}
+		if c.fix && !c.diff {
+			if _, err := disk.RootOf(c.dir).For(path).Resolve(path); err != nil {
+				return err
+			}
+		}
 	}
 	if c.diff {
 		c.diffRoot = commonFolder(c.dir, c.realPaths(append(paths, cmp.Or(c.stdinFilename, "."))))
@@ -267,7 +278,9 @@ func commonFolder(dir string, paths []string) string {
 }
 
 func (c *check) showDiff(findings []finding.Finding) {
-	fixes := fix.Merge(findings)
+	plan := fix.Choose(findings)
+	c.notify(plan.Notices())
+	fixes := plan.Fixes
 	if len(fixes) == 0 {
 		return
 	}

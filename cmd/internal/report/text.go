@@ -75,7 +75,9 @@ func (t *text) add(out *bufio.Writer, found *finding.Finding) {
 	}
 	t.aside(out, "see", rule.URL)
 	t.aside(out, "also printed", found.Output)
-	t.fixable += min(len(found.Fixes), 1)
+	if len(found.Fixes) > 0 && found.Fixes[0].Harm == "" {
+		t.fixable++
+	}
 	out.WriteString("\n")
 }
 
