@@ -24,6 +24,8 @@ type Rule struct {
 	Ignores   Globs
 	Origin    Origin
 
+	// OwnIgnores are those of Ignores that the person's files for another tool added.
+	OwnIgnores Globs
 	// Written is the id in the rule's file, if ID has a prefix that keeps it apart from another's.
 	Written string
 	// StandsIn is set if it shadows one of the person's safeguards, and does its work.
@@ -41,6 +43,7 @@ type Rule struct {
 // WrittenID is the id as the rule's file spells it.
 func (r *Rule) WrittenID() string { return cmp.Or(r.Written, r.ID) }
 
+// Prefixed returns a copy of the rule under a longer id.
 func (r *Rule) Prefixed(prefix string) *Rule {
 	renamed := *r
 	renamed.ID, renamed.Written = prefix+r.ID, r.WrittenID()

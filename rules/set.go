@@ -28,9 +28,13 @@ type Set struct {
 	// They fail nothing, and are shown only to a person who asks.
 	Remarks []Problem
 
+	// Own is the set as the person's files alone make it, with their safeguards for its rules. Nothing of the
+	// repository's reaches it. Each of those rules is among Rules too, or has a stand-in there.
+	Own *Set
+
 	// Sources are the files and folders that were read.
 	Sources []string
-	// Digest changes when any of them does.
+	// Digest changes when anything that decides the set does, its problems included.
 	Digest uint64
 
 	// ExcludedIDs are the ids that exclusions name, whether or not a rule has them.
@@ -75,12 +79,29 @@ func (s *Set) Disabled(path string) bool {
 	return fspath.WithinAny(s.Settings.User.Disabled, path)
 }
 
-// Skips reports whether the settings exempt a file from every rule.
+// Skips reports whether the settings exempt a file from every rule but the person's safeguards.
 func (s *Set) Skips(path string) bool {
-	for _, ignored := range s.Settings.Ignores {
-		if ignored.Match(path) {
-			return true
-		}
+	return slices.ContainsFunc(s.Settings.Ignores, func(ignored Ignores) bool { return ignored.Match(path) }) ||
+		s.Disabled(path)
+}
+
+// Counts reports whether a rule is to look at a file, by its own globs and by the settings that reach it.
+func (s *Set) Counts(rule *Rule, path string) bool {
+	if rule.IsSafeguard() && s.Own != nil {
+		s = s.Own
 	}
-	return s.Disabled(path)
+	return rule.Covers(path) && !s.Skips(path)
+}
+
+// HidesForUserAlone reports whether it is only the person's settings that may keep a rule from a file, so that their
+// teammates would have findings there that they do not.
+func (s *Set) HidesForUserAlone(rule *Rule, path string) bool {
+	if s.Own == nil {
+		return false
+	}
+	teams := func(ignored Ignores) bool { return ignored.Scope == ScopeProject && ignored.Match(path) }
+	mapped := func(language LanguageGlobs) bool { return language.Match(path) }
+	return !slices.ContainsFunc(s.Settings.Ignores, teams) && (s.Own.Skips(path) ||
+		slices.ContainsFunc(s.Own.Settings.Languages, mapped) ||
+		rule.OwnIgnores.Match(fspath.Relative(rule.Origin.Root, path)))
 }

@@ -13,7 +13,7 @@ type Settings struct {
 	// Guard asks the person before an agent loosens the rules.
 	Guard bool
 	// Ignores are files that no rule checks.
-	Ignores []glob.Rooted
+	Ignores []Ignores
 	// Languages maps file names to grammars, nearest configuration first.
 	Languages  []LanguageGlobs
 	Injections []Injection
@@ -44,7 +44,12 @@ type JudgeSettings struct {
 	Model     string
 	APIKeyEnv string // the environment variable that holds the key
 	Timeout   time.Duration
+	// FaultyFile names settings that may have chosen a judge but could not be read. Nobody else may judge in its place.
+	FaultyFile string
 }
+
+// Named reports whether the settings choose a judge.
+func (j JudgeSettings) Named() bool { return j.Agent != "" || j.Endpoint != "" || len(j.Command) > 0 }
 
 // Roles say what the agent and the person each answer for.
 type Roles struct{ Agent, Human string }
@@ -55,6 +60,7 @@ type Exclusions struct{ IDs, Tags []string }
 // Cover reports whether they name the rule, or one of its tags.
 func (e Exclusions) Cover(rule *Rule) bool { return e.Name(rule.ID, rule.Tags) }
 
+// Name reports whether they list the id, or one of the tags.
 func (e Exclusions) Name(id string, tags []string) bool {
 	return slices.Contains(e.IDs, id) ||
 		slices.ContainsFunc(tags, func(tag string) bool { return slices.Contains(e.Tags, tag) })
@@ -64,6 +70,12 @@ func (e Exclusions) Name(id string, tags []string) bool {
 type Profile struct {
 	Description string
 	Exclusions
+}
+
+// Ignores are the files that one configuration exempts.
+type Ignores struct {
+	glob.Rooted
+	Scope Scope
 }
 
 // LanguageGlobs give files a grammar that their extension would not.

@@ -163,7 +163,7 @@ func exampleFor(ctx context.Context, try engine.Trial, tree *syntax.Tree, node s
 // ast-grep's or byor's layout in that layout.
 func foldersFor(project *engine.Project) (ruleFolder, testFolder string) {
 	own := filepath.Join(project.Root, ".kelpie")
-	if load.IsPrivate(project.Root) {
+	if load.StaysPrivate(project.Set) {
 		return filepath.Join(own, "local", "rules"), filepath.Join(own, "local", "tests")
 	}
 	ruleFolder, testFolder = filepath.Join(own, "rules"), filepath.Join(own, "tests")

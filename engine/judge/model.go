@@ -35,6 +35,9 @@ func Choose(settings rules.JudgeSettings, agent, top string) (*Model, error) {
 	agent = cmp.Or(settings.Agent, agent)
 	mend := fmt.Sprintf("set judge.agent, judge.command or judge.endpoint in %s", filepath.Join(fspath.ConfigHome(), "config.yml"))
 	switch {
+	case settings.FaultyFile != "":
+		return nil, fmt.Errorf("%s has a fault that leaves your judge in doubt, so no model was asked; mend it",
+			settings.FaultyFile)
 	case settings.Endpoint != "":
 		return endpoint(settings)
 	case len(settings.Command) > 0:

@@ -6,6 +6,7 @@
 package trust
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -163,24 +164,9 @@ func folderOf(repository string) string {
 }
 
 // repositoryOf names a repository by the git folder that its worktrees share.
-// Any archive can hold a .git file that points at a trusted repository, so the
-// claim counts only if that repository lists the worktree too.
 func repositoryOf(set *rules.Set) string {
 	if set.Repo == "" {
 		return set.Top
 	}
-	marker := filepath.Join(set.Repo, ".git")
-	own, common := fspath.GitFolders(set.Repo)
-	if filepath.Dir(own) != filepath.Join(common, "worktrees") {
-		return marker
-	}
-	listed, _ := bounded.ReadFile(filepath.Join(own, "gitdir"), 1<<16, "")
-	back := filepath.FromSlash(strings.TrimSpace(string(listed)))
-	if !filepath.IsAbs(back) {
-		back = filepath.Join(own, back)
-	}
-	if fspath.Real(back) != marker {
-		return marker
-	}
-	return common
+	return cmp.Or(fspath.WorkTreeAt(set.Repo).Common, filepath.Join(set.Repo, ".git"))
 }

@@ -15,6 +15,7 @@ import (
 // A scope is what a folder inherits from those above it.
 type scope struct {
 	home     string
+	tree     fspath.WorkTree
 	git, dot *glob.Ignore
 	// tracked holds the files that git tracks in spite of its ignore rules, and the folders above them. It is asked
 	// only once something is ignored, and is nil outside a repository.
@@ -26,6 +27,7 @@ type scope struct {
 func (w *walker) enter(s scope, folder string, holds func(name string) bool) scope {
 	if holds(".git") && fspath.IsRepository(folder) { // a repository starts afresh
 		_, common := fspath.GitFolders(folder)
+		s.tree = fspath.WorkTreeAt(folder)
 		s.git = withFile(nil, folder, git.Open(folder).ExcludesFile(w.ctx))
 		s.git = withFile(s.git, folder, filepath.Join(common, "info", "exclude"))
 		s.tracked, s.ignored = sync.OnceValue(func() map[string]bool { return w.trackedIn(folder) }), false

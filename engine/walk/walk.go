@@ -75,7 +75,8 @@ func (w *walker) visit(folder string, s scope) {
 		})
 		return found
 	})
-	if slices.ContainsFunc(listing, func(e fs.DirEntry) bool { return load.IsMarker(e.Name()) }) {
+	if slices.ContainsFunc(listing, func(e fs.DirEntry) bool { return load.IsMarker(e.Name()) }) ||
+		load.BorrowsLocal(s.tree, folder) {
 		s.home = folder
 	}
 	prefix := strings.TrimSuffix(folder, string(filepath.Separator)) + string(filepath.Separator)

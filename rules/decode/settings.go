@@ -11,6 +11,7 @@ import (
 
 	"kelpie/rules"
 	"kelpie/rules/fspath"
+	"kelpie/rules/yamltext"
 )
 
 // The shapes of config.yml.
@@ -54,6 +55,9 @@ func (r *Reader) Version(node *yaml.Node) {
 func (r *Reader) UserSetting(user *rules.UserSettings, key string, value *yaml.Node) {
 	switch key {
 	case "judge":
+		if user.Judge.Named() {
+			r.Fail(value, `"judge" is given twice; keep one`)
+		}
 		fields := r.Fields(value, userJudgeShape)
 		user.Judge = rules.JudgeSettings{
 			Agent:     r.Text(fields.Get("agent")),
@@ -62,6 +66,11 @@ func (r *Reader) UserSetting(user *rules.UserSettings, key string, value *yaml.N
 			Model:     r.Text(fields.Get("model")),
 			APIKeyEnv: r.Text(fields.Get("apiKeyEnv")),
 			Timeout:   r.duration(fields.Get("timeout")),
+		}
+		for _, key := range []string{"agent", "command", "endpoint", "apiKeyEnv"} {
+			if given := yamltext.Lookup(value, key); given != nil && !user.Judge.Named() {
+				r.Fail(given, "the setting names no judge; give agent, command or endpoint a value")
+			}
 		}
 	case "agent":
 		user.Agent = r.Texts(value)

@@ -68,15 +68,16 @@ func (r *Reader) query(fields Mapping) rules.Query {
 }
 
 // Util reads a global util, which people write with the keys of a whole rule.
-func (r *Reader) Util(node *yaml.Node) *rules.Util {
+func (r *Reader) Util(node *yaml.Node) (util *rules.Util, id string) {
 	fields := r.Fields(node, Shape{"util", append([]string{"arguments"}, ruleShape.Keys...)})
-	return &rules.Util{
+	util = &rules.Util{
 		ID:         r.id(fields),
 		Place:      r.Place(node),
 		Languages:  Each(r, fields.Need("language"), r.Located),
 		Parameters: r.Texts(fields.Get("arguments")),
 		Query:      r.query(fields),
 	}
+	return util, util.ID
 }
 
 func (r *Reader) named(node *yaml.Node) (named []rules.Named) {

@@ -46,6 +46,20 @@ func Written(path string) string {
 	return path
 }
 
+// BrokenLink returns the link, at or above a path, that leads nowhere; or "".
+func BrokenLink(path string) string {
+	for ; filepath.Dir(path) != path; path = filepath.Dir(path) {
+		if !Exists(path) {
+			continue
+		}
+		if _, err := os.Stat(path); err != nil {
+			return path
+		}
+		break
+	}
+	return ""
+}
+
 // trimSeparator drops a final separator without cleaning, which would undo a
 // ".." before the link in front of it is followed.
 func trimSeparator(path string) string {

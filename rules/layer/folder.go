@@ -2,7 +2,6 @@ package layer
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -25,13 +24,12 @@ func YAMLFiles(folder string) (files, folders []string, problems []rules.Problem
 	var visit func(folder string)
 	visit = func(folder string) {
 		entries, err := os.ReadDir(folder)
-		if errors.Is(err, fs.ErrNotExist) {
-			return
-		} else if err != nil {
-			problems = append(problems,
-				rules.Problem{
-					Place: rules.Place{File: folder}, Message: fmt.Sprintf("not loaded: %v", bounded.WithoutPath(err)),
-				})
+		if err != nil {
+			problem, absent := notLoaded(folder, err)
+			if absent {
+				return
+			}
+			problems = append(problems, problem)
 		}
 		folders = append(folders, folder)
 		for _, entry := range entries {
@@ -44,14 +42,28 @@ func YAMLFiles(folder string) (files, folders []string, problems []rules.Problem
 			case yamltext.IsYAML(path):
 				files = append(files, path)
 			case entry.Type()&fs.ModeSymlink != 0:
-				if target := fspath.Real(path); fspath.IsFolder(target) && !linked[target] &&
-					!fspath.Within(target, fspath.Real(folder)) {
+				info, err := os.Stat(path)
+				target := fspath.Real(path)
+				if err != nil || info.IsDir() && !linked[target] && !fspath.Within(target, fspath.Real(folder)) {
 					linked[target] = true
-					visit(path)
+					visit(path) // which names a link that leads nowhere
 				}
 			}
 		}
 	}
 	visit(folder)
 	return files, folders, problems
+}
+
+// notLoaded words the failure to read a path, unless nothing is there. That is not so of what lies behind a link that
+// leads nowhere, as into a submodule that was not fetched.
+func notLoaded(path string, err error) (problem rules.Problem, absent bool) {
+	reason := bounded.WithoutPath(err).Error()
+	if errors.Is(err, fs.ErrNotExist) {
+		if path = fspath.BrokenLink(path); path == "" {
+			return problem, true
+		}
+		reason = "it is a link that leads nowhere; fetch what it stands for, or delete it"
+	}
+	return rules.Problem{Place: rules.Place{File: path}, Message: "not loaded: " + reason}, false
 }

@@ -3,7 +3,6 @@ package layer
 import (
 	"maps"
 	"path/filepath"
-	"slices"
 
 	"kelpie/rules"
 	"kelpie/rules/fspath"
@@ -30,16 +29,19 @@ func (l *Layer) ScopeOf(file string, scope rules.Scope) rules.Scope {
 	if !l.tracked.holds(file) {
 		return scope
 	}
+	l.digest("committed", file)
 	l.Remark(rules.Place{File: file},
 		"git tracks it, so it counts as the project's; if it is yours alone, untrack it with `git rm --cached`")
 	return rules.ScopeProject
 }
 
-// Reclaim lets the person's folder be read as theirs, though the repository's
-// settings listed it as one of their own.
-func (l *Layer) Reclaim(folder string) {
-	maps.DeleteFunc(l.Seen, func(path string, _ bool) bool { return fspath.Within(folder, path) })
-	l.Taken = slices.DeleteFunc(slices.Clone(l.Taken), func(taken string) bool {
-		return fspath.Within(taken, folder) || fspath.Within(folder, taken)
-	})
+// Borrow has read take in the local folder of the main work tree. What is committed there belongs to the branch that
+// is checked out there, and a rule that is read afterwards may take the place of one from it.
+func (l *Layer) Borrow(main, folder string, read func()) {
+	if l.Provenance != nil {
+		l.passOver = l.Provenance(main, folder)
+	}
+	read()
+	l.passOver = nil
+	maps.DeleteFunc(l.ids, func(id ownedID, _ *rules.Rule) bool { return id.scope == rules.ScopeLocal })
 }

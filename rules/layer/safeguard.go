@@ -7,122 +7,121 @@ import (
 	"kelpie/rules"
 )
 
-// keepSafeguard deals with a safeguard whose id a repository's rule has won.
-// That rule stands in for it if it stops the same things, as after a promotion.
-// Otherwise both run, and the safeguard is returned under a free id.
-func keepSafeguard(own *rules.Rule, winners map[string]*rules.Rule) (renamed *rules.Rule) {
-	winner := winners[own.ID]
-	if stopsAsMuch(winner, own) {
-		winners[own.ID] = new(*winner)
-		winners[own.ID].StandsIn = true
-		return nil
-	}
-	for renamed = own; winners[renamed.ID] != nil; {
-		renamed = renamed.Prefixed("own/")
-	}
-	winners[renamed.ID] = renamed
-	return renamed
+// personal is what the person's own files have said, with nothing of the repository's. It becomes Set.Own.
+type personal struct {
+	settings   rules.Settings
+	exclusions []Exclusion
+	utils      []*rules.Util
+	lowered    rules.Place // where the repository last set limits
 }
 
-// stopsAsMuch is false for a rule with a script, which may be waiting for consent.
-func stopsAsMuch(rule, own *rules.Rule) bool {
-	subjects := func(r *rules.Rule) reflect.Value {
-		return reflect.ValueOf(rules.Rule{
-			Languages: r.Languages, Files: r.Files, Ignores: r.Ignores, Origin: rules.Origin{Root: r.Origin.Root},
-			Structural: r.Structural, Command: r.Command, Tool: r.Tool,
-		})
-	}
-	return rule.Action >= own.Action && rule.Severity != rules.Off && rule.Scripts() == nil &&
-		alike(subjects(rule), subjects(own))
+func (p personal) clone() personal {
+	return personal{settings: clipped(p.settings), exclusions: slices.Clip(p.exclusions), utils: slices.Clone(p.utils)}
 }
 
-// alike compares two parts of the model, wherever each was written.
-func alike(a, b reflect.Value) bool {
-	switch a.Kind() {
-	case reflect.Pointer, reflect.Slice: // an empty "any" is not an absent one
-		return a.IsNil() == b.IsNil() && slices.EqualFunc(parts(a), parts(b), alike)
-	case reflect.Struct:
-		return a.Type() == reflect.TypeFor[rules.Place]() || slices.EqualFunc(parts(a), parts(b), alike)
+// Configure applies a scope's setting: to the set and, unless it is the repository's, to the person's own.
+func (l *Layer) Configure(scope rules.Scope, apply func(*rules.Settings)) {
+	if apply(&l.Settings); scope != rules.ScopeProject {
+		apply(&l.own.settings)
 	}
-	return a.Comparable() && a.Equal(b)
 }
 
-// parts returns what a value of the model holds.
-func parts(value reflect.Value) (held []reflect.Value) {
-	switch value.Kind() {
-	case reflect.Pointer:
-		if !value.IsNil() {
-			held = append(held, value.Elem())
-		}
-	case reflect.Slice:
-		for i := range value.Len() {
-			held = append(held, value.Index(i))
-		}
-	case reflect.Struct:
-		for _, field := range value.Fields() {
-			held = append(held, field)
-		}
+// Exclude is Configure for an exclusion.
+func (l *Layer) Exclude(scope rules.Scope, exclusion Exclusion) {
+	if l.exclusions = append(l.exclusions, exclusion); scope != rules.ScopeProject {
+		l.own.exclusions = append(l.own.exclusions, exclusion)
 	}
-	return held
 }
 
-// KeepLocalSafeguards gives a configuration that inherits nothing the person's
-// safeguards from the folders above, with their exceptions and utils.
-func (l *Layer) KeepLocalSafeguards(outer *Layer) {
+// Limit is Configure for limits. A repository may not lower those that the guard and the loader itself go by.
+func (l *Layer) Limit(scope rules.Scope, place rules.Place, apply func(*rules.Limits)) {
+	l.Configure(scope, func(settings *rules.Settings) { apply(&settings.Limits) })
+	limits, own := &l.Settings.Limits, l.own.settings.Limits
+	l.own.lowered = place
+	keepLimit(l, &limits.RuleFile, own.RuleFile)
+	keepLimit(l, &limits.Payload, own.Payload)
+	keepLimit(l, &limits.ShellLine, own.ShellLine)
+	keepLimit(l, &limits.ShellDepth, own.ShellDepth)
+}
+
+func keepLimit[T ~int | ~int64](l *Layer, limit *T, own T) {
+	if *limit < own {
+		*limit = own
+		l.Remark(l.own.lowered, "a limit that your safeguards need is lower than your own, so yours holds")
+	}
+}
+
+// InheritOwn gives a configuration that inherits nothing else the person's safeguards from the folders above, with
+// their exceptions and settings.
+func (l *Layer) InheritOwn(outer *Layer) {
+	l.own = outer.own.clone()
+	for _, util := range l.own.utils {
+		l.Utils = withUtil(l.Utils, util)
+	}
 	for _, rule := range outer.Loaded {
-		known := slices.ContainsFunc(l.Loaded, func(global *rules.Rule) bool {
-			return global.Origin.Place == rule.Origin.Place
-		})
-		excluded := slices.ContainsFunc(outer.Exclusions, func(e Exclusion) bool { return e.covers(rule) })
-		if rule.Origin.Personal() && (rule.Action >= rules.Ask || rule.Action == rules.Allow) && !known && !excluded {
+		isException := rule.Action == rules.Allow && rule.Origin.Personal() && slices.Contains(outer.Rules, rule)
+		known := func(global *rules.Rule) bool { return global.Origin.Place == rule.Origin.Place }
+		if (rule.IsSafeguard() || isException) && !slices.ContainsFunc(l.Loaded, known) {
 			l.Loaded = append(l.Loaded, rule)
 		}
 	}
-	for _, util := range outer.ownUtils {
-		l.addUtil(util, true)
-	}
 }
 
-// displacesNeeded reports whether a repository's util has the id of one of the
-// person's that a safeguard calls. That is a fault unless the two are alike.
-func (l *Layer) displacesNeeded(util *rules.Util) bool {
-	index := slices.IndexFunc(l.Utils, func(own *rules.Util) bool {
-		return own.ID == util.ID && slices.Contains(l.ownUtils, own)
-	})
-	calls := func(part any) bool { return callsUtil(reflect.ValueOf(part), util.ID) }
-	if index < 0 ||
-		!calls(l.ownUtils) &&
-			!slices.ContainsFunc(l.Loaded, func(rule *rules.Rule) bool { return rule.IsSafeguard() && calls(rule) }) {
-		return false
-	}
-	if own := l.Utils[index]; !alike(reflect.ValueOf(own), reflect.ValueOf(util)) {
-		l.Fail(util.Place, "util %q is not loaded, as your own in %s has its id; rename yours", util.ID, own.Place.File)
-	}
-	return true
-}
-
-func callsUtil(value reflect.Value, id string) bool {
-	if call, ok := reflect.TypeAssert[rules.Call](value); ok && call.ID.Value == id {
-		return true
-	}
-	return slices.ContainsFunc(parts(value), func(part reflect.Value) bool { return callsUtil(part, id) })
-}
-
-// KeepLimits undoes a repository's lowering of the limits past which the
-// person's safeguards, or the guard, would stop looking.
-func (l *Layer) KeepLimits(place rules.Place) {
-	limits, own := &l.Settings.Limits, l.OwnLimits
-	set := *limits
-	limits.RuleFile, limits.Payload = max(limits.RuleFile, own.RuleFile), max(limits.Payload, own.Payload)
-	limits.ShellLine, limits.ShellDepth = max(limits.ShellLine, own.ShellLine), max(limits.ShellDepth, own.ShellDepth)
-	for _, rule := range l.Loaded {
-		if rule.IsSafeguard() && rule.Structural != nil {
-			limits.SourceFile = max(limits.SourceFile, own.SourceFile)
-		} else if rule.IsSafeguard() && rule.Scripts() != nil {
-			limits.ScriptTimeout = max(limits.ScriptTimeout, own.ScriptTimeout)
+// ownSet settles the person's safeguards as if the repository had no configuration.
+func (l *Layer) ownSet(loaded []*rules.Rule) *rules.Set {
+	own := &rules.Set{Root: l.Root, Top: l.Top, Repo: l.Repo, Settings: l.own.settings, Utils: l.own.utils}
+	own.Settings.User = l.Settings.User
+	loaded = slices.DeleteFunc(slices.Clone(loaded), func(rule *rules.Rule) bool { return !rule.Origin.Personal() })
+	winners := l.strongest(loaded)
+	for _, rule := range loaded {
+		if rule.IsSafeguard() && l.whyInactive(rule, winners[rule.ID]).Rule == nil {
+			own.Rules = append(own.Rules, rule)
 		}
 	}
-	if set != *limits {
-		l.Remark(place, "a limit that your safeguards need is lower than your own, so yours holds")
+	return own
+}
+
+// keepSafeguards makes room in the set for each safeguard, with the utils and limits that it needs. If a rule of the
+// repository's has won its id and stops the same things, as after a promotion, that one stands in for it. Otherwise
+// both run, the safeguard under a free id. The result gives the rule to run in the place of each that was changed.
+func (l *Layer) keepSafeguards(winners map[string]*rules.Rule) map[*rules.Rule]*rules.Rule {
+	runsAs := map[*rules.Rule]*rules.Rule{}
+	for _, own := range l.Own.Rules {
+		if own.Scripts() != nil {
+			keepLimit(l, &l.Settings.Limits.ScriptTimeout, l.Own.Settings.Limits.ScriptTimeout)
+		}
+		if own.Command == nil && own.Tool == nil {
+			keepLimit(l, &l.Settings.Limits.SourceFile, l.Own.Settings.Limits.SourceFile)
+		}
+		switch winner := winners[own.ID]; {
+		case winner == own:
+		case stopsAsMuch(winner, own):
+			standIn := *winner
+			standIn.StandsIn = true
+			runsAs[winner], winners[own.ID] = &standIn, &standIn
+		default:
+			renamed := own
+			for winners[renamed.ID] != nil {
+				renamed = renamed.Prefixed("own/")
+			}
+			runsAs[own], winners[renamed.ID] = renamed, renamed
+		}
+	}
+	l.keepUtils()
+	return runsAs
+}
+
+// keepUtils brings back each util of the person's that a safeguard may call and that the repository replaced. That is
+// a fault unless the two are alike.
+func (l *Layer) keepUtils() {
+	for _, own := range l.Own.Utils {
+		index := slices.IndexFunc(l.Utils, func(util *rules.Util) bool { return util.ID == own.ID })
+		calls := func(part any) bool { return callsUtil(reflect.ValueOf(part), own.ID) }
+		if teams := l.Utils[index]; teams != own && (calls(l.Own.Rules) || calls(l.Own.Utils)) {
+			if l.Utils[index] = own; !alike(reflect.ValueOf(own), reflect.ValueOf(teams)) {
+				l.Fail(teams.Place, "util %q is not loaded, as your own in %s has its id; rename yours",
+					own.ID, own.Place.File)
+			}
+		}
 	}
 }

@@ -2,7 +2,6 @@ package layer
 
 import (
 	"fmt"
-	"slices"
 
 	"kelpie/rules"
 )
@@ -13,13 +12,9 @@ type Exclusion struct {
 	UpTo rules.Scope
 	File string
 	Only func(*rules.Rule) bool // nil for any rule
-	Team bool                   // it is the repository's, not the person's
 }
 
 func (e Exclusion) covers(rule *rules.Rule) bool {
-	if e.Team && rule.IsSafeguard() {
-		return false
-	}
 	id := rule.ID
 	if e.Only != nil { // another tool's, which knows nothing of kelpie's prefixes
 		id = rule.WrittenID()
@@ -30,27 +25,17 @@ func (e Exclusion) covers(rule *rules.Rule) bool {
 // settle sorts the loaded rules into those in force and the rest.
 func (l *Layer) settle() {
 	loaded := keepApart(l.Loaded)
-	winners, personal := l.strongest(loaded), map[string]*rules.Rule(nil)
-	renamed := map[*rules.Rule]*rules.Rule{}
+	l.Own = l.ownSet(loaded)
+	winners := l.strongest(loaded)
+	runsAs := l.keepSafeguards(winners)
 	for _, rule := range loaded {
-		if winner := winners[rule.ID]; !rule.IsSafeguard() || winner == nil || winner.Origin.Personal() {
-			continue
-		}
-		if personal == nil {
-			personal = l.strongest(slices.DeleteFunc(slices.Clone(loaded), func(rule *rules.Rule) bool {
-				return !rule.Origin.Personal()
-			}))
-		}
-		if l.whyInactive(rule, personal[rule.ID]).Rule == nil {
-			renamed[rule] = keepSafeguard(rule, winners)
-		}
-	}
-	for _, rule := range loaded {
-		if kept := renamed[rule]; kept != nil {
-			reason := fmt.Sprintf("the rule in %s has its id, so it runs as %s", winners[rule.ID].Origin.File, kept.ID)
-			l.Inactive, rule = append(l.Inactive, rules.Inactive{Rule: rule, Reason: reason, ShadowedBy: kept}), kept
-		} else if winner := winners[rule.ID]; winner != nil && winner.StandsIn && winner.Origin == rule.Origin {
-			rule = winner
+		if kept := runsAs[rule]; kept != nil {
+			if !kept.StandsIn {
+				taker := winners[rule.ID].Origin.File
+				reason := fmt.Sprintf("the rule in %s has its id, so it runs as %s", taker, kept.ID)
+				l.Inactive = append(l.Inactive, rules.Inactive{Rule: rule, Reason: reason, ShadowedBy: kept})
+			}
+			rule = kept
 		}
 		if inactive := l.whyInactive(rule, winners[rule.ID]); inactive.Rule != nil {
 			l.Inactive = append(l.Inactive, inactive)
@@ -64,38 +49,46 @@ func (l *Layer) settle() {
 func (l *Layer) strongest(loaded []*rules.Rule) map[string]*rules.Rule {
 	winners := make(map[string]*rules.Rule, len(loaded))
 	for _, rule := range loaded {
-		if held := winners[rule.ID]; l.Withheld(rule, l.Root) == "" &&
-			(held == nil || shadows(rule.Origin, held.Origin)) {
+		if held := winners[rule.ID]; l.whyWithheld(rule) == "" && (held == nil || shadows(rule.Origin, held.Origin)) {
 			winners[rule.ID] = rule
 		}
 	}
 	return winners
 }
 
-// shadows compares with a rule that was read earlier. Within one scope the
-// nearer wins, and within one folder kelpie's own beats another tool'l.
-func shadows(o, earlier rules.Origin) bool {
-	if o.Scope != earlier.Scope {
-		return o.Scope > earlier.Scope
+// shadows compares a rule's origin with that of one that was read earlier. Within one scope the nearer wins, and
+// within one folder kelpie's own beats another tool's.
+func shadows(later, earlier rules.Origin) bool {
+	if later.Scope != earlier.Scope {
+		return later.Scope > earlier.Scope
 	}
-	return o.Root != earlier.Root || o.Format == rules.Native || earlier.Format != rules.Native
+	return later.Root != earlier.Root || later.Format == rules.Native || earlier.Format != rules.Native
 }
 
+func (l *Layer) whyWithheld(rule *rules.Rule) (reason string) {
+	if l.Withheld == nil {
+		return ""
+	}
+	return l.Withheld(rule, l.Root)
+}
+
+// whyInactive is the zero value for a rule that is in force.
 func (l *Layer) whyInactive(rule, winner *rules.Rule) rules.Inactive {
-	if reason := l.Withheld(rule, l.Root); reason != "" {
+	if reason := l.whyWithheld(rule); reason != "" {
 		return rules.Inactive{Rule: rule, Reason: reason}
 	}
 	if winner != rule {
-		return rules.Inactive{
-			Rule:       rule,
-			Reason:     fmt.Sprintf("shadowed by the %s rule in %s", winner.Origin.Scope, winner.Origin.File),
-			ShadowedBy: winner,
-		}
+		reason := fmt.Sprintf("shadowed by the %s rule in %s", winner.Origin.Scope, winner.Origin.File)
+		return rules.Inactive{Rule: rule, Reason: reason, ShadowedBy: winner}
 	}
 	if rule.Severity == rules.Off {
 		return rules.Inactive{Rule: rule, Reason: "its severity is off"}
 	}
-	for _, excluded := range l.Exclusions {
+	exclusions := l.exclusions
+	if rule.IsSafeguard() {
+		exclusions = l.own.exclusions
+	}
+	for _, excluded := range exclusions {
 		if excluded.covers(rule) {
 			return rules.Inactive{Rule: rule, Reason: "excluded in " + excluded.File, ExcludedIn: excluded.File}
 		}

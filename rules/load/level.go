@@ -1,6 +1,11 @@
 package load
 
 import (
+	"errors"
+	"io/fs"
+	"os"
+	"syscall"
+
 	"kelpie/rules"
 	"kelpie/rules/fspath"
 	"kelpie/rules/layer"
@@ -11,6 +16,7 @@ import (
 type level struct {
 	*layer.Layer
 	byor       byor.Global
+	tree       fspath.WorkTree
 	standalone bool // its settings say to leave out the configurations above
 
 	outerProblems, outerRemarks int // how many it began with
@@ -19,8 +25,11 @@ type level struct {
 // userLevel reads the user's own settings and rules.
 func (l *Loader) userLevel(top, repo string) *level {
 	user := &level{Layer: layer.New(top, repo, l.options)}
-	if home := fspath.ConfigHome(); !user.Shared && fspath.Exists(home) {
-		user.readFolder(home, rules.ScopeGlobal)
+	if !user.Shared {
+		user.tree = fspath.WorkTreeAt(repo)
+	}
+	if home := fspath.ConfigHome(); !user.Shared && mayExist(home) {
+		user.readFolder(home, rules.ScopeGlobal, home)
 	}
 	if home := byor.Home(); !user.Shared && fspath.Exists(home) {
 		user.byor = byor.ReadGlobal(user.Layer, home)
@@ -29,8 +38,19 @@ func (l *Loader) userLevel(top, repo string) *level {
 	return user.done()
 }
 
+// mayExist is also true of a folder that is out of reach, or behind a link that leads nowhere.
+func mayExist(folder string) bool {
+	_, err := os.Lstat(folder)
+	if errors.Is(err, fs.ErrNotExist) {
+		return fspath.BrokenLink(folder) != ""
+	}
+	return !errors.Is(err, syscall.ENOTDIR)
+}
+
 func (l *level) extend(root string) *level {
-	return &level{Layer: l.Extend(root), byor: l.byor, outerProblems: len(l.Problems), outerRemarks: len(l.Remarks)}
+	return &level{
+		Layer: l.Extend(root), byor: l.byor, tree: l.tree, outerProblems: len(l.Problems), outerRemarks: len(l.Remarks),
+	}
 }
 
 func (l *level) done() *level {

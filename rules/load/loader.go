@@ -62,7 +62,7 @@ func New(config string) *Loader {
 	return &Loader{config: config, levels: map[string]*level{}, loose: map[string]*level{}}
 }
 
-// NewShared is NewLoader for what everyone with a clone has: it reads
+// NewShared is New for what everyone with a clone has: it reads
 // nothing global or local, and no pack from the user's folder.
 func NewShared(config string) *Loader {
 	loader := New(config)
@@ -104,7 +104,7 @@ func (l *Loader) found(dir string) *level {
 	} else if parent := filepath.Dir(dir); parent != dir {
 		set = l.found(parent)
 	}
-	if present := formatsIn(dir); len(present) > 0 {
+	if present := formatsIn(dir, set != nil && BorrowsLocal(set.tree, dir)); len(present) > 0 {
 		outermost := set == nil
 		if outermost {
 			set = l.userLevel(dir, "")
@@ -113,7 +113,7 @@ func (l *Loader) found(dir string) *level {
 		if next.standalone && set.Configured {
 			next.done() // what it inherited is known to be unwanted only now
 			next = l.userLevel(set.Top, set.Repo).extend(dir)
-			next.KeepLocalSafeguards(set.Layer)
+			next.InheritOwn(set.Layer)
 			next.readAll(dir, present)
 		}
 		if set = next.done(); outermost && len(present) == 1 &&
@@ -173,12 +173,17 @@ func locate(config string) (home string, present []format) {
 	if fspath.Exists(filepath.Join(config, manifestFile)) {
 		return config, []format{{manifestFile, (*level).readLonePack}}
 	}
-	return config, formatsIn(config)
+	return config, formatsIn(config, false)
 }
 
-func formatsIn(dir string) (present []format) {
+// BorrowsLocal reports whether a folder of a linked work tree has local rules by way of the main one.
+func BorrowsLocal(tree fspath.WorkTree, dir string) bool {
+	return tree.Main != "" && fspath.Exists(tree.InMain(filepath.Join(dir, ".kelpie", "local")))
+}
+
+func formatsIn(dir string, borrows bool) (present []format) {
 	for _, format := range formats {
-		if fspath.Exists(filepath.Join(dir, format.marker)) {
+		if borrows && format.marker == ".kelpie" || fspath.Exists(filepath.Join(dir, format.marker)) {
 			present = append(present, format)
 		}
 	}

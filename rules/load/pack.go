@@ -37,7 +37,7 @@ func (l *level) readPacks(list *decode.Reader, node *yaml.Node, scope rules.Scop
 		if pack.Git != "" && pins == nil {
 			pins = l.readLock(filepath.Join(filepath.Dir(list.File), LockFile))
 		}
-		if pin := pins[pack.Name]; pin.Git == pack.Git && pin.Ref == pack.Ref {
+		if pin := pins[pack.Name]; pin.Address() == pack.Address() && pin.Ref == pack.Ref {
 			pack.Commit = pin.Commit
 		}
 		if err := l.readPack(&pack); err != nil {
@@ -50,7 +50,8 @@ func (l *level) readPacks(list *decode.Reader, node *yaml.Node, scope rules.Scop
 func (l *level) readPack(pack *rules.Pack) error {
 	switch builtin := slices.Contains(packs.Names(), pack.Name); {
 	case pack.Git != "" && pack.Commit == "":
-		return fmt.Errorf("pack %q is not loaded, as %s has no commit for it; run `kelpie pack update` and commit that file", pack.Name, LockFile)
+		return fmt.Errorf("pack %q is not loaded, as %s has no commit for it; "+
+			"run `kelpie pack update` and commit that file", pack.Name, LockFile)
 	case pack.Git != "":
 		pack.Folder = filepath.Join(packs.Checkout(pack.Commit), pack.Path)
 		if l.Sources = append(l.Sources, packs.Checkout(pack.Commit)); !fspath.Exists(packs.Checkout(pack.Commit)) {
@@ -106,7 +107,9 @@ func (l *level) credit(folder string, scope rules.Scope) {
 
 // readLonePack reads the pack that -c names, for its author.
 func (l *level) readLonePack(manifest string) {
-	l.ReadSettings(manifest, decode.ManifestShape, func(r *decode.Reader, _ string, value *yaml.Node) { r.Text(value) })
+	l.ReadSettings(manifest, decode.ManifestShape, l.Refuse, func(r *decode.Reader, _ string, value *yaml.Node) {
+		r.Text(value)
+	})
 	l.readPackFolder(filepath.Dir(manifest),
 		rules.Origin{Scope: rules.ScopePack, Pack: filepath.Base(filepath.Dir(manifest)), Root: l.Root})
 }
@@ -130,7 +133,7 @@ func placePack(s *rules.Script, folder string) {
 
 func (l *level) readLock(path string) map[string]rules.Pin {
 	pins := map[string]rules.Pin{}
-	l.ReadSettings(path, decode.LockShape, func(r *decode.Reader, key string, value *yaml.Node) {
+	l.ReadSettings(path, decode.LockShape, l.Refuse, func(r *decode.Reader, key string, value *yaml.Node) {
 		if key == "version" {
 			r.Version(value)
 			return
@@ -153,7 +156,8 @@ func (l *level) readLock(path string) map[string]rules.Pin {
 // DescribePack returns what a pack's pack.yml says of it, if it has one.
 func DescribePack(folder string) (description string) {
 	l := layer.New(folder, "", layer.Options{})
-	l.ReadSettings(filepath.Join(folder, manifestFile), decode.ManifestShape, func(r *decode.Reader, _ string, value *yaml.Node) {
+	manifest := filepath.Join(folder, manifestFile)
+	l.ReadSettings(manifest, decode.ManifestShape, l.Refuse, func(r *decode.Reader, _ string, value *yaml.Node) {
 		description = r.Text(value)
 	})
 	return description

@@ -47,7 +47,7 @@ func (a *app) packListCommand() *cobra.Command {
 			project := a.workspace().Project()
 			rows := []listedPack{}
 			for _, pack := range append(slices.Clip(project.Packs), manage.Unlisted(project.Set)...) {
-				row := listedPack{Name: pack.Name, Source: cmp.Or(pack.Git, pack.Folder), Commit: pack.Commit, Loaded: pack.Loaded}
+				row := listedPack{Name: pack.Name, Source: cmp.Or(pack.Address(), pack.Folder), Commit: pack.Commit, Loaded: pack.Loaded}
 				if packs.IsBuiltin(pack.Folder) {
 					row.Source = "built-in"
 				}
@@ -112,6 +112,9 @@ func (a *app) packAddCommand() *cobra.Command {
 					return err
 				}
 				a.say("listed %s in %s", pack.Name, w.ConfigFile(into))
+				if pack.Address() != pack.Git {
+					a.say("the URL's login was not saved; give it to git's credential helper for later fetches")
+				}
 			}
 			return nil
 		})

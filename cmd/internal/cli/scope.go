@@ -60,7 +60,7 @@ func (a *app) scopeOrUsual(flag *scopeFlag) rules.Scope {
 	if len(flag.chosen) > 0 {
 		return flag.scope()
 	}
-	return setup.ScopeOf(load.IsPrivate(a.workspace().Project().Root))
+	return setup.ScopeOf(load.StaysPrivate(a.workspace().Project().Set))
 }
 
 // change makes a change, and prints which rules it switched on and off.

@@ -28,7 +28,12 @@ func FetchPack(ctx context.Context, pack rules.Pack) (commit string, err error) 
 		return pack.Commit, nil
 	}
 	if commit, err = fetch(ctx, pack); err != nil {
-		return "", fmt.Errorf("pack %q: %w", pack.Name, err)
+		reason := strings.ReplaceAll(err.Error(), pack.Git, pack.Address())
+		_, secrets := rules.CutLogin(pack.Git)
+		for _, secret := range secrets { // git quotes the URL in several ways
+			reason = strings.ReplaceAll(reason, secret, "***")
+		}
+		return "", fmt.Errorf("pack %q: %s", pack.Name, reason)
 	}
 	state.UsePacks(rules.Pack{Commit: commit})
 	state.PrunePacks()
@@ -45,7 +50,8 @@ func fetch(ctx context.Context, pack rules.Pack) (string, error) {
 	}
 	defer os.RemoveAll(scratch)
 	clone, files := filepath.Join(scratch, "git"), filepath.Join(scratch, "files")
-	if _, err := git.InScratch(ctx, scratch, "clone", "--quiet", "--bare", "--no-local", "--template=", "--", addressOf(pack), clone); err != nil {
+	if _, err := git.InScratch(ctx, scratch, "clone", "--quiet", "--bare", "--no-local", "--template=", "--",
+		addressOf(pack), clone); err != nil {
 		return "", err
 	}
 	wanted := cmp.Or(pack.Commit, pack.Ref, "HEAD")
@@ -62,7 +68,8 @@ func fetch(ctx context.Context, pack rules.Pack) (string, error) {
 		}
 	}
 	if err != nil || pack.Commit != "" && commit != pack.Commit {
-		return "", fmt.Errorf("%s has no %q; correct the ref, or pin it anew with `kelpie pack update`", pack.Git, wanted)
+		return "", fmt.Errorf("%s has no %q; correct the ref, or pin it anew with `kelpie pack update`", pack.Git,
+			wanted)
 	}
 	attributes := filepath.Join(clone, "info", "attributes")
 	if err := cmp.Or(os.Mkdir(files, 0o700), disk.WritePrivate(attributes, []byte(asCommitted))); err != nil {
@@ -81,7 +88,8 @@ func fetch(ctx context.Context, pack rules.Pack) (string, error) {
 
 // addressOf resolves a relative path from the configuration that lists it.
 func addressOf(pack rules.Pack) string {
-	if host, _, remote := strings.Cut(pack.Git, ":"); filepath.IsAbs(pack.Git) || remote && !strings.Contains(host, "/") {
+	if host, _, remote := strings.Cut(pack.Git, ":"); filepath.IsAbs(pack.Git) ||
+		remote && !strings.Contains(host, "/") {
 		return pack.Git
 	}
 	if pack.Listed.Scope == rules.ScopeGlobal {

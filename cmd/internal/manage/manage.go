@@ -17,6 +17,7 @@ import (
 	"kelpie/engine/git"
 	"kelpie/rules"
 	"kelpie/rules/fspath"
+	"kelpie/rules/load"
 	"kelpie/rules/peer/byor"
 )
 
@@ -47,7 +48,7 @@ func folderOf(set *rules.Set, scope rules.Scope) string {
 	case rules.ScopeGlobal:
 		return fspath.ConfigHome()
 	case rules.ScopeLocal:
-		return filepath.Join(set.Root, ".kelpie", "local")
+		return load.LocalFolder(set)
 	}
 	return filepath.Join(set.Root, ".kelpie")
 }
@@ -78,13 +79,20 @@ func (w *Workspace) rootFor(path string) disk.Root {
 	if fspath.Within(byor.Home(), path) {
 		return disk.Anywhere
 	}
-	return disk.Root(w.Project().Top).For(path)
+	set := w.Project().Set
+	if main := fspath.WorkTreeAt(set.Repo).Main; fspath.Within(main, path) && !fspath.Within(set.Top, path) {
+		return disk.Root(main).For(path)
+	}
+	return disk.Root(set.Top).For(path)
 }
 
 func (w *Workspace) mayChange(path string) error {
 	set := w.Project().Set
-	if fspath.Within(folderOf(set, rules.ScopeLocal), path) && (git.Index{}).Committed(set.Repo, path)(path) {
-		return fmt.Errorf("git tracks %s, so it is not yours alone; untrack it with `git rm --cached`, or delete it", path)
+	local := load.LocalFolder(set)
+	if repo := fspath.Repository(filepath.Dir(local)); fspath.Within(local, path) &&
+		(git.Index{}).Committed(repo, path)(path) {
+		return fmt.Errorf("git tracks %s, so it is not yours alone; untrack it with `git rm --cached`, or delete it",
+			path)
 	}
 	_, err := w.rootFor(path).Resolve(path)
 	return err

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"path"
 	"path/filepath"
@@ -38,7 +37,7 @@ func PackFor(argument string, options rules.Pack) rules.Pack {
 		pack.Git = fspath.Real(argument)
 	}
 	if pack.Name == "" {
-		place := path.Join(strings.NewReplacer(`\`, "/", ":", "/").Replace(pack.Git), filepath.ToSlash(pack.Path))
+		place := path.Join(strings.NewReplacer(`\`, "/", ":", "/").Replace(pack.Address()), filepath.ToSlash(pack.Path))
 		pack.Name = strings.TrimSuffix(path.Base(place), ".git")
 	}
 	return pack
@@ -57,7 +56,8 @@ func (w *Workspace) AddPack(ctx context.Context, scope rules.Scope, pack rules.P
 		if listed.Git+pack.Git == "" {
 			return nil
 		}
-		return fmt.Errorf("%s lists a pack %q already; update or remove it, or choose another --name", config, pack.Name)
+		return fmt.Errorf("%s lists a pack %q already; update or remove it, or choose another --name", config,
+			pack.Name)
 	}
 	if pack.Git == "" {
 		if _, err := Named(offered(), []string{pack.Name}); err != nil {
@@ -65,7 +65,7 @@ func (w *Workspace) AddPack(ctx context.Context, scope rules.Scope, pack rules.P
 		}
 		return w.Append(scope, []string{"packs"}, pack.Name)
 	}
-	if address, err := url.Parse(pack.Git); err == nil && address.Scheme == "https" && address.User != nil && scope == rules.ScopeProject {
+	if pack.Address() != pack.Git && scope == rules.ScopeProject {
 		return errors.New("the URL holds a login, which would be committed; leave it to git's credential helper")
 	}
 	if _, err := w.Folder(scope); err != nil {
@@ -86,7 +86,7 @@ func (w *Workspace) AddPack(ctx context.Context, scope rules.Scope, pack rules.P
 			Git  string `yaml:"git"`
 			Ref  string `yaml:"ref,omitempty"`
 			Path string `yaml:"path,omitempty"`
-		}{pack.Name, pack.Git, pack.Ref, pack.Path}))
+		}{pack.Name, pack.Address(), pack.Ref, pack.Path}))
 		return err
 	})
 }
@@ -141,7 +141,8 @@ func (w *Workspace) RemovePack(scope rules.Scope, name string) error {
 	index := slices.IndexFunc(packs, func(pack rules.Pack) bool { return pack.Listed.File == config })
 	if index < 0 {
 		listed := packs[0].Listed
-		return fmt.Errorf("%q is listed in %s; pass --scope %s, in the folder that it is for", name, listed.File, listed.Scope)
+		return fmt.Errorf("%q is listed in %s; pass --scope %s, in the folder that it is for", name, listed.File,
+			listed.Scope)
 	}
 	pack := packs[index]
 	err = w.drop(pack.Listed.File, []string{"packs"}, func(item *yaml.Node) bool {
@@ -168,13 +169,14 @@ func (w *Workspace) UpdatePack(ctx context.Context, pack rules.Pack) (commit str
 		return "", err
 	}
 	if !exists(filepath.Join(packs.Checkout(pack.Commit), pack.Path, "rules")) {
-		return "", fmt.Errorf("pack %q: the repository has no folder %s; name the pack's folder with --path", pack.Name, path.Join(pack.Path, "rules"))
+		return "", fmt.Errorf("pack %q: the repository has no folder %s; name the pack's folder with --path", pack.Name,
+			path.Join(pack.Path, "rules"))
 	}
 	return pack.Commit, w.editFile(LockOf(pack), "packs", func(pins *yaml.Node) error {
 		pins.Style = 0
 		pin, err := child(pins, pack.Name)
 		if err == nil {
-			*pin = *nodeOf(pack.Pin)
+			*pin = *nodeOf(rules.Pin{Git: pack.Address(), Ref: pack.Ref, Commit: pack.Commit})
 		}
 		return err
 	})
@@ -185,7 +187,10 @@ func (w *Workspace) UpdatePack(ctx context.Context, pack rules.Pack) (commit str
 func (w *Workspace) GitPacks(ctx context.Context) (packs []rules.Pack) {
 	for _, project := range engine.New(engine.Options{Config: w.config}).Nested(ctx, w.dir) {
 		for _, pack := range project.Packs {
-			if pack.Git != "" && !slices.ContainsFunc(packs, func(seen rules.Pack) bool { return seen.Listed.Place == pack.Listed.Place }) {
+			if pack.Git != "" &&
+				!slices.ContainsFunc(packs, func(seen rules.Pack) bool {
+					return seen.Listed.Place == pack.Listed.Place
+				}) {
 				packs = append(packs, pack)
 			}
 		}

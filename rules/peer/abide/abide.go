@@ -26,8 +26,7 @@ var (
 
 // Read adds an abide.yaml to a layer.
 func Read(l *layer.Layer, path string) {
-	text, _ := l.ReadFile(path)
-	l.EachSetting(path, text, configShape, func(r *decode.Reader, key string, value *yaml.Node) {
+	l.ReadSettings(path, configShape, l.Refuse, func(r *decode.Reader, key string, value *yaml.Node) {
 		switch key {
 		case "version":
 			r.PeerVersion(value)
@@ -40,7 +39,7 @@ func Read(l *layer.Layer, path string) {
 		case "rules", "earned":
 			readRules(l, r, key, value)
 		}
-	}, l.Refuse)
+	})
 }
 
 // readRules reads a list in which the first match decides. abide does not say

@@ -4,6 +4,7 @@ package astgrep
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 
 	"gopkg.in/yaml.v3"
 
@@ -22,15 +23,15 @@ var (
 
 // Read adds an sgconfig.yml to a layer.
 func Read(l *layer.Layer, path string) {
-	text, _ := l.ReadFile(path)
-	l.EachSetting(path, text, configShape, func(r *decode.Reader, key string, value *yaml.Node) {
-		Setting(l, r, filepath.Dir(path), rules.ScopeProject, key, value)
-	}, func(key rules.Text, of decode.Shape) { // ast-grep ignores it, but a slip would cost rules
+	unknown := func(key rules.Text, of decode.Shape) { // ast-grep ignores it, but a slip would cost rules
 		if rules.IsSlip(key.Value, of.Keys) {
 			l.Refuse(key, of)
 		} else {
 			l.Ignore(key, of)
 		}
+	}
+	l.ReadSettings(path, configShape, unknown, func(r *decode.Reader, key string, value *yaml.Node) {
+		Setting(l, r, filepath.Dir(path), rules.ScopeProject, key, value)
 	})
 }
 
@@ -58,23 +59,20 @@ func Setting(l *layer.Layer, r *decode.Reader, home string, scope rules.Scope, k
 		for _, item := range r.List(value) {
 			fields := r.Fields(item, testConfigShape)
 			path := r.Path(fields.Need("testDir"), home)
-			l.Tests = append(l.Tests,
-				rules.TestFolder{
-					Path:      path,
-					Snapshots: filepath.Join(path, cmp.Or(r.Text(fields.Get("snapshotDir")), rules.SnapshotFolder)),
-					Origin:    l.Origin(scope),
-				})
+			snapshots := filepath.Join(path, cmp.Or(r.Text(fields.Get("snapshotDir")), rules.SnapshotFolder))
+			l.Tests = append(l.Tests, rules.TestFolder{Path: path, Snapshots: snapshots, Origin: l.Origin(scope)})
 		}
 	case "languageGlobs":
-		l.Settings.Languages = append(r.LanguageGlobs(value, l.Root), l.Settings.Languages...)
+		mapped := r.LanguageGlobs(value, l.Root)
+		l.Configure(scope, func(s *rules.Settings) { s.Languages = slices.Concat(mapped, s.Languages) })
 	case "languageInjections":
 		if injections := decode.Each(r, value, r.Injection); r.Problem == nil {
-			l.Settings.Injections = append(l.Settings.Injections, injections...)
+			l.Configure(scope, func(s *rules.Settings) { s.Injections = append(s.Injections, injections...) })
 		}
 	case "customLanguages":
 		for name := range r.Entries(value) {
-			l.Fail(r.Place(name), "custom language %q: customLanguages is not supported, as kelpie loads no native code; "+
-				"remove it, or give its files a built-in grammar with languageGlobs", name.Value)
+			l.Fail(r.Place(name), "custom language %q: customLanguages is not supported, as kelpie loads no "+
+				"native code; remove it, or give its files a built-in grammar with languageGlobs", name.Value)
 		}
 	}
 }

@@ -48,9 +48,10 @@ func Read(l *layer.Layer, path string) {
 	if home, err := os.UserHomeDir(); err == nil && !l.Shared {
 		b.readIgnoreFile(filepath.Join(home, ".bully-ignore"))
 	}
+	own := b.skips[len(alwaysSkipped):]
 	for _, rule := range b.resolve(path) {
 		if rule.Task == nil {
-			rule.Ignores = b.skips
+			rule.Ignores, rule.OwnIgnores = b.skips, own
 		}
 		l.Add(rule)
 	}
@@ -92,7 +93,8 @@ func (b *reader) resolve(path string) []*rules.Rule {
 	b.open = append(b.open, resolved)
 	var inherited, own []*rules.Rule
 	text, _ := b.ReadFile(path)
-	b.EachSetting(path, b.withoutBrokenRules(path, text), configShape, func(r *decode.Reader, key string, value *yaml.Node) {
+	text = b.withoutBrokenRules(path, text)
+	b.EachSetting(path, text, configShape, b.Refuse, func(r *decode.Reader, key string, value *yaml.Node) {
 		switch key {
 		case "schema_version":
 			r.Number(value)
@@ -109,7 +111,7 @@ func (b *reader) resolve(path string) []*rules.Rule {
 		case "rules":
 			own = append(own, b.rules(r, value)...)
 		}
-	}, b.Refuse)
+	})
 	b.open, b.files[resolved] = b.open[:len(b.open)-1], lastOfEach(append(inherited, own...))
 	return b.files[resolved]
 }
@@ -168,7 +170,8 @@ func (b *reader) withoutBrokenRules(path string, text []byte) []byte {
 		}
 		end := yamltext.BlockEnd(lines, start)
 		// The first line makes the parser count lines as it does elsewhere.
-		if _, broken := decode.Documents(path, append([]byte("\n"), bytes.Join(lines[start:end], nil)...)); broken != nil {
+		block := append([]byte("\n"), bytes.Join(lines[start:end], nil)...)
+		if _, broken := decode.Documents(path, block); broken != nil {
 			id, _, _ := strings.Cut(string(lines[start]), ":")
 			broken.RuleID, broken.Place.Line = strings.TrimSpace(id), max(start+broken.Place.Line-1, start+1)
 			problems = append(problems, *broken)

@@ -63,7 +63,8 @@ func (b *reader) rules(list *decode.Reader, node *yaml.Node) (found []*rules.Rul
 
 func (b *reader) rule(fields decode.Mapping, rule *rules.Rule) {
 	r := fields.Reader
-	rule.Message, rule.Note = strings.TrimSpace(r.Text(fields.Get("description"))), strings.TrimSpace(r.Text(fields.Get("fix_hint")))
+	rule.Message = strings.TrimSpace(r.Text(fields.Get("description")))
+	rule.Note = strings.TrimSpace(r.Text(fields.Get("fix_hint")))
 	rule.Severity = rules.Error - rules.Severity(r.Choice(fields.Get("severity"), "severity",
 		[]string{"error", "warning"}))
 	rule.Files = b.scope(r, fields.Get("scope"))

@@ -45,7 +45,8 @@ func Read(into *layer.Layer, global Global, folder string) {
 		"command_rules":           filepath.Join(folder, "commands"),
 	}
 	project := l.origin(rules.ScopeProject, "")
-	l.LooseSettings(filepath.Join(folder, "config.yml"), configShape, func(r *decode.Reader, key string, value *yaml.Node) {
+	config := filepath.Join(folder, "config.yml")
+	l.ReadSettings(config, configShape, l.Ignore, func(r *decode.Reader, key string, value *yaml.Node) {
 		switch key {
 		case "paths":
 			l.paths(r, value, pathsShape, l.Root, paths)
@@ -101,29 +102,17 @@ func (l *reader) readPersonal(file string, paths map[string]string) {
 		l.readRules(paths["personal_global_rules"], filepath.Join(commands, "global"),
 			l.origin(rules.ScopePack, "global"))
 	}
-	team := l.ScopeOf(file, rules.ScopeLocal) == rules.ScopeProject
-	l.LooseSettings(file, localShape, func(r *decode.Reader, key string, value *yaml.Node) {
+	scope := l.ScopeOf(file, rules.ScopeLocal)
+	l.ReadSettings(file, localShape, l.Ignore, func(r *decode.Reader, key string, value *yaml.Node) {
 		switch key {
 		case "version":
 			r.PeerVersion(value)
 		case "global":
-			l.Exclusions = append(l.Exclusions,
-				layer.Exclusion{
-					Exclusions: l.exclusions(r, value, ruleExclusions),
-					UpTo:       rules.ScopePack,
-					File:       file,
-					Only:       isRule,
-					Team:       team,
-				})
+			named := l.exclusions(r, value, ruleExclusions)
+			l.Exclude(scope, layer.Exclusion{Exclusions: named, UpTo: rules.ScopePack, File: file, Only: isRule})
 		case "checks":
-			l.Exclusions = append(l.Exclusions,
-				layer.Exclusion{
-					Exclusions: l.exclusions(r, value, checkExclusions),
-					UpTo:       rules.ScopeProject,
-					File:       file,
-					Only:       isCheck,
-					Team:       team,
-				})
+			named := l.exclusions(r, value, checkExclusions)
+			l.Exclude(scope, layer.Exclusion{Exclusions: named, UpTo: rules.ScopeProject, File: file, Only: isCheck})
 		case "packages":
 			for _, name := range slices.Backward(r.List(value)) { // in byor the first to hold a name keeps it
 				l.readPackage(r.Located(name), paths["personal_packages_rules"], filepath.Join(commands, "packages"))
@@ -140,9 +129,8 @@ func (l *reader) readPackage(name rules.Text, ruleCopies, commandCopies string) 
 		l.Fail(name.Place, "%q cannot name a package; use the bare name of its folder", name.Value)
 	case l.global.packages != "" && fspath.IsFolder(folder):
 		checks := filepath.Join(folder, "checks.yml")
-		if !l.Seen[checks] {
-			l.Seen[checks] = true
-			l.LooseSettings(checks, packageShape, func(r *decode.Reader, key string, value *yaml.Node) {
+		if l.FirstReading(checks, origin) {
+			l.ReadSettings(checks, packageShape, l.Ignore, func(r *decode.Reader, key string, value *yaml.Node) {
 				l.setting(r, key, value, origin)
 			})
 		}

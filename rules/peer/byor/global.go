@@ -43,7 +43,8 @@ func ReadGlobal(into *layer.Layer, home string) Global {
 		"commands": filepath.Join(home, "commands"),
 	}
 	origin := l.origin(rules.ScopeGlobal, "")
-	l.LooseSettings(filepath.Join(home, "config.yml"), globalShape, func(r *decode.Reader, key string, value *yaml.Node) {
+	config := filepath.Join(home, "config.yml")
+	l.ReadSettings(config, globalShape, l.Ignore, func(r *decode.Reader, key string, value *yaml.Node) {
 		switch place := r.Place(value); key {
 		case "paths":
 			if l.paths(r, value, globalPathsShape, home, paths); paths["repos"] != "" {
@@ -110,13 +111,13 @@ func (l *reader) exclusions(r *decode.Reader, node *yaml.Node, of decode.Shape) 
 	return rules.Exclusions{IDs: r.Texts(fields.Get(of.Keys[0])), Tags: r.Texts(fields.Get("excluded_tags"))}
 }
 
-// ignores are the disabled folders below root, as globs.
-func (b Global) ignores(root string) (globs glob.Globs) {
+// leaveOutDisabled has a rule ignore the disabled folders below its root.
+func (b Global) leaveOutDisabled(rule *rules.Rule) {
 	for _, folder := range b.disabled {
-		if fspath.Within(root, folder) {
-			globs = append(globs,
-				glob.Glob{Pattern: glob.Literally(fspath.Relative(root, folder)) + "/**", WithinName: true})
+		if root := rule.Origin.Root; fspath.Within(root, folder) {
+			pattern := glob.Literally(fspath.Relative(root, folder)) + "/**"
+			rule.OwnIgnores = append(rule.OwnIgnores, glob.Glob{Pattern: pattern, WithinName: true})
 		}
 	}
-	return globs
+	rule.Ignores = append(rule.Ignores, rule.OwnIgnores...)
 }

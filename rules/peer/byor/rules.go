@@ -41,7 +41,7 @@ func (l *reader) readRules(files, commands string, origin rules.Origin) {
 		l.Add(rule)
 	})
 	l.EachRule(files, origin, func(rule *rules.Rule) {
-		rule.Ignores = append(rule.Ignores, l.global.ignores(l.Root)...)
+		l.global.leaveOutDisabled(rule)
 		l.Add(rule)
 	})
 }
@@ -95,7 +95,7 @@ func (l *reader) check(r *decode.Reader, node *yaml.Node, rule *rules.Rule, ofCo
 	for _, extension := range r.Texts(fields.Get("extensions")) {
 		rule.Files = append(rule.Files, glob.Glob{Pattern: "*." + glob.Literally(strings.TrimPrefix(extension, "."))})
 	}
-	rule.Ignores = l.global.ignores(l.Root)
+	l.global.leaveOutDisabled(rule)
 }
 
 func isCheck(rule *rules.Rule) bool { return rule.Origin.Format == rules.Byor && rule.Scripts() != nil }
