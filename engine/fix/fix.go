@@ -23,6 +23,8 @@ import (
 type Plan struct {
 	Fixes    []finding.Fix // in the order of the text, and safe to make together
 	Withheld []Withheld
+
+	fixed []*finding.Finding // one for each fix
 }
 
 // A Withheld is a finding whose fix would do harm.
@@ -68,7 +70,7 @@ func plan(edits []*edit) (p Plan) {
 		tried = harmless(chosen)
 	}
 	for _, e := range chosen {
-		p.Fixes = append(p.Fixes, e.Fix)
+		p.Fixes, p.fixed = append(p.Fixes, e.Fix), append(p.fixed, e.found)
 	}
 	for _, e := range edits {
 		if e.Harm != "" {
