@@ -89,7 +89,7 @@ var languages = [...]Language{
 	{Name: "Tsx", extensions: "tsx", Comment: Comment{Open: "//"}, module: typescript.LanguageTSX, dialect: &javaScriptDialect},
 	{
 		Name: "TypeScript", aliases: "ts", extensions: "ts cts mts", interpreters: "deno bun tsx ts-node",
-		Comment: Comment{Open: "//"}, module: typescript.LanguageTypescript, dialect: &javaScriptDialect,
+		Comment: Comment{Open: "//"}, module: typescript.LanguageTypescript, dialect: &typeScriptDialect,
 	},
 	{Name: "Yaml", loose: true, aliases: "yml", extensions: "yml yaml", Comment: Comment{Open: "#"}, bundled: yamlGrammar},
 }

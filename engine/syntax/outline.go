@@ -34,7 +34,8 @@ type dialect struct {
 	closers, danglers string
 
 	python     bool // # comments, triple quotes, f-strings and decorators
-	javaScript bool // regexes, templates and JSX
+	javaScript bool // regexes and templates
+	jsx        bool
 }
 
 var (
@@ -44,10 +45,12 @@ var (
 	}
 	goDialect         = dialect{root: "source_file", openers: "func type var const import", closers: "})\""}
 	javaScriptDialect = dialect{
-		root: "program", closers: "};", javaScript: true,
-		openers: "function class export import const let var interface type enum abstract declare",
+		root: "program", closers: "};", javaScript: true, jsx: true, openers: javaScriptOpeners,
 	}
+	typeScriptDialect = dialect{root: "program", closers: "};", javaScript: true, openers: javaScriptOpeners}
 )
+
+const javaScriptOpeners = "function class export import const let var interface type enum abstract declare"
 
 // among is listed for code, where letter case counts and most words are in no list.
 func among(list, word string) bool { return strings.Contains(list, word) && listed(list, word) }
@@ -80,9 +83,13 @@ type outliner struct {
 	*dialect
 	text []byte
 	Outline
-	at        int
-	last      int    // the offset of the last byte of code that is not white space, or -1
-	open      []byte // the closing bracket of each that is open; a backquote for ${
+	at    int
+	last  int // the offset of the last byte of code that is not white space, or -1
+	depth int // of brackets
+
+	// These are the offsets of the last bytes of the latest literal, and of the latest head of a branch or loop.
+	literalEnd, headEnd int
+
 	decorated bool   // the last statement was a decorator
 	inClass   bool   // the last statement at the margin was a class
 	indent    []byte // of its body, once that is known
@@ -97,8 +104,8 @@ func (o *Outline) Recycle() {
 	spareCode.Put(&code)
 }
 
-// Outline returns nil for a language that it does not know, and for text whose
-// quotes or brackets do not pair up.
+// Outline returns nil for a language that it does not know, for text whose
+// quotes or brackets do not pair up, and wherever only a parser could tell how to read on.
 func (l *Language) Outline(text []byte) *Outline {
 	if l.dialect == nil {
 		return nil
@@ -107,24 +114,16 @@ func (l *Language) Outline(text []byte) *Outline {
 	if spare, ok := spareCode.Get().(*[]byte); ok {
 		code = *spare
 	}
-	o := outliner{dialect: l.dialect, text: text, Items: []source.Span{{End: len(text)}}, Code: append(code, text...), last: -1}
-	o.lineStart()
-	for o.at < len(text) {
-		switch c := text[o.at]; c {
-		case ' ', '\t', '\r':
-			o.at++
-		case '\n':
-			o.at++
-			o.lineStart()
-		case '(', '[', '{', ')', ']', '}', '"', '\'', '`', '/', '#':
-			if !o.mark(c) {
-				return nil
-			}
-		default:
-			o.last, o.at = o.at, o.at+1
-		}
+	o := outliner{dialect: l.dialect, text: text, Items: []source.Span{{End: len(text)}}, Code: append(code, text...)}
+	o.last, o.literalEnd, o.headEnd = -1, -1, -1
+	if bytes.HasPrefix(text, []byte(source.BOM)) {
+		o.at = len(source.BOM)
 	}
-	if len(o.open) > 0 {
+	if o.javaScript && o.startsWith("#!") {
+		o.lineComment()
+	}
+	if o.lineStart(); !o.code(0) {
+		o.Recycle()
 		return nil
 	}
 	return &o.Outline
@@ -132,7 +131,7 @@ func (l *Language) Outline(text []byte) *Outline {
 
 // lineStart starts an item or member here if it can.
 func (o *outliner) lineStart() {
-	if len(o.open) > 0 {
+	if o.depth > 0 {
 		return
 	}
 	line := o.text[o.at:]
@@ -179,130 +178,6 @@ func (o *outliner) wordBefore(end int) string {
 		start--
 	}
 	return string(o.text[start:end])
-}
-
-// mark goes past a bracket, string or comment, and reports whether all is well.
-func (o *outliner) mark(c byte) (ok bool) {
-	rest := o.text[o.at:]
-	switch {
-	case o.python && c == '#', !o.python && bytes.HasPrefix(rest, []byte("//")):
-		line, _, _ := bytes.Cut(rest, []byte("\n"))
-		o.pass(len(line), !o.javaScript) // in JSX this could be text, with code in braces
-		return true
-	case !o.python && bytes.HasPrefix(rest, []byte("/*")):
-		length := bytes.Index(rest[2:], []byte("*/"))
-		if length < 0 {
-			return false
-		}
-		prose := !o.javaScript || rest[2] == '*'
-		// The runtime goes through the skipped spans at each token, so they must be few.
-		if first := bytes.IndexByte(rest[:length], '\n') + 1; prose && first > 0 && length-first > max(len(o.text)/maxFillers, minFiller) {
-			o.Filler = append(o.Filler, source.Span{Start: o.at + first, End: o.at + length + 2})
-		}
-		o.pass(length+4, prose)
-		return true
-	case c == '"' || c == '\'' || c == '`':
-		ok = o.quoted(c)
-	case c == '/' && o.javaScript && o.expectsValue():
-		ok = o.regex()
-	default:
-		ok = o.bracket(c)
-	}
-	o.last = o.at - 1
-	return ok
-}
-
-// pass moves on, and blanks what it passes if that is prose.
-func (o *outliner) pass(length int, prose bool) {
-	if prose {
-		blank := o.Code[o.at : o.at+length]
-		for i := range blank {
-			blank[i] = ' '
-		}
-	}
-	o.at += length
-}
-
-func (o *outliner) bracket(c byte) bool {
-	o.at++
-	if index := strings.IndexByte("([{", c); index >= 0 {
-		o.open = append(o.open, ")]}"[index])
-	}
-	if c != ')' && c != ']' && c != '}' {
-		return true
-	}
-	if len(o.open) == 0 {
-		return false
-	}
-	wanted := o.open[len(o.open)-1]
-	if o.open = o.open[:len(o.open)-1]; wanted == '`' && c == '}' {
-		return o.template()
-	}
-	return c == wanted
-}
-
-func (o *outliner) quoted(quote byte) bool {
-	rest := o.text[o.at:]
-	if quote == '`' && o.javaScript {
-		o.at++
-		return o.template()
-	}
-	closer := rest[:1]
-	if o.python && len(rest) > 2 && rest[1] == quote && rest[2] == quote {
-		closer = rest[:3]
-	}
-	formatted := o.python && strings.ContainsAny(o.wordBefore(o.at), "fFtT")
-	for i := len(closer); i < len(rest); i++ {
-		switch c := rest[i]; {
-		case c == quote && bytes.HasPrefix(rest[i:], closer):
-			// Braces that are open here mean that the string goes on, with quotes of the same sort inside.
-			o.pass(i+len(closer), !o.javaScript && !formatted)
-			return !formatted || bytes.Count(rest[:i], []byte("{")) <= bytes.Count(rest[:i], []byte("}"))
-		case c == '\\' && quote != '`':
-			i++
-		case c == '\n' && len(closer) == 1 && quote != '`':
-			return false
-		}
-	}
-	return false
-}
-
-// template goes to the end of a template string, or into its next ${.
-func (o *outliner) template() bool {
-	for ; o.at < len(o.text); o.at++ {
-		switch rest := o.text[o.at:]; {
-		case rest[0] == '\\':
-			o.at++
-		case rest[0] == '`':
-			o.at++
-			return true
-		case bytes.HasPrefix(rest, []byte("${")):
-			o.at, o.open = o.at+2, append(o.open, '`')
-			return true
-		}
-	}
-	return false
-}
-
-// expectsValue reports whether a slash here starts a regex.
-func (o *outliner) expectsValue() bool {
-	return o.last < 0 || strings.IndexByte("(,=:[!&|?{;>", o.text[o.last]) >= 0 || among("return case typeof", o.wordBefore(o.last+1))
-}
-
-func (o *outliner) regex() bool {
-	inClass := false
-	for o.at++; o.at < len(o.text) && o.text[o.at] != '\n'; o.at++ {
-		switch c := o.text[o.at]; {
-		case c == '\\':
-			o.at++
-		case c == '[' || c == ']':
-			inClass = c == '['
-		case c == '/' && !inClass:
-			o.at++
-			return true
-		}
-	}
-	return false
 }
 
 // WithoutFiller cuts the filler out of spans, which are in order and hold each comment whole.

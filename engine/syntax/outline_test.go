@@ -107,7 +107,7 @@ func TestAnItemNeverStartsInsideAStatement(t *testing.T) {
 			t.Errorf("got %q\nwant %q", got, c[1])
 		}
 	}
-	for _, text := range []string{"f(", "a]", "'a\n", `f"{a["b"]}"`} {
+	for _, text := range []string{"f(", "a]", "'a\n", `f"{a["b]}"`} {
 		if must(Named("py")).Outline([]byte(text)) != nil {
 			t.Errorf("%q has an outline", text)
 		}

@@ -81,8 +81,9 @@ func (p *Parser) Language() *Language { return p.language }
 func (p *Parser) Parse(text []byte) (*Tree, error) {
 	if p.previous != nil {
 		// Error recovery depends on what was reused, so only a sound tree is sure to be the same.
-		if tree, err := p.run(text, difference(p.previous, text), nil); err == nil && !tree.broken {
-			return tree, nil
+		tree, err := p.run(text, difference(p.previous, text), nil)
+		if err == nil && !tree.broken || errors.Is(err, errCrashed) {
+			return tree, err
 		}
 	}
 	p.earlier = &reuse{byBranch: map[*C.Branch]int{}}
@@ -123,6 +124,9 @@ func (t *Tree) whole() bool { return len(bytes.TrimSpace(t.Text[t.nodes[Root].en
 
 // run parses, and keeps the C tree for the next edit.
 func (p *Parser) run(text []byte, edit *C.Edit, only []C.Range) (*Tree, error) {
+	if crash.final.Load() {
+		return nil, errCrashedEarlier
+	}
 	if p.previous = nil; p.session == nil {
 		p.session = openSession()
 	}
@@ -134,10 +138,16 @@ func (p *Parser) run(text []byte, edit *C.Edit, only []C.Range) (*Tree, error) {
 		}
 	}
 	tables := p.language.grammar().tablesFor(read)
-	maxTime, maxMemory := baseTime+time.Duration(len(text))*timePerByte, baseMemory+memoryPerByte*C.uint64_t(len(text))
+	maxTime := baseTime + time.Duration(len(text))*timePerByte
+	maxMemory := baseMemory + memoryPerByte*C.uint64_t(len(text))
 	tree := p.tree(text, C.kelpie_parse(p.session, tables,
 		(*C.char)(unsafe.Pointer(unsafe.SliceData(text))), C.uint32_t(len(text)),
 		edit, unsafe.SliceData(only), C.uint32_t(len(only)), C.uint64_t(maxTime.Microseconds()), maxMemory))
+	if tree == nil && C.kelpie_crashed(p.session) {
+		p.session, p.earlier = nil, nil // its memory may be damaged, so it is neither used nor freed
+		noteCrash()
+		return nil, errCrashed
+	}
 	if tree == nil {
 		return nil, errRunaway
 	}

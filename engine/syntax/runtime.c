@@ -29,6 +29,7 @@ struct Session {
   char *next, *end;
   uint64_t used, limit;
   size_t exhausted; // stops the parse
+  bool crashed;
   Tables guarded;
   unsigned (*serialize)(void *, char *);
 };
@@ -104,7 +105,7 @@ static unsigned serialize(void *scanner, char *out) {
   return length;
 }
 
-// A grammar that aborts or faults costs only its own parse, whose memory is the
+// A grammar that aborts or faults ends only its own parse, whose memory is the
 // session's. Any other signal goes to the handler that was there before.
 #ifdef _WIN32
 #define parse_guarded ts_parser_parse_string
@@ -127,7 +128,7 @@ static void catch_crashes(void) {
 static void *parse_guarded(void *parser, const void *old, const char *text, uint32_t length) {
   sigjmp_buf here;
   if (sigsetjmp(here, 1)) {
-    current->parser = NULL, current->exhausted = true; // too broken to delete
+    current->crashed = true;
     return escape = NULL;
   }
   escape = &here;
@@ -143,7 +144,7 @@ void kelpie_start(void) {
 }
 
 // ABI 15 adds members at the end and a reserved word set to each lex mode. A
-// grammar without reserved words loses nothing when both are dropped.
+// grammar without reserved words loses nothing when both are dropped, and a test holds each to that.
 Tables *kelpie_load(Tables *grammar) {
   if (grammar->version < 15) return grammar;
   Tables *older = memcpy(must(malloc(sizeof(Tables))), grammar, sizeof(Tables));
@@ -177,10 +178,12 @@ Subtree *kelpie_parse(Session *s, Tables *grammar, char *text, uint32_t length, 
   }
   ts_parser_set_timeout_micros(s->parser, max_micros);
   s->tree = parse_guarded(s->parser, old, text, length);
-  ts_tree_delete(old);
+  if (!s->crashed) ts_tree_delete(old);
   current = NULL;
-  return s->exhausted ? NULL : s->tree; // a TSTree starts with its root
+  return s->exhausted || s->crashed ? NULL : s->tree; // a TSTree starts with its root
 }
+
+bool kelpie_crashed(Session *s) { return s->crashed; }
 
 void kelpie_reset(Session *s) {
   current = s;

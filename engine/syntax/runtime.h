@@ -65,6 +65,8 @@ Session *kelpie_open(void);
 // it reuses the tree of its previous call.
 Subtree *kelpie_parse(Session *, Tables *, char *text, uint32_t length, Edit *, Range *, uint32_t ranges,
                       uint64_t max_micros, uint64_t max_bytes);
+// kelpie_crashed reports whether the last parse crashed. The session must then not be touched again.
+bool kelpie_crashed(Session *);
 // kelpie_reset drops the parser and tree, and keeps some memory for the next.
 void kelpie_reset(Session *);
 void kelpie_close(Session *);
