@@ -1,0 +1,16 @@
+program: shellcheck
+language: bash
+skips: ["*.zsh", "*.zsh-theme", ".z*", "*.env", ".env*", "*.tmux"]
+settings: [.shellcheckrc, shellcheckrc]
+hints:
+  - {file: .pre-commit-config.yaml, says: shellcheck}
+  - {file: Makefile, says: shellcheck}
+  - {file: .github/workflows/*, says: shellcheck}
+
+args: [--format, json1]
+unit: file
+
+allFail: true
+noise: "^1071 " # the first line names a shell that it cannot read
+
+canary: ")("
