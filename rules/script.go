@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"strings"
 	"time"
 )
@@ -13,6 +14,10 @@ type Script struct {
 	// are a program and its arguments, in which only a leading ~ is expanded.
 	Line  string
 	Words []string
+	// Linter names one that kelpie knows, and Args follow its usual arguments. Line
+	// or Words then only start its program, and neither need be set.
+	Linter string
+	Args   []string
 
 	Timeout time.Duration // of one process; zero leaves it to the door
 	Sandbox Sandbox
@@ -55,6 +60,10 @@ type Sandbox struct {
 
 // String is the command as a person would type it.
 func (s *Script) String() string {
+	if s.Linter != "" {
+		start, rest := (&Script{Line: s.Line, Words: s.Words}).String(), (&Script{Words: s.Args}).String()
+		return strings.TrimSpace(cmp.Or(start, s.Linter) + " " + rest)
+	}
 	if s.Words == nil {
 		return strings.TrimSpace(s.Line)
 	}

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"kelpie/engine/script"
+	"kelpie/engine/process"
 	"kelpie/rules"
 	"kelpie/rules/fspath"
 )
@@ -62,7 +62,7 @@ type program struct {
 // repository's settings, instructions or files.
 func (p program) model(top string, ask func(p program, ctx context.Context, dir string, prompt Prompt) (string, error)) (_ *Model, err error) {
 	name := p.path
-	if p.path, err = script.Locate(fspath.ConfigHome(), fspath.ExpandHome(name)); err != nil {
+	if p.path, err = process.Locate(fspath.ConfigHome(), fspath.ExpandHome(name)); err != nil {
 		return nil, err
 	}
 	isHome := fspath.Within(top, fspath.Real(fspath.ExpandHome("~"))) // some people keep their home in git
@@ -80,10 +80,10 @@ func (p program) model(top string, ask func(p program, ctx context.Context, dir 
 }
 
 func (p program) run(ctx context.Context, dir, stdin string, args ...string) ([]byte, error) {
-	output, err := script.Run(ctx, dir, &rules.Script{Words: []string{p.path}}, script.Input{
+	output, err := process.Run(ctx, dir, &rules.Script{Words: []string{p.path}}, process.Input{
 		Args: args, Stdin: strings.NewReader(stdin), Timeout: p.Timeout, Env: []string{Marker + "=1", "CLAUDE_PROJECT_DIR=" + dir},
 	})
-	if errors.Is(err, script.ErrTimeout) {
+	if errors.Is(err, process.ErrTimeout) {
 		err = late(p.Timeout)
 	} else if err == nil && output.Code != 0 {
 		err = output.Failure(fmt.Sprintf("%s failed (exit status %d)", filepath.Base(p.path), output.Code))

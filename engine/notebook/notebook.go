@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"encoding/json/jsontext"
+
 	"github.com/tidwall/gjson"
 
 	"kelpie/engine/finding"
@@ -25,7 +26,8 @@ func Is(path string) bool { return strings.EqualFold(filepath.Ext(path), ".ipynb
 type Code struct {
 	*source.File
 	notebook *source.File
-	offsets  []int32 // in the notebook, of each byte of the code and of its end
+	offsets  []int32       // in the notebook, of each byte of the code and of its end
+	cells    []source.Span // in the code, of each cell of any type
 }
 
 // Read extracts the code of a Python notebook. Any other has none.
@@ -37,8 +39,10 @@ func Read(notebook *source.File) (*Code, error) {
 	}
 	var code []byte
 	var offsets []int32
+	var cells []source.Span
 	if language := gjson.Get(text, "metadata.kernelspec.language").String(); language == "" || strings.EqualFold(language, "python") {
 		for _, cell := range gjson.Get(text, "cells").Array() {
+			cells = append(cells, source.Span{Start: len(code), End: len(code)})
 			if cell.Get("cell_type").String() != "code" {
 				continue
 			}
@@ -50,7 +54,7 @@ func Read(notebook *source.File) (*Code, error) {
 					end = start + len(part.Raw) - 1
 				}
 			}
-			if end > 0 {
+			if cells[len(cells)-1].End = len(code); end > 0 {
 				code, offsets = append(code, '\n'), append(offsets, int32(end))
 			}
 		}
@@ -58,7 +62,19 @@ func Read(notebook *source.File) (*Code, error) {
 	if len(offsets) > 0 {
 		offsets = append(offsets, offsets[len(offsets)-1])
 	}
-	return &Code{source.New(notebook.Path, code), notebook, offsets}, nil
+	return &Code{source.New(notebook.Path, code), notebook, offsets, cells}, nil
+}
+
+// Line returns the number of one of a cell's lines in the code, or 0 if it has no such line. All count from 1.
+func (c *Code) Line(cell, line int) int {
+	if cell < 1 || cell > len(c.cells) || line < 1 {
+		return 0
+	}
+	span := c.cells[cell-1]
+	if line += c.LineOf(span.Start); span.Start == span.End || line > c.LineOf(span.End)+1 {
+		return 0
+	}
+	return line
 }
 
 // appendString adds the bytes that a quoted JSON string decodes to, and the place of each.

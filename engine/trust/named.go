@@ -13,7 +13,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"kelpie/engine/memo"
-	"kelpie/engine/script"
+	"kelpie/engine/process"
 	"kelpie/rules"
 	"kelpie/rules/bounded"
 	"kelpie/rules/fspath"
@@ -40,10 +40,13 @@ func (s *search) script(dir string, of *rules.Script) {
 	} else {
 		s.line(of.Line)
 	}
+	if of.Args != nil {
+		s.command(append([]string{"-"}, of.Args...))
+	}
 }
 
 func (s *search) line(text string) {
-	parsed, err := script.Parse(text)
+	parsed, err := process.Parse(text)
 	if err != nil || s.nesting == maxNesting {
 		return
 	}
@@ -109,7 +112,8 @@ func (s *search) command(words []string) {
 		switch {
 		case before == "cd" || before == "pushd" || before == "-C" || before == "--prefix":
 			s.folders = append(s.folders, filepath.Join(s.folders[len(s.folders)-1], word))
-		case strings.HasPrefix(before, "-") && strings.HasSuffix(before, "c") && slices.ContainsFunc(words[:i], isShell), before == "eval":
+		case strings.HasPrefix(before, "-") && strings.HasSuffix(before, "c") && slices.ContainsFunc(words[:i], isShell),
+			before == "eval":
 			s.line(word)
 		case before == "-m":
 			module := strings.ReplaceAll(word, ".", "/")
@@ -137,7 +141,7 @@ func isShell(word string) bool { return strings.HasSuffix(word, "sh") }
 
 // program takes in a program that PATH finds inside the repository.
 func (s *search) program(name string) {
-	if path, err := script.Locate("", name); err == nil {
+	if path, err := process.Locate("", name); err == nil {
 		s.add(filepath.Join(fspath.Real(filepath.Dir(path)), filepath.Base(path)), true)
 	}
 }
@@ -210,7 +214,8 @@ func (s *search) add(path string, runs bool) {
 		return
 	}
 	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() || !runs && strings.Contains(dataEndings, " "+strings.ToLower(filepath.Ext(path))+" ") {
+	if err != nil || !info.Mode().IsRegular() ||
+		!runs && strings.Contains(dataEndings, " "+strings.ToLower(filepath.Ext(path))+" ") {
 		return
 	}
 	hash := sha256.New()

@@ -14,6 +14,13 @@ func (r *Request) Terms() string {
 	for _, script := range r.Rule.Scripts() {
 		command := finding.Printable(strings.ReplaceAll(script.String(), "\r", `\r`))
 		fmt.Fprintf(&text, "  runs  | %s\n", strings.ReplaceAll(command, "\n", "\n        | "))
+		if script.Linter != "" {
+			fmt.Fprintf(
+				&text,
+				"  as the linter %s, with this repository's install of it, settings and plugins\n",
+				script.Linter,
+			)
+		}
 		if script.Sandbox.NoNetwork {
 			fmt.Fprintln(&text, "  with no network")
 		}

@@ -73,12 +73,17 @@ func ExamineCopy(set *rules.Set, rule *rules.Rule, top string) *Request {
 	if fspath.Within(set.Top, dir) {
 		dir = filepath.Join(top, folder)
 	}
-	found := search{top: top, digests: map[string]string{}}
+	found, isLinter := search{top: top, digests: map[string]string{}}, false
 	for _, script := range scripts {
-		terms = append(terms, fmt.Sprintf("%q %q %t %#v", script.Line, script.Words, script.Sandbox.NoNetwork, script.Sandbox.Writable))
+		limits := script.Sandbox
+		terms = append(terms, fmt.Sprintf("%q %q %t %#v", script.Line, script.Words, limits.NoNetwork, limits.Writable))
+		if script.Linter != "" {
+			terms, isLinter = append(terms, fmt.Sprintf("%q %q", script.Linter, script.Args)), true
+		}
 		found.script(dir, script)
 	}
-	if rule.Origin.Own() && len(found.digests) == 0 {
+	// A linter is taken from the repository if it is installed there.
+	if rule.Origin.Own() && len(found.digests) == 0 && !isLinter {
 		return nil
 	}
 	request.path = filepath.Join(folderOf(request.repository), memo.KeyOf(terms...).String()+".json")

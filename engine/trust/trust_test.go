@@ -30,7 +30,10 @@ func clone(t *testing.T) *rules.Set {
 }
 
 func ruleIn(set *rules.Set, line string) *rules.Rule {
-	return &rules.Rule{Script: &rules.Script{Line: line}, Origin: rules.Origin{Scope: rules.ScopeProject, Root: set.Top}}
+	return &rules.Rule{
+		Script: &rules.Script{Line: line},
+		Origin: rules.Origin{Scope: rules.ScopeProject, Root: set.Top},
+	}
 }
 
 func TestWhichFilesConsentCovers(t *testing.T) {

@@ -116,6 +116,7 @@ func (r *Reader) body(fields Mapping, rule *rules.Rule) {
 		return
 	case "run":
 		rule.Script = r.fileScript(node)
+		r.chooseAsLinter(node, rule)
 	case "judge":
 		rule.Prose = r.prose(node)
 	case "command":

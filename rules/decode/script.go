@@ -6,13 +6,15 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"kelpie/rules"
+	"kelpie/rules/glob"
+	"kelpie/rules/linter"
 )
 
 var (
-	fileKeys    = []string{"pass", "output", "rewrites", "when", "agentsOnly"}
+	fileKeys    = []string{"linter", "args", "pass", "output", "rewrites", "when", "agentsOnly"}
 	scriptShape = Shape{"run", []string{
 		"command", "timeout", "network", "writes", "findingCodes",
-		"pass", "output", "rewrites", "when", "agentsOnly",
+		"linter", "args", "pass", "output", "rewrites", "when", "agentsOnly",
 	}}
 	passNames   = []string{"files", "each", "folders", "nothing"}
 	outputNames = []string{"parsed", "raw"}
@@ -38,7 +40,7 @@ func (r *Reader) fileScript(node *yaml.Node) *rules.Script {
 		return r.Program(node)
 	}
 	fields := r.Fields(node, scriptShape)
-	script := r.Program(fields.Need("command"))
+	script := r.programOrLinter(fields)
 	script.Timeout = r.duration(fields.Get("timeout"))
 	script.FindingCodes = Each(r, fields.Get("findingCodes"), r.findingCode)
 	if network := fields.Get("network"); network != nil {
@@ -69,6 +71,43 @@ func (r *Reader) Program(node *yaml.Node) *rules.Script {
 		r.Fail(node, "the command is empty; name a program, such as ruff check")
 	}
 	return script
+}
+
+func (r *Reader) programOrLinter(fields Mapping) *rules.Script {
+	name := fields.Get("linter")
+	if name == nil {
+		if args := fields.Get("args"); args != nil {
+			r.Fail(args, `"args" is for a rule that names a "linter"; put them in the command`)
+		}
+		return r.Program(fields.Need("command"))
+	}
+	for _, key := range []string{"pass", "output", "rewrites", "findingCodes"} {
+		if value := fields.Get(key); value != nil {
+			r.Fail(value, "kelpie knows how to run a named linter, so %q does nothing here; remove it", key)
+		}
+	}
+	script := &rules.Script{}
+	if command := fields.Get("command"); command != nil {
+		script = r.Program(command)
+	}
+	names := linter.Names()
+	script.Linter, script.Args = names[r.Choice(name, "linter", names)], r.Texts(fields.Get("args"))
+	return script
+}
+
+// chooseAsLinter gives a rule that names a linter that linter's files, unless it has its own.
+func (r *Reader) chooseAsLinter(node *yaml.Node, rule *rules.Rule) {
+	if rule.Script == nil || rule.Script.Linter == "" || rule.Languages != nil {
+		return
+	}
+	known := linter.Named(rule.Script.Linter)
+	if known.Language != "" {
+		rule.Languages = []rules.Text{{Value: known.Language, Place: r.Place(node)}}
+	} else if rule.Files == nil {
+		for _, pattern := range known.Files {
+			rule.Files = append(rule.Files, glob.Glob{Pattern: pattern})
+		}
+	}
 }
 
 func (r *Reader) findingCode(node *yaml.Node) int {

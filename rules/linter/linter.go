@@ -47,8 +47,9 @@ type Linter struct {
 	Variants []Variant // the first whose marker a home has changes the call
 	Guards   []Guard   // the first that fits a command of the user's own changes that
 
-	FindingCodes []int `yaml:"findingCodes"` // the exits that go with findings
-	AllFail      bool  `yaml:"allFail"`      // any finding fails it, whatever its grade
+	Format       string // "json", or else lines of text
+	FindingCodes []int  `yaml:"findingCodes"` // the exits that go with findings
+	AllFail      bool   `yaml:"allFail"`      // any finding fails it, whatever its grade
 	Columns      Columns
 	// These are regular expressions. Output that has Broken means that it could not
 	// check, and a failure that has Empty that there was nothing to check. A message

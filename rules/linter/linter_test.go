@@ -23,7 +23,8 @@ func TestEveryLinterIsWellFormed(t *testing.T) {
 			markers = append(markers, guard.When...)
 		}
 		for _, call := range calls {
-			if !slices.Contains([]Unit{File, Package, Project}, call.Unit) || (call.Unit == Package) != (call.Folder != "") {
+			if !slices.Contains([]Unit{File, Package, Project}, call.Unit) ||
+				(call.Unit == Package) != (call.Folder != "") {
 				t.Errorf("%s: the unit %q does not go with the folder %q", name, call.Unit, call.Folder)
 			}
 		}

@@ -129,6 +129,9 @@ func placePack(s *rules.Script, folder string) {
 	for i, word := range s.Words {
 		s.Words[i] = strings.ReplaceAll(word, packMark, folder)
 	}
+	for i, word := range s.Args {
+		s.Args[i] = strings.ReplaceAll(word, packMark, folder)
+	}
 }
 
 func (l *level) readLock(path string) map[string]rules.Pin {

@@ -16,7 +16,7 @@ import (
 
 	"kelpie/engine/finding"
 	"kelpie/engine/git"
-	"kelpie/engine/script"
+	"kelpie/engine/process"
 	"kelpie/engine/state"
 	"kelpie/engine/trust"
 	"kelpie/engine/walk"
@@ -63,7 +63,7 @@ func (c Check) Standing(ctx context.Context) (Standing, error) {
 }
 
 // Available says why the check's program cannot be started, or returns nil.
-func (c Check) Available() error { return script.Available(c.Rule.Origin.Root, c.Rule.Task.Run) }
+func (c Check) Available() error { return process.Available(c.Rule.Origin.Root, c.Rule.Task.Run) }
 
 // invocation is the command line that earns a rule's receipt.
 func invocation(rule *rules.Rule) string {
@@ -116,7 +116,7 @@ func (c Check) Run(ctx context.Context, echo io.Writer) (passed bool, err error)
 	if err != nil {
 		return false, err
 	}
-	output, err := script.Run(ctx, c.Rule.Origin.Root, c.Rule.Task.Run, script.Input{Echo: echo})
+	output, err := process.Run(ctx, c.Rule.Origin.Root, c.Rule.Task.Run, process.Input{Echo: echo})
 	if err != nil {
 		return false, err
 	}

@@ -9,6 +9,7 @@ outermost: true # nested settings build on the root's
 
 args: [lint, --reporter=json, --max-diagnostics=none, --no-errors-on-unmatched, --files-ignore-unknown=true]
 unit: file
+format: json
 
 reads: ["*.grit", "*.yaml", .editorconfig, .gitignore, .ignore]
 canary: ")("

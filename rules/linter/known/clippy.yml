@@ -10,6 +10,7 @@ needsHome: true
 # Without a lock file, cargo would write one.
 args: [clippy, --quiet, --workspace, --keep-going, --message-format, json]
 unit: project
+format: json
 writes: true
 variants:
   - when: [Cargo.lock]

@@ -13,6 +13,7 @@ needsHome: true
 
 args: [--format, json]
 unit: file
+format: json
 otherText: &stdin
   stdin: [--stdin, --stdin-filename, "{file}"]
   env: [TSESTREE_SINGLE_RUN=false] # or typescript-eslint would read the file from disk

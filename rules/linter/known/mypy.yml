@@ -24,6 +24,7 @@ variants:
 findingCodes: [1, 2] # 2 is for a syntax error too
 columns: bytes
 broken: '(?m)^(?:\S*\.(?:ini|toml|cfg):(?:\d+:)* error:|.*INTERNAL ERROR)'
+noise: '^note: (?:See https:|Hint: |\(or run )' # said once in a run, beside whichever error comes first
 empty: There are no \.py\[i\] files
 
 copyEnv: ["MYPY_CACHE_DIR={cache}"]

@@ -7,6 +7,7 @@ hints:
 
 args: [--format, json]
 unit: file
+format: json
 
 columns: bytes
 empty: No files found to lint

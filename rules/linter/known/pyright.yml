@@ -7,6 +7,7 @@ settings:
 
 args: [--outputjson]
 unit: project
+format: json
 
 columns: utf16
 

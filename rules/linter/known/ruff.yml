@@ -10,6 +10,7 @@ hints:
 
 args: [check, --no-fix, --no-fix-only, --force-exclude, --output-format, json]
 unit: file
+format: json
 otherText:
   stdin: [--stdin-filename, "{file}"]
 variants:

@@ -9,6 +9,7 @@ hints:
 
 args: [--format, json1]
 unit: file
+format: json
 
 allFail: true
 noise: "^1071 " # the first line names a shell that it cannot read
