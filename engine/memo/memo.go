@@ -10,15 +10,13 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 
 	"kelpie/engine/disk"
+	"kelpie/engine/store"
 	"kelpie/rules/bounded"
-	"kelpie/rules/fspath"
 )
 
 const (
-	version  = 1
 	places   = 4096
 	maxEntry = 64 << 10
 )
@@ -39,7 +37,7 @@ func KeyOf(parts ...string) (key Key) {
 func (k Key) String() string { return hex.EncodeToString(k[:]) }
 
 func (k Key) path() string {
-	return filepath.Join(fspath.CacheHome(), "answers", fmt.Sprintf("%03x.json", binary.BigEndian.Uint16(k[:])%places))
+	return store.Answers.Path(fmt.Sprintf("%03x.json", binary.BigEndian.Uint16(k[:])%places))
 }
 
 type entry[T any] struct {
@@ -52,7 +50,8 @@ type entry[T any] struct {
 func Get[T any](key Key) (value T, ok bool) {
 	var held entry[T]
 	data, err := bounded.ReadFile(key.path(), maxEntry, "")
-	if err != nil || json.Unmarshal(data, &held) != nil || held.Version != version || held.Key != key.String() {
+	if err != nil || json.Unmarshal(data, &held) != nil || held.Version != store.Answers.Version ||
+		held.Key != key.String() {
 		return value, false
 	}
 	return held.Value, true
@@ -60,7 +59,8 @@ func Get[T any](key Key) (value T, ok bool) {
 
 // Put remembers a value if it can.
 func Put[T any](key Key, value T) {
-	if data, err := json.Marshal(entry[T]{version, key.String(), value}); err == nil && len(data) <= maxEntry {
+	data, err := json.Marshal(entry[T]{store.Answers.Version, key.String(), value})
+	if err == nil && len(data) <= maxEntry {
 		_ = disk.WritePrivate(key.path(), data) // the answer can be worked out again
 	}
 }

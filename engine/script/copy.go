@@ -10,9 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
-	"kelpie/engine/disk"
+	"kelpie/engine/store"
 	"kelpie/rules/fspath"
 )
 
@@ -21,9 +20,6 @@ const (
 	maxCopyFiles = 20_000
 	maxCopyBytes = 512 << 20
 )
-
-// abandoned is the age at which no run can still be using a copy.
-const abandoned = 24 * time.Hour
 
 // A Copy is a project in a temporary folder, with other text in some of its
 // files. It lets a tool see an older or a staged version, with the settings and
@@ -52,12 +48,8 @@ func NewCopy(ctx context.Context, top string, files []string, replaced map[strin
 // newFolder prefers the user's cache to the shared temporary folder, since tools
 // look for settings in every folder above them. It clears what killed runs left.
 func newFolder() (string, error) {
-	home := filepath.Join(fspath.CacheHome(), "copies")
-	disk.RemoveOlder(home, abandoned, nil)
-	if os.MkdirAll(home, 0o700) == nil {
-		if folder, err := os.MkdirTemp(home, ""); err == nil {
-			return folder, nil
-		}
+	if folder, err := store.Copies.NewFolder(""); err == nil {
+		return folder, nil
 	}
 	return os.MkdirTemp("", "kelpie-copy-")
 }

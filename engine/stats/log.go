@@ -20,18 +20,16 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/zeebo/xxh3"
 
-	"kelpie/engine/disk"
+	"kelpie/engine/store"
 	"kelpie/rules"
 	"kelpie/rules/fspath"
 )
 
 const (
 	// Days is how many days the log covers, counting today.
-	Days     = 30
-	maxBytes = 100_000_000
+	Days = 30
 	// The log is pruned on a day's first entry, and each time it grows by pruneStep.
 	pruneStep = 1_000_000
-	format    = 1
 	day       = 24 * time.Hour
 )
 
@@ -97,7 +95,7 @@ func (t *Tallies) Add(id string, more Tally) {
 }
 
 // Folder holds the log, a file for each day.
-func Folder() string { return filepath.Join(fspath.StateHome(), "stats") }
+func Folder() string { return store.Stats.Path() }
 
 func fileOf(when time.Time) string {
 	return filepath.Join(Folder(), when.UTC().Format(time.DateOnly)+".jsonl")
@@ -105,12 +103,7 @@ func fileOf(when time.Time) string {
 
 // Record appends an entry with one write, so hooks that run at once lose nothing.
 func Record(entry Entry) {
-	path := fileOf(time.Unix(entry.Time, 0))
-	open := func() (*os.File, error) { return os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600) }
-	file, err := open()
-	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(Folder(), 0o700) == nil {
-		file, err = open()
-	}
+	file, err := store.Open(fileOf(time.Unix(entry.Time, 0)), os.O_WRONLY|os.O_APPEND)
 	if err != nil {
 		return
 	}
@@ -126,7 +119,7 @@ func Record(entry Entry) {
 // every hook. The line end leads, so a line that a full disk cut spoils no other.
 func (e Entry) line() []byte {
 	line := fmt.Appendf(make([]byte, 0, 256), "\n"+`{"version":%d,"time":%d,"kelpie":%s,"event":"%s","micros":%d,"project":%d,"rules":{`,
-		format, e.Time, strconv.Quote(e.Kelpie), string(e.Event), e.Micros, int(e.Project))
+		store.Stats.Version, e.Time, strconv.Quote(e.Kelpie), string(e.Event), e.Micros, int(e.Project))
 	separator := ""
 	for id, t := range e.Rules {
 		line = fmt.Appendf(gjson.AppendJSONString(append(line, separator...), id),
@@ -138,7 +131,12 @@ func (e Entry) line() []byte {
 
 func firstDay() time.Time { return time.Now().Truncate(day).Add(-(Days - 1) * day) }
 
-func prune() { disk.Prune(Folder(), time.Since(firstDay()), maxBytes-pruneStep) }
+// prune goes by whole days, and leaves room for the log to grow until the next time.
+func prune() {
+	log := store.Stats
+	log.Lifetime, log.MaxBytes = time.Since(firstDay()), log.MaxBytes-pruneStep
+	log.Prune(nil)
+}
 
 // Clear deletes the log.
 func Clear() error { return os.RemoveAll(Folder()) }
@@ -162,13 +160,13 @@ func readFile(path string, use func(Entry)) error {
 	}
 	defer file.Close()
 	lines := bufio.NewScanner(file)
-	lines.Buffer(nil, maxBytes)
+	lines.Buffer(nil, int(store.Stats.MaxBytes))
 	for lines.Scan() {
 		var line struct {
 			Version int `json:"version"`
 			Entry
 		}
-		if json.Unmarshal(lines.Bytes(), &line) == nil && line.Version == format {
+		if json.Unmarshal(lines.Bytes(), &line) == nil && line.Version == store.Stats.Version {
 			use(line.Entry)
 		}
 	}

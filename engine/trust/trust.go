@@ -17,13 +17,13 @@ import (
 
 	"kelpie/engine/disk"
 	"kelpie/engine/memo"
+	"kelpie/engine/store"
 	"kelpie/rules"
 	"kelpie/rules/bounded"
 	"kelpie/rules/fspath"
 )
 
 const (
-	version = 1
 	// maxVersions is how many contents of one file stay trusted, so that
 	// worktrees on different branches do not take consent from each other.
 	maxVersions = 16
@@ -98,7 +98,7 @@ func ExamineCopy(set *rules.Set, rule *rules.Rule, top string) *Request {
 // read takes a record that is missing or damaged for no consent.
 func read(path string) (held record) {
 	data, err := bounded.ReadFile(path, maxRecord, "")
-	if err != nil || json.Unmarshal(data, &held) != nil || held.Version != version {
+	if err != nil || json.Unmarshal(data, &held) != nil || held.Version != store.Trust.Version {
 		return record{}
 	}
 	return held
@@ -139,7 +139,7 @@ func (r *Request) Grant() error {
 	if r == nil {
 		return nil
 	}
-	next := record{Version: version, Repository: r.repository, Files: read(r.path).Files}
+	next := record{Version: store.Trust.Version, Repository: r.repository, Files: read(r.path).Files}
 	if next.Files == nil {
 		next.Files = map[string][]string{}
 	}
@@ -165,7 +165,7 @@ func Revoke(set *rules.Set) error { return os.RemoveAll(Folder(set)) }
 func Folder(set *rules.Set) string { return folderOf(repositoryOf(set)) }
 
 func folderOf(repository string) string {
-	return filepath.Join(fspath.StateHome(), "trust", memo.KeyOf(repository).String()[:32])
+	return store.Trust.Path(memo.KeyOf(repository).String()[:32])
 }
 
 // repositoryOf names a repository by the git folder that its worktrees share.

@@ -2,9 +2,7 @@ package doctor
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -15,11 +13,11 @@ import (
 	"kelpie/cmd/internal/instructions"
 	"kelpie/engine"
 	"kelpie/engine/baseline"
-	"kelpie/engine/disk"
 	"kelpie/engine/finding"
 	"kelpie/engine/git"
 	"kelpie/engine/judge"
 	"kelpie/engine/script"
+	"kelpie/engine/store"
 	"kelpie/rules"
 	"kelpie/rules/decode"
 	"kelpie/rules/fspath"
@@ -156,9 +154,8 @@ func (x *Examination) checkJudge(wired []agent.Name) {
 
 func (x *Examination) checkState() {
 	x.area = "state"
-	probe := filepath.Join(fspath.StateHome(), "doctor.tmp")
-	if err := errors.Join(disk.WritePrivate(probe, nil), os.RemoveAll(probe)); err != nil {
-		x.say(Fault, "%s cannot be written, so hooks remember nothing; make it writable, or set XDG_STATE_HOME", fspath.StateHome())
+	if store.Probe() != nil {
+		x.say(Fault, "%s cannot be written, so hooks remember nothing; make it writable, or set XDG_STATE_HOME", store.Home())
 	}
-	x.passed("%s can be written", fspath.StateHome())
+	x.passed("%s can be written", store.Home())
 }

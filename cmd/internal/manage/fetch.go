@@ -10,10 +10,9 @@ import (
 
 	"kelpie/engine/disk"
 	"kelpie/engine/git"
-	"kelpie/engine/state"
+	"kelpie/engine/store"
 	"kelpie/rules"
 	"kelpie/rules/fspath"
-	"kelpie/rules/packs"
 )
 
 // asCommitted makes a checkout hold the commit's own bytes, and start no filter.
@@ -23,8 +22,8 @@ const asCommitted = "* -filter -text -ident -working-tree-encoding\n"
 // the user's folders, and returns the commit. It is the only code that opens a
 // connection for a pack.
 func FetchPack(ctx context.Context, pack rules.Pack) (commit string, err error) {
-	if pack.Commit != "" && exists(packs.Checkout(pack.Commit)) {
-		state.UsePacks(pack)
+	if pack.Commit != "" && exists(store.Packs.Path(pack.Commit)) {
+		store.UsePacks(pack)
 		return pack.Commit, nil
 	}
 	if commit, err = fetch(ctx, pack); err != nil {
@@ -35,16 +34,15 @@ func FetchPack(ctx context.Context, pack rules.Pack) (commit string, err error) 
 		}
 		return "", fmt.Errorf("pack %q: %s", pack.Name, reason)
 	}
-	state.UsePacks(rules.Pack{Commit: commit})
-	state.PrunePacks()
+	store.UsePacks(rules.Pack{Commit: commit})
 	return commit, nil
 }
 
 func fetch(ctx context.Context, pack rules.Pack) (string, error) {
-	if err := cmp.Or(pack.Check(), os.MkdirAll(packs.Checkout(""), 0o700)); err != nil {
+	if err := pack.Check(); err != nil {
 		return "", err
 	}
-	scratch, err := os.MkdirTemp(packs.Checkout(""), ".fetch-")
+	scratch, err := store.Packs.NewFolder(".fetch-")
 	if err != nil {
 		return "", err
 	}
@@ -80,7 +78,7 @@ func fetch(ctx context.Context, pack rules.Pack) (string, error) {
 		"read-tree", "--reset", "-u", "--no-recurse-submodules", commit); err != nil {
 		return "", err
 	}
-	if err := os.Rename(files, packs.Checkout(commit)); err != nil && !exists(packs.Checkout(commit)) {
+	if err := os.Rename(files, store.Packs.Path(commit)); err != nil && !exists(store.Packs.Path(commit)) {
 		return "", err
 	}
 	return commit, nil

@@ -14,6 +14,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"kelpie/engine"
+	"kelpie/engine/store"
 	"kelpie/rules"
 	"kelpie/rules/fspath"
 	"kelpie/rules/load"
@@ -168,7 +169,7 @@ func (w *Workspace) UpdatePack(ctx context.Context, pack rules.Pack) (commit str
 	if pack.Commit, err = FetchPack(ctx, pack); err != nil {
 		return "", err
 	}
-	if !exists(filepath.Join(packs.Checkout(pack.Commit), pack.Path, "rules")) {
+	if !exists(filepath.Join(store.Packs.Path(pack.Commit), pack.Path, "rules")) {
 		return "", fmt.Errorf("pack %q: the repository has no folder %s; name the pack's folder with --path", pack.Name,
 			path.Join(pack.Path, "rules"))
 	}

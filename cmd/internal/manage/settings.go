@@ -2,17 +2,16 @@ package manage
 
 import (
 	"bytes"
+	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
-	"github.com/gofrs/flock"
 	"gopkg.in/yaml.v3"
 
+	"kelpie/engine/store"
 	"kelpie/rules"
 	"kelpie/rules/decode"
-	"kelpie/rules/fspath"
 	"kelpie/rules/yamltext"
 )
 
@@ -89,9 +88,8 @@ func among(values []string) func(*yaml.Node) bool {
 // file if need be.
 func (w *Workspace) editFile(path, key string, change func(*yaml.Node) error) error {
 	// Where no lock can be had, edits still work one at a time.
-	lock := flock.New(filepath.Join(fspath.StateHome(), "edit.lock"))
-	if os.MkdirAll(fspath.StateHome(), 0o700) == nil && lock.Lock() == nil {
-		defer lock.Close()
+	if unlock, err := store.Lock(context.Background(), store.EditLock.Path()); err == nil {
+		defer unlock()
 	}
 	if err := w.mayChange(path); err != nil {
 		return err
@@ -108,7 +106,8 @@ func (w *Workspace) editFile(path, key string, change func(*yaml.Node) error) er
 		return err
 	}
 	if _, err := file.roots(); err != nil {
-		return fmt.Errorf("%s is left as it was, since kelpie cannot change %s in it safely; change it by hand", path, key)
+		return fmt.Errorf("%s is left as it was, since kelpie cannot change %s in it safely; change it by hand", path,
+			key)
 	}
 	return w.write(path, file.bytes())
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"kelpie/engine/shell"
+	"kelpie/engine/store"
 	"kelpie/rules"
 	"kelpie/rules/decode"
 	"kelpie/rules/fspath"
@@ -89,7 +90,7 @@ func (j *judgement) guard(set *rules.Set, s *subject) {
 }
 
 func isPersonal(set *rules.Set, path string) bool {
-	return !fspath.Within(set.Top, path) || fspath.Within(fspath.ConfigHome(), path) || fspath.Within(fspath.StateHome(), path) ||
+	return !fspath.Within(set.Top, path) || fspath.Within(fspath.ConfigHome(), path) || fspath.Within(store.Home(), path) ||
 		anywhere(localFiles).Match(fspath.Relative(set.Top, path))
 }
 
@@ -122,7 +123,7 @@ func ruleGuard(set *rules.Set, root string) *rules.Rule {
 	rule := guardRule("kelpie-guard-rules", "This changes kelpie's rules, settings, baseline or state.")
 	rule.Origin.Root, rule.Tool = root, &rules.Tool{Paths: anywhere(ruleFiles)}
 	var last string // sources list a folder before what it holds
-	for _, source := range slices.Concat([]string{fspath.StateHome(), fspath.ConfigHome()}, set.Sources) {
+	for _, source := range slices.Concat([]string{store.Home(), fspath.ConfigHome()}, set.Sources) {
 		if filepath.IsAbs(source) && !fspath.Within(last, source) {
 			rule.Tool.Paths, last = append(rule.Tool.Paths, literal(source, "")), source
 		}
