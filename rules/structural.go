@@ -42,6 +42,15 @@ type Matcher struct {
 	All, Any                       []*Matcher // nil when absent
 	Not                            *Matcher
 	Matches                        []Call
+	Refers, Calls                  []Text // qualified names, or globs of them; nil when absent
+	Imports                        *Imports
+}
+
+// Imports picks an import by where it leads.
+type Imports struct {
+	To    []Text // files of the project and outside packages, or globs of them; nil for any
+	Types bool   // an import of types alone counts
+	Cycle bool   // it must lead back to its own file
 }
 
 // A Pattern is code with metavariables in it.

@@ -20,11 +20,16 @@ type compiler struct {
 	memos    int
 
 	// The rest is about the rule at hand.
-	problem   *rules.Problem
-	scope     *scope
-	defined   []*utility
-	relations []*relation
-	rewriters []*rewriter
+	problem      *rules.Problem
+	scope        *scope
+	defined      []*utility
+	relations    []*relation
+	rewriters    []*rewriter
+	top          *rules.Matcher
+	byMeaning    bool
+	cycles       []*importsMatcher
+	conjunctions []conjunction
+	doubts       []rules.Problem
 	// reads and argumentCalls grow as metavariables and parameters are met.
 	reads         []string
 	argumentCalls int
@@ -67,16 +72,17 @@ func (c *compiler) check(place rules.Place, err error) {
 // takeProblem ends a rule, and returns its fault or nil.
 func (c *compiler) takeProblem() *rules.Problem {
 	problem := c.problem
-	if problem != nil {
-		clear(c.globals) // one may be broken, and must fail its next caller too
+	if problem != nil || c.byMeaning {
+		clear(c.globals) // its next caller must learn too that one is broken, or goes by meaning
 	}
+	c.byMeaning, c.cycles, c.conjunctions, c.doubts = false, nil, nil, nil
 	c.problem, c.defined, c.relations, c.rewriters, c.reads = nil, nil, nil, nil, nil
 	return problem
 }
 
 func (c *compiler) rule(written *rules.Rule) *rule {
 	body := written.Structural
-	c.scope = newScope(body.Utils, nil)
+	c.scope, c.top = newScope(body.Utils, nil), body.Matcher
 	for _, declared := range body.Rewriters {
 		c.rewriters = append(c.rewriters, &rewriter{id: declared.ID.Value})
 	}
@@ -86,11 +92,17 @@ func (c *compiler) rule(written *rules.Rule) *rule {
 	}
 	compiled.fixes = c.fixes(body.Fixes)
 	// A prompt is prose, in which $HOME is most likely not a metavariable. So is bully's description.
-	bound := func(name string) bool { return slices.Contains(c.scope.variables, name) }
-	compiled.message = parseTemplate(written.Message, func(name string) bool { return written.Origin.Format != rules.Bully || bound(name) })
-	compiled.prompt = parseTemplate(written.Instruction(), bound)
+	bound := func(name string) bool {
+		return slices.Contains(c.scope.variables, name) || c.cycles != nil && name == cycleVariable
+	}
+	compiled.message = parseTemplate(c.withCycle(written.Message), func(name string) bool {
+		return written.Origin.Format != rules.Bully || bound(name)
+	})
+	compiled.prompt = parseTemplate(c.withCycle(written.Instruction()), bound)
 	c.defineRewriters(body.Rewriters)
 	if compiled.kinds = c.link(&compiled.query, body.Matcher.Place); c.problem == nil {
+		c.doubtConflicts()
+		compiled.byMeaning, compiled.cycles, compiled.root = c.byMeaning, c.cycles, rootOf(written)
 		c.literals.expansions = 0
 		compiled.need = compiled.query.need(c.literals)
 		compiled.confined, compiled.confinedToMember = c.confined(compiled, false), c.confined(compiled, true)
@@ -147,7 +159,8 @@ func (c *compiler) matcher(written *rules.Matcher) matcher {
 	}
 	parts := c.atoms(written)
 	if written.All != nil {
-		parts = append(parts, allMatcher(c.matchers(written.All)))
+		all := allMatcher(c.matchers(written.All))
+		parts, c.conjunctions = append(parts, all), append(c.conjunctions, conjunction{written, all})
 	}
 	if written.Any != nil {
 		parts = append(parts, anyMatcher(c.matchers(written.Any)))
@@ -169,6 +182,7 @@ func (c *compiler) matcher(written *rules.Matcher) matcher {
 	case 1:
 		return parts[0]
 	}
+	c.conjunctions = append(c.conjunctions, conjunction{written, parts})
 	return parts
 }
 
@@ -196,7 +210,7 @@ func (c *compiler) atoms(written *rules.Matcher) (parts allMatcher) {
 	if written.Range != nil {
 		parts = append(parts, &rangeMatcher{Range: *written.Range})
 	}
-	return parts
+	return append(parts, c.meaning(written)...)
 }
 
 func (c *compiler) kind(written rules.Text) matcher {
@@ -207,6 +221,7 @@ func (c *compiler) kind(written rules.Text) matcher {
 	}
 	kind, err := c.language.Kind(written.Value)
 	c.check(written.Place, err)
+	c.doubtKind(kind, written)
 	return &kindMatcher{c.language, kind}
 }
 

@@ -54,7 +54,12 @@ func (r *run) describe(found *finding.Finding, h hit) error {
 	return r.guard(func() {
 		r.bindings = append(r.bindings, r.kept.bindings[h.from.bindings:h.to.bindings]...)
 		r.inherited = len(r.bindings)
+		r.root = h.rule.root
 		rule, values := h.rule, r.derive(h.rule.transforms)
+		if rule.cycles != nil {
+			related := r.kept.related[h.from.related:h.to.related]
+			values = append(values, r.cycleAt(rule, append([]syntax.Node{h.node}, related...))...)
+		}
 
 		found.Message, found.Prompt = rule.message.tail, rule.prompt.tail
 		if len(rule.message.slots) > 0 || strings.Contains(found.Message, "\n") {

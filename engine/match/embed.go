@@ -57,6 +57,9 @@ func (e *Embedding) add(c *compiler, written *rules.Injection) *rules.Problem {
 	if !slices.Contains(c.scope.variables, "CONTENT") {
 		c.fail(written.Host.Place, "the injection's rule has no $CONTENT; use it for the embedded code")
 	}
+	if c.byMeaning {
+		c.fail(written.Host.Place, "an injection's rule cannot use refers, calls or imports; use a pattern")
+	}
 	if len(written.Injected) == 1 {
 		var err error
 		compiled.language, err = syntax.Named(written.Injected[0].Value)
@@ -71,7 +74,7 @@ func (e *Embedding) add(c *compiler, written *rules.Injection) *rules.Problem {
 
 // Possible reports whether text might hold a region. If not, it need not be parsed for them.
 func (e *Embedding) Possible(text []byte) bool {
-	search := e.literals.search(text, text)
+	search := e.literals.search("", text, text)
 	return e.html || slices.ContainsFunc(e.injections, func(i injection) bool { return search.satisfies(i.need) })
 }
 

@@ -2,6 +2,7 @@ package match
 
 import (
 	"math/bits"
+	"slices"
 
 	"kelpie/engine/syntax"
 )
@@ -13,6 +14,18 @@ func onlyKind(kind syntax.Kind) kindSet {
 	set := make(kindSet, kind/64+1)
 	set[kind/64] = 1 << (kind % 64)
 	return set
+}
+
+func kindsOf(kinds []syntax.Kind) kindSet {
+	set := kindSet{}
+	for _, kind := range kinds {
+		set = set.union(onlyKind(kind))
+	}
+	return set
+}
+
+func (s kindSet) empty() bool {
+	return s != nil && !slices.ContainsFunc(s, func(word uint64) bool { return word != 0 })
 }
 
 func (s kindSet) has(kind syntax.Kind) bool {

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"kelpie/engine/finding"
+	"kelpie/engine/names"
 	"kelpie/engine/source"
 	"kelpie/engine/syntax"
 	"kelpie/rules"
@@ -21,6 +22,7 @@ type Set struct {
 	language *syntax.Language
 	rules    []*rule
 	literals literals
+	doubts   []rules.Problem
 }
 
 // A rule is a compiled rules.Rule.
@@ -31,6 +33,10 @@ type rule struct {
 	need  *need
 	// These say that the rule judges a node by its top-level item, or its member of a class, alone.
 	confined, confinedToMember bool
+
+	byMeaning bool
+	cycles    []*importsMatcher
+	root      string // see rootOf
 
 	message, prompt template
 	fixes           []fix
@@ -45,26 +51,40 @@ func Compile(language *syntax.Language, all []*rules.Rule, utils []*rules.Util) 
 	var problems []rules.Problem
 	for _, written := range all {
 		compiled := c.rule(written)
+		doubts := c.doubts
 		if problem := c.takeProblem(); problem != nil {
 			problem.RuleID = written.ID
 			problems = append(problems, *problem)
 		} else {
 			set.rules = append(set.rules, compiled)
+			for _, doubt := range doubts {
+				doubt.RuleID = written.ID
+				set.doubts = append(set.doubts, doubt)
+			}
 		}
 	}
 	return set, problems
 }
 
 // A Selection is the rules of a Set that might match one text.
-type Selection struct{ rules []*rule }
+type Selection struct {
+	rules []*rule
+	path  string      // of the text, or "" if that is not known
+	names *names.File // see With
+}
 
 // Empty reports whether nothing can match, so that the text need not be parsed.
 func (s Selection) Empty() bool { return len(s.rules) == 0 }
 
 // Select picks the wanted rules whose literals are all in text. A nil wanted
 // takes every rule.
-func (s *Set) Select(text []byte, wanted func(*rules.Rule) bool) (selection Selection) {
-	search := s.literals.search(text, text)
+func (s *Set) Select(text []byte, wanted func(*rules.Rule) bool) Selection {
+	return s.SelectIn(source.New("", text), wanted)
+}
+
+// SelectIn is a sharper Select, since a file's path tells which names it can use unspelled.
+func (s *Set) SelectIn(file *source.File, wanted func(*rules.Rule) bool) Selection {
+	selection, search := Selection{path: file.Path}, s.literals.search(file.Path, file.Text, file.Text)
 	for _, rule := range s.rules {
 		if (wanted == nil || wanted(rule.Rule)) && search.satisfies(rule.need) {
 			selection.rules = append(selection.rules, rule)
@@ -95,6 +115,9 @@ type hit struct {
 func find(file *source.File, tree *syntax.Tree, selection Selection, detailed bool) (result finding.Result) {
 	r := startRun(file, tree)
 	defer r.finish()
+	if r.names = selection.names; r.names == nil && selection.ByMeaning() {
+		r.names = names.Open(names.NewResolver(selection.rules[0].Origin.Root), file.Path, tree, nil)
+	}
 	giveUp := func(rule *rule, err error) {
 		notice := finding.NotChecked(file.Path, err)
 		notice.RuleID = rule.ID
@@ -102,6 +125,7 @@ func find(file *source.File, tree *syntax.Tree, selection Selection, detailed bo
 	}
 	for _, rule := range selection.rules {
 		count := len(r.hits)
+		r.root = rule.root
 		err := r.each(&rule.query, rule.kinds, func(n syntax.Node) {
 			from := r.kept.mark()
 			if detailed {

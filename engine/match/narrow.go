@@ -22,7 +22,7 @@ func (s *Set) Narrow(text []byte, selection Selection) (Selection, []source.Span
 		return selection, nil
 	}
 	defer outline.Recycle()
-	n := narrowing{Outline: outline, text: text, search: s.literals.search(text, outline.Code)}
+	n := narrowing{Outline: outline, text: text, search: s.literals.search(selection.path, text, outline.Code)}
 	whole := source.Span{End: len(text)}
 	selection.rules = n.candidates(selection.rules, whole)
 	if !selection.Confined() {

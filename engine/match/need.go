@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"kelpie/engine/match/regex"
+	"kelpie/engine/names"
 	"kelpie/engine/syntax"
 )
 
@@ -23,6 +24,7 @@ type need struct {
 type literal struct {
 	text string
 	form literalForm
+	name *names.Pattern // in place of text, for the forms that are about the whole file
 }
 
 type literalForm uint8
@@ -33,6 +35,9 @@ const (
 	callee                // a whole word before a (
 	emptyPair             // two brackets with no code between
 	anyCase               // text is ASCII in lower case
+	used                  // see names.Pattern for these three
+	renamed
+	imported
 )
 
 // literals numbers the literals of a Set, so that each is looked for once.
@@ -50,12 +55,20 @@ func (l *literals) of(text string, form literalForm) *need {
 	if text == "" {
 		return nil
 	}
-	key := literal{text, form}
+	return l.number(literal{text: text, form: form}, len(text))
+}
+
+// ofFile is for what the whole file must spell. It is tested first, since its answer serves every item.
+func (l *literals) ofFile(name *names.Pattern, form literalForm) *need {
+	return l.number(literal{form: form, name: name}, 2*len(name.Last())+1)
+}
+
+func (l *literals) number(key literal, rarity int) *need {
 	if l.needs[key] == nil {
 		if l.needs == nil {
 			l.needs = map[literal]*need{}
 		}
-		l.needs[key] = &need{literal: len(l.all), rarity: len(text)}
+		l.needs[key] = &need{literal: len(l.all), rarity: rarity}
 		l.all = append(l.all, key)
 	}
 	return l.needs[key]

@@ -83,7 +83,7 @@ func TestTheLiteralFilterChangesNoResult(t *testing.T) {
 		set := randomRules(t)
 		for range 5 {
 			code := expression(t, 2)
-			want := render(checkWith(set, Selection{set.rules}, "js", code).Findings, true)
+			want := render(checkWith(set, Selection{rules: set.rules}, "js", code).Findings, true)
 			if got := render(check(set, "js", code).Findings, true); !slices.Equal(got, want) {
 				t.Fatalf("%s\nfiltered %q\nunfiltered %q", code, got, want)
 			}

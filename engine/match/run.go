@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"kelpie/engine/names"
 	"kelpie/engine/source"
 	"kelpie/engine/syntax"
 )
@@ -45,8 +46,10 @@ func (s *stacks) undo(to mark) {
 
 // A run is the state of matching on one tree.
 type run struct {
-	file *source.File
-	tree *syntax.Tree
+	file  *source.File
+	tree  *syntax.Tree
+	names *names.File // nil unless a rule goes by meaning
+	root  string      // of the rule at hand
 
 	stacks
 	// Only bindings of the current scope are seen. A global util or a stopBy
@@ -104,6 +107,7 @@ func startRun(file *source.File, tree *syntax.Tree) *run {
 func resized[T any](items []T, length int) []T { return slices.Grow(items[:0], length)[:length] }
 
 func (r *run) finish() {
+	r.names = nil
 	clear(r.memos)
 	clear(r.hits)
 	r.file, r.tree, r.memos, r.hits = nil, nil, r.memos[:0], r.hits[:0]

@@ -9,6 +9,8 @@ import (
 // A search looks for a Set's literals in one text, each at most once.
 type search struct {
 	literals []literal
+	path     string
+	whole    []byte // the file of which text may be a part
 	text     []byte
 	code     []byte // where names and keywords are looked for
 	lower    []byte
@@ -31,14 +33,18 @@ const minIndexed = 4096
 // indexAfter is how many searches of a text cost as much as noting its trigrams.
 const indexAfter = 12
 
-func (l *literals) search(text, code []byte) search {
-	return search{literals: l.all, text: text, code: code, known: make([]presence, len(l.all))}
+func (l *literals) search(path string, text, code []byte) search {
+	return search{literals: l.all, path: path, whole: text, text: text, code: code, known: make([]presence, len(l.all))}
 }
 
-// moveTo starts on another text.
+// moveTo starts on another part of the file.
 func (s *search) moveTo(text, code []byte) {
-	clear(s.known)
-	*s = search{literals: s.literals, text: text, code: code, known: s.known}
+	for i := range s.known {
+		if s.known[i] != notLooked && s.literals[i].name == nil {
+			s.known[i] = notLooked
+		}
+	}
+	*s = search{literals: s.literals, path: s.path, whole: s.whole, text: text, code: code, known: s.known}
 }
 
 func (s *search) satisfies(n *need) bool {
@@ -63,6 +69,14 @@ func (s *search) satisfies(n *need) bool {
 }
 
 func (s *search) holds(l literal) bool {
+	switch l.form {
+	case used:
+		return s.path == "" || l.name.MayBeUsed(s.path, s.whole)
+	case imported:
+		return s.path == "" || l.name.MayBeImported(s.path, s.whole)
+	case renamed:
+		return l.name.Renamed(s.whole)
+	}
 	wanted := []byte(l.text)
 	if l.form == anyCase {
 		if s.lower == nil {

@@ -128,7 +128,7 @@ func TestEachUseIsSpelled(t *testing.T) {
 		f, root := open(t, NewResolver(root), file.Path, file.Text), filepath.ToSlash(root)+"/"
 		for n := range syntax.Node(f.Len()) {
 			for _, name := range f.Refers(n) {
-				p := NewPattern(f.Language, strings.TrimPrefix(name, root), nil)
+				p := NewPatterns(f.Language, strings.TrimPrefix(name, root))[0]
 				spelled := p.Renamed(f.Text) || holdsWord(f.Bytes(n), p.Last())
 				if !p.MayBeUsed(file.Path, f.Text) || !spelled || !f.Uses(n, root, []*Pattern{p}) {
 					t.Errorf("%s is not found as %s", f.Bytes(n), name)

@@ -29,6 +29,7 @@ func (f *File) complete(of *bindings, name string) {
 		return
 	}
 	for key, more := range rest.bindingsOf(name).byScope {
+		more = slices.DeleteFunc(slices.Clone(more), func(b binding) bool { return covers(f.parsed, rest.start(b.at)) })
 		all := slices.Concat(of.byScope[key], more)
 		slices.SortStableFunc(all, inOrder)
 		of.byScope[key] = all
@@ -87,6 +88,9 @@ func (f *File) mayBind(at int, name string) bool {
 	if name == wildcard {
 		return f.Language.Name == "Python" && bytes.HasSuffix(before, []byte("import"))
 	}
+	if at > 1 && code[at-1] == '.' && code[at-2] != '.' { // a member
+		return false
+	}
 	if len(before) == 0 || len(after) == 0 || after[0] != '.' && after[0] != '(' {
 		return true
 	}
@@ -95,7 +99,7 @@ func (f *File) mayBind(at int, name string) bool {
 		return true // a comment may hide the keyword
 	}
 	if after[0] == '(' {
-		return listed("def class func function var", lastWord(before))
+		return listed("def class func function type var", lastWord(before))
 	}
 	continued := bytes.HasSuffix(bytes.TrimRight(before[:len(before)-len(line)], "\r\n"), []byte(`\`))
 	sameLine := bytes.IndexByte(code[len(before):at], '\n') < 0 || bytes.IndexByte(code[len(before):at], '\\') >= 0

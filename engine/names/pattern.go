@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"kelpie/engine/syntax"
+	"kelpie/rules/glob"
 )
 
 // wildcards are the characters that make a name a glob.
@@ -14,7 +15,7 @@ const wildcards = `*?[{\`
 // A Pattern picks qualified names or files. It never changes.
 type Pattern struct {
 	language string
-	match    func(string) bool // nil for a plain name
+	isGlob   bool
 	spelling
 }
 
@@ -27,21 +28,46 @@ type spelling struct {
 	qualifiers []string
 }
 
-// NewPattern reads a name or a glob, in a language that is known. compile gives a glob its meaning.
-func NewPattern(language *syntax.Language, text string, compile func(string) func(string) bool) *Pattern {
-	p := &Pattern{language: language.Name, spelling: dialectOf(language.Name).spelling(text)}
-	if strings.ContainsAny(p.name, wildcards) {
-		p.match = compile(p.name)
+// NewPatterns reads a name or a well-formed glob, in a language that is known. A choice
+// of plain names, as in os.{getenv,environ}, gives one for each, so that it is as fast as a list.
+func NewPatterns(language *syntax.Language, text string) (patterns []*Pattern) {
+	before, rest, _ := strings.Cut(text, "{")
+	choices, after, closed := strings.Cut(rest, "}")
+	if !closed || strings.ContainsAny(before+choices+after, wildcards) {
+		before, choices, after = text, "", ""
 	}
-	return p
+	for choice := range strings.SplitSeq(choices, ",") {
+		s := dialectOf(language.Name).spelling(before + choice + after)
+		patterns = append(patterns, &Pattern{language.Name, strings.ContainsAny(s.name, wildcards), s})
+	}
+	return patterns
+}
+
+// Flaw says why no name of a language can be text, or returns "".
+func Flaw(language *syntax.Language, text string) string {
+	switch {
+	case strings.ContainsAny(text, "(") && !strings.Contains(text, "/") || strings.HasPrefix(text, "$") && capitalised(text[1:]):
+		return "it is code; give only the name, with * for any part"
+	case strings.HasPrefix(text, "!"):
+		return "a list has no exceptions; put this name under not"
+	case strings.HasPrefix(text, "../") || strings.HasPrefix(text, ".") && language.Name == "Python" && !strings.Contains(text, "/"):
+		return "it is relative; write it from the project's root"
+	case strings.HasSuffix(text, "/"):
+		return "it names no file; end it with **"
+	case language.Name != "Rust" && strings.Contains(text, "::"):
+		return language.Name + " has dots between the parts of a name"
+	case language.Name == "Rust" && strings.Contains(text, ".") && !strings.Contains(text, "/") && !strings.HasSuffix(text, ".rs"):
+		return "Rust has :: between the parts of a name"
+	}
+	return ""
 }
 
 // spelled splits a name whose every part a use or its import must spell, but for those that are implied.
 func spelled(name, separator, implied string) spelling {
 	s := spelling{name: name}
 	plain := name
-	if glob := strings.IndexAny(name, wildcards); glob >= 0 {
-		plain = name[:max(strings.LastIndex(name[:glob], separator), 0)]
+	if star := strings.IndexAny(name, wildcards); star >= 0 {
+		plain = name[:max(strings.LastIndex(name[:star], separator), 0)]
 	} else {
 		cut := strings.LastIndex(name, separator)
 		if plain, s.last = name[:max(cut, 0)], name; cut >= 0 {
@@ -75,7 +101,7 @@ func (p *Pattern) MayBeUsed(path string, text []byte) bool {
 // MayBeImported reports whether a file spells enough to import what the pattern picks.
 func (p *Pattern) MayBeImported(path string, text []byte) bool {
 	// Only a plain name of one part cannot be a file of the project, which is reached by any spelling.
-	if p.match != nil || strings.ContainsAny(p.name, "/.:") || p.language == "Rust" {
+	if p.isGlob || strings.ContainsAny(p.name, "/.:") || p.language == "Rust" {
 		return true
 	}
 	return holdsWord(text, p.name) || strings.Contains(path, p.name) || p.language == "Go"
@@ -83,15 +109,16 @@ func (p *Pattern) MayBeImported(path string, text []byte) bool {
 
 // picks takes the root, with slashes and a last one, from which files are named.
 func (p *Pattern) picks(root, name string) bool {
-	if name = strings.TrimPrefix(name, root); p.match == nil {
+	if name = strings.TrimPrefix(name, root); !p.isGlob {
 		return name == p.name
 	}
-	return name != "" && p.match(name)
+	plain := p.name[:strings.IndexAny(p.name, wildcards)]
+	return name != "" && strings.HasPrefix(name, plain) && glob.Glob{Pattern: p.name}.Match(name)
 }
 
 // Leads reports whether the pattern picks the file, module or member that an import leads to.
 func (p *Pattern) Leads(root string, to Import) bool {
-	return p.picks(root, to.File) || p.match == nil && p.picks(root, to.Member) ||
+	return p.picks(root, to.File) || !p.isGlob && p.picks(root, to.Member) ||
 		slices.ContainsFunc(to.Names, func(name string) bool { return p.picks(root, name) })
 }
 

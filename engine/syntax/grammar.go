@@ -130,6 +130,13 @@ func (l *Language) Kind(name string) (Kind, error) {
 	return 0, rules.Unknown(l.Name+" kind", name, l.Kinds())
 }
 
+// Occurs is false for a kind that only groups others, such as expression, so that no node has it.
+func (l *Language) Occurs(kind Kind) bool {
+	g := l.grammar()
+	symbols := unsafe.Slice(g.tables.symbol_info, len(g.shown))
+	return int(kind) >= len(symbols) || !bool(symbols[kind].supertype) || slices.Contains(g.shown, kind)
+}
+
 // Kinds lists the names that Kind knows, in order.
 func (l *Language) Kinds() (names []string) {
 	for _, info := range l.grammar().kinds {

@@ -80,7 +80,17 @@ func Named(name string) (*Language, error) {
 	for _, language := range Languages() {
 		names = append(names, language.Name)
 	}
-	return nil, rules.Unknown("language", name, names)
+	// A short name is near some language's by chance, as Perl is near Hcl.
+	if rules.IsSlip(name, names) || isTransposed(name, names) {
+		return nil, rules.Unknown("language", name, names)
+	}
+	return nil, fmt.Errorf("unknown language %q; kelpie has grammars for %s", name, strings.Join(names, ", "))
+}
+
+// isTransposed reports whether a name has the letters of a known one in another order.
+func isTransposed(name string, known []string) bool {
+	letters := func(text string) string { return string(slices.Sorted(slices.Values([]rune(strings.ToLower(text))))) }
+	return slices.ContainsFunc(known, func(other string) bool { return letters(other) == letters(name) })
 }
 
 // Extension returns the shortest ending of the language's files, such as ".py", or "".

@@ -11,13 +11,14 @@ import (
 var (
 	matcherShape = Shape{"rule", []string{
 		"pattern", "kind", "regex", "nthChild", "range", "inside", "has", "precedes", "follows", "all", "any", "not",
-		"matches",
+		"matches", "refers", "calls", "imports",
 	}}
 	relationShape = Shape{"relation", []string{
 		"pattern", "kind", "regex", "nthChild", "range", "inside", "has", "precedes", "follows", "all", "any", "not",
-		"matches",
+		"matches", "refers", "calls", "imports",
 		"stopBy", "field",
 	}}
+	importsShape  = Shape{"imports", []string{"to", "types", "cycle"}}
 	patternShape  = Shape{"pattern", []string{"context", "selector", "strictness"}}
 	nthChildShape = Shape{"nthChild", []string{"position", "reverse", "ofRule"}}
 	rangeShape    = Shape{"range", []string{"start", "end"}}
@@ -114,7 +115,34 @@ func (r *Reader) matcherOf(fields Mapping) *rules.Matcher {
 		Any:      r.matchers(fields.Get("any")),
 		Not:      r.matcher(fields.Get("not")),
 		Matches:  r.calls(fields.Get("matches")),
+		Refers:   r.names(fields.Get("refers")),
+		Calls:    r.names(fields.Get("calls")),
+		Imports:  r.imports(fields.Get("imports")),
 	}
+}
+
+// names reads one qualified name or glob, or a list of them.
+func (r *Reader) names(node *yaml.Node) []rules.Text {
+	names := Each(r, node, r.Located)
+	if node != nil && (len(names) == 0 || slices.ContainsFunc(names, func(name rules.Text) bool { return name.Value == "" })) {
+		r.Fail(node, "no name is given; write one such as os.getenv, or a list of them")
+	}
+	return names
+}
+
+func (r *Reader) imports(node *yaml.Node) *rules.Imports {
+	if node == nil {
+		return nil
+	}
+	if node.Kind != yaml.MappingNode {
+		return &rules.Imports{To: r.names(node), Types: true}
+	}
+	fields := r.Fields(node, importsShape)
+	imports := &rules.Imports{To: r.names(fields.Get("to")), Cycle: r.Flag(fields.Get("cycle"))}
+	if imports.Types = fields.Get("types") == nil || r.Flag(fields.Get("types")); !imports.Cycle {
+		fields.Need("to")
+	}
+	return imports
 }
 
 func (r *Reader) matchers(node *yaml.Node) []*rules.Matcher {
