@@ -101,7 +101,7 @@ func TestNarrowingChangesNoResult(t *testing.T) {
 		file := source.New("file", []byte(code))
 		whole := must(syntax.Parse(language, file.Text))
 		for _, one := range set.rules {
-			selection, spans := set.Narrow(file.Text, Selection{[]*rule{one}})
+			selection, spans := set.Narrow(file.Text, Selection{rules: []*rule{one}})
 			part := must(syntax.Parse(language, file.Text, spans...))
 			if whole.Broken() || part.Broken() {
 				continue
