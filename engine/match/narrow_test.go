@@ -63,7 +63,7 @@ func (s shortcut) scan(whole *syntax.Tree, pick int) {
 			}
 			got = s.found(set, part, selection, all, 0)
 		}
-		if want := s.found(set, whole, Selection{set.rules}, all, 0); !slices.Equal(got, want) {
+		if want := s.found(set, whole, Selection{rules: set.rules}, all, 0); !slices.Equal(got, want) {
 			s.Fatalf("in %q the rule %s finds %v, and in the whole parse %v", text, set.rules[0].Message, got, want)
 		}
 	}
@@ -82,7 +82,7 @@ func (s shortcut) hook(before, after *syntax.Tree) {
 		return
 	}
 	for _, set := range s.sets {
-		every := Selection{set.rules}
+		every := Selection{rules: set.rules}
 		if !every.Confined() {
 			continue
 		}

@@ -107,7 +107,7 @@ func TestNarrowingChangesNoResult(t *testing.T) {
 				continue
 			}
 			narrowed += len(spans)
-			want := render(set.Find(file, whole, Selection{[]*rule{one}}).Findings, true)
+			want := render(set.Find(file, whole, Selection{rules: []*rule{one}}).Findings, true)
 			if got := render(set.Find(file, part, selection).Findings, true); !slices.Equal(got, want) {
 				t.Fatalf("%s\nrule %s in %v gives %q, want %q", code, one.ID, spans, got, want)
 			}
@@ -132,7 +132,7 @@ func TestARuleThatLooksAtOtherItemsIsNotConfined(t *testing.T) {
 		"rule: {kind: comment}\nfix: {template: '', expandEnd: {kind: comment}}":                    false,
 		"rule: {matches: u}\nutils: {u: {kind: class_declaration, not: {inside: {kind: program}}}}": false,
 	} {
-		if got := (Selection{compile(t, "js", rule).rules}).Confined(); got != want {
+		if got := (Selection{rules: compile(t, "js", rule).rules}).Confined(); got != want {
 			t.Errorf("%s\nconfined: %v", rule, got)
 		}
 	}
@@ -150,7 +150,7 @@ func TestMethodsAreLeftOutOnlyIfNoRuleReadsTheirClass(t *testing.T) {
 		"{kind: call, regex: log, inside: {kind: expression_statement, not: {nthChild: 1}}}": 1,
 	} {
 		set := compile(t, "py", "rule: "+rule)
-		if _, spans := set.Narrow([]byte(code), Selection{set.rules}); len(spans) != want {
+		if _, spans := set.Narrow([]byte(code), Selection{rules: set.rules}); len(spans) != want {
 			t.Errorf("%s keeps %v", rule, spans)
 		}
 	}
@@ -228,7 +228,7 @@ func fuzzRule(f *testing.F, rule string, seeds ...string) {
 		for _, language := range []string{"js", "py"} {
 			const code = "f(fooBar, [1, 2], 'é')\nif (a): b"
 			set, _ := tryCompile(language, fmt.Sprintf(rule, must(json.Marshal(text))), nil)
-			if len(check(set, language, code).Findings) != len(checkWith(set, Selection{set.rules}, language, code).Findings) {
+			if len(check(set, language, code).Findings) != len(checkWith(set, Selection{rules: set.rules}, language, code).Findings) {
 				t.Error("the literal filter changed the result")
 			}
 		}
