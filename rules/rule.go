@@ -50,11 +50,11 @@ func (r *Rule) Prefixed(prefix string) *Rule {
 	return &renamed
 }
 
-// A rule's globs.
-type (
-	Glob  = glob.Glob
-	Globs = glob.Globs
-)
+// Glob is a pattern in a rule.
+type Glob = glob.Glob
+
+// Globs are alternatives.
+type Globs = glob.Globs
 
 // Origin says where a rule was read.
 type Origin struct {
@@ -165,6 +165,7 @@ const (
 	Error
 )
 
+// SeverityNames are in the order of the constants.
 var SeverityNames = []string{"off", "hint", "info", "warning", "error"}
 
 func (s Severity) String() string { return SeverityNames[s] }
@@ -189,6 +190,7 @@ const (
 	Deny
 )
 
+// ActionNames are in the order of the constants.
 var ActionNames = []string{"none", "allow", "warn", "ask", "deny"}
 
 func (a Action) String() string { return ActionNames[a] }

@@ -28,4 +28,5 @@ const NameMark = "$NAME"
 // Paired reports whether each changed file needs a counterpart of its own.
 func (t *Task) Paired() bool { return slices.ContainsFunc(t.Require, MarksName) }
 
+// MarksName reports whether a glob holds NameMark.
 func MarksName(glob Glob) bool { return strings.Contains(glob.Pattern, NameMark) }

@@ -5,7 +5,7 @@ type Tool struct {
 	// Names are kinds of call (shell, edit, write, delete, read, search, fetch,
 	// agent, mcp, other), an agent's own names for its tools, or mcp__server__tool.
 	Names Globs
-	// Paths and Except come from newPathGlob.
+	// Paths and Except come from glob.NewPath.
 	Paths, Except Globs
 	// Outside holds for a path that leads out of the project, Inside for the rest.
 	Outside, Inside bool

@@ -27,7 +27,8 @@ func (x Index) Committed(root, folder string) func(path string) bool {
 	repo := Open(root)
 	entries, err := x.trackedAround(repo, folder)
 	return func(path string) bool {
-		return err != nil || slices.ContainsFunc(entries, func(entry string) bool { return x.brings(repo, entry, path) })
+		return err != nil ||
+			slices.ContainsFunc(entries, func(entry string) bool { return x.brings(repo, entry, path) })
 	}
 }
 
@@ -72,7 +73,9 @@ func (x Index) trackedAround(r *Repo, path string) ([]string, error) {
 		return nil, err
 	}
 	name := r.name(path)
-	entries := slices.DeleteFunc(fields(out), func(entry string) bool { return path != r.Root && !related(entry, name) })
+	entries := slices.DeleteFunc(fields(out), func(entry string) bool {
+		return path != r.Root && !related(entry, name)
+	})
 	if x.Cache {
 		memo.Put(key, entries)
 	}

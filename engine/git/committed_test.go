@@ -19,8 +19,10 @@ func TestCommitted(t *testing.T) {
 		steps, file string
 		want        bool
 	}{
-		"no index":       {"init; put " + local, local, false},
-		"untracked":      {"init; put .kelpie/local.yml; put .kelpie/local/a.yml; put z; add .; put " + local, local, false},
+		"no index": {"init; put " + local, local, false},
+		"untracked": {
+			"init; put .kelpie/local.yml; put .kelpie/local/a.yml; put z; add .; put " + local, local, false,
+		},
 		"tracked":        {"init; put .a; put " + local + "; add .", local, true},
 		"nested":         {"init; put a/b; put src/" + local + "; add .", "src/" + local, true},
 		"another folder": {"init; put src/" + local + "; add .; put " + local, local, false},
@@ -30,9 +32,16 @@ func TestCommitted(t *testing.T) {
 		"link to own":    {"init; put x/config.yml; link x .kelpie; add .; put x/local/config.yml", local, false},
 		"link out":       {"init; put ../x/local/config.yml; link ../x .kelpie; add .", local, true},
 		"own link":       {"init; put ../x/local/config.yml; link ../x .kelpie", local, false},
-		"submodule":      {"init; init .kelpie; put " + local + "; -C .kelpie add .; -C .kelpie commit -m a; add .kelpie", local, true},
-		"own in one":     {"init; init .kelpie; -C .kelpie commit --allow-empty -m a; add .kelpie; put " + local, local, false},
-		"worktree":       {"init ../a; put ../a/" + local + "; -C ../a add .; -C ../a commit -m a; -C ../a worktree add ../repo", local, true},
+		"submodule": {
+			"init; init .kelpie; put " + local + "; -C .kelpie add .; -C .kelpie commit -m a; add .kelpie", local, true,
+		},
+		"own in one": {
+			"init; init .kelpie; -C .kelpie commit --allow-empty -m a; add .kelpie; put " + local, local, false,
+		},
+		"worktree": {
+			"init ../a; put ../a/" + local + "; -C ../a add .; -C ../a commit -m a; -C ../a worktree add ../repo",
+			local, true,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			repo := filepath.Join(hometest.New(t), "repo")
@@ -68,5 +77,6 @@ func takeStep(t *testing.T, repo string, words []string) error {
 		}
 		return os.Symlink(words[1], path)
 	}
-	return exec.Command("git", append([]string{"-C", repo, "-c", "user.name=test", "-c", "user.email=test@example.com"}, words...)...).Run()
+	return exec.Command("git",
+		append([]string{"-C", repo, "-c", "user.name=test", "-c", "user.email=test@example.com"}, words...)...).Run()
 }

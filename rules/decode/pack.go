@@ -6,6 +6,7 @@ import (
 	"kelpie/rules"
 )
 
+// The shapes of a pack's entry, its pin and its manifest.
 var (
 	packShape     = Shape{"pack", []string{"name", "git", "ref", "path"}}
 	LockShape     = Shape{"lock file", []string{"version", "packs"}}
@@ -13,6 +14,7 @@ var (
 	ManifestShape = Shape{"pack file", []string{"description"}}
 )
 
+// Pack reads an entry of the packs setting.
 func (r *Reader) Pack(node *yaml.Node) rules.Pack {
 	pack := rules.Pack{Name: node.Value}
 	if node.Kind != yaml.ScalarNode {

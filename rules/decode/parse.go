@@ -25,6 +25,7 @@ func Rules(data []byte, origin rules.Origin) ([]*rules.Rule, []rules.Problem) {
 	return RecalledRules(nil, data, origin)
 }
 
+// RecalledRules is Rules with a memory, which may be nil.
 func RecalledRules(memory Memory, data []byte, origin rules.Origin) ([]*rules.Rule, []rules.Problem) {
 	return EachDocument(memory, origin.File, data, func(r *Reader, node *yaml.Node) (*rules.Rule, string) {
 		rule := r.rule(node, origin)

@@ -21,7 +21,8 @@ const (
 	// maxValues bounds the work of one document. A file within the size limit
 	// reaches it only through aliases that expand over and over.
 	maxValues = 500_000
-	MaxDepth  = 200
+	// MaxDepth bounds any nesting.
+	MaxDepth = 200
 )
 
 // A Reader turns one YAML document into the model. It keeps the first fault
@@ -41,6 +42,7 @@ type Shape struct {
 	Keys []string
 }
 
+// Place says where a node is.
 func (r *Reader) Place(node *yaml.Node) rules.Place {
 	if node == nil {
 		return rules.Place{File: r.File}
@@ -48,12 +50,14 @@ func (r *Reader) Place(node *yaml.Node) rules.Place {
 	return rules.Place{File: r.File, Line: node.Line, Column: node.Column}
 }
 
+// Fail records a fault at a node, unless there is one already.
 func (r *Reader) Fail(node *yaml.Node, format string, args ...any) {
 	if r.Problem == nil {
 		r.Problem = &rules.Problem{Place: r.Place(node), Message: fmt.Sprintf(format, args...)}
 	}
 }
 
+// Check is Fail for an error, which may be nil.
 func (r *Reader) Check(node *yaml.Node, err error) {
 	if err != nil {
 		r.Fail(node, "%v", err)
@@ -114,6 +118,7 @@ type Mapping struct {
 	values []*yaml.Node // by the index of the key in shape
 }
 
+// Fields reads a mapping, in which an unknown or repeated key is a fault.
 func (r *Reader) Fields(node *yaml.Node, of Shape) Mapping {
 	m := Mapping{r, node, of, make([]*yaml.Node, len(of.Keys))}
 	for key, value := range r.Entries(node) {
@@ -175,6 +180,7 @@ func (r *Reader) List(node *yaml.Node) []*yaml.Node {
 	return items
 }
 
+// Text reads a scalar.
 func (r *Reader) Text(node *yaml.Node) string {
 	if node == nil {
 		return ""
@@ -185,10 +191,12 @@ func (r *Reader) Text(node *yaml.Node) string {
 	return node.Value
 }
 
+// Located is Text with its place.
 func (r *Reader) Located(node *yaml.Node) rules.Text {
 	return rules.Text{Value: r.Text(node), Place: r.Place(node)}
 }
 
+// Texts reads a list of scalars.
 func (r *Reader) Texts(node *yaml.Node) []string { return Each(r, node, r.Text) }
 
 // Each decodes every item of a list.
@@ -212,6 +220,7 @@ func (r *Reader) Choice(node *yaml.Node, what string, names []string) int {
 	return max(index, 0)
 }
 
+// Flag reads true or false.
 func (r *Reader) Flag(node *yaml.Node) (value bool) {
 	if node != nil && node.Decode(&value) != nil {
 		r.Fail(node, "found %s; use true or false", describe(node))
@@ -219,6 +228,7 @@ func (r *Reader) Flag(node *yaml.Node) (value bool) {
 	return value
 }
 
+// Number reads a whole number.
 func (r *Reader) Number(node *yaml.Node) int {
 	if node == nil {
 		return 0

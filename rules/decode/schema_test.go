@@ -140,26 +140,39 @@ func validator(t *testing.T, sort string) func(text []byte) error {
 
 func TestSchemaAndLoaderAgreeOnWhatIsARule(t *testing.T) {
 	validate := validator(t, "rule")
-	for text, valid := range map[string]bool{
-		"language: [js, ts]\nrule: {pattern: 1}\nfiles: {glob: a, caseInsensitive: true}\nfix: [a, {template: b}]":      true,
-		"language: js\nrule: {inside: {kind: a, stopBy: {kind: b}}, nthChild: 2n+1, matches: {u: {A: {kind: c}}}}":      true,
-		"language: js\nrule: {kind: a}\ntransform: {A: 'substring($B)', C: {convert: {source: $B, toCase: lowerCase}}}": true,
-		"command: [git push, {program: rm, except: rm -i}]":                                                             true,
-		"tool: [read, edit]": true,
-		"run: {command: [a, b], timeout: 5, findingCodes: 1}":  true,
-		"task: {when: a, run: make, before: [stop, git push]}": true,
-		"judge: Be kind.":                 true,
-		"id: a":                           false,
-		"rule: {kind: a}":                 false,
-		"run: a\njudge: b":                false,
-		"run: a\nfix: b":                  false,
-		"run: a\nseverity: fatal":         false,
-		"run: {timeout: 5s}":              false,
-		"command: {}":                     false,
-		"task: {when: a}":                 false,
-		"language: js\nrule: {patern: a}": false,
-		"language: js\nrule: {kind: [a]}": false,
+	for _, test := range []struct {
+		text  string
+		valid bool
+	}{
+		{
+			"language: [js, ts]\nrule: {pattern: 1}\nfiles: {glob: a, caseInsensitive: true}\nfix: [a, {template: b}]",
+			true,
+		},
+		{
+			"language: js\nrule: {inside: {kind: a, stopBy: {kind: b}}, nthChild: 2n+1, matches: {u: {A: {kind: c}}}}",
+			true,
+		},
+		{
+			"language: js\nrule: {kind: a}\ntransform: {A: 'substring($B)', C: {convert: {source: $B, toCase: lowerCase}}}",
+			true,
+		},
+		{"command: [git push, {program: rm, except: rm -i}]", true},
+		{"tool: [read, edit]", true},
+		{"run: {command: [a, b], timeout: 5, findingCodes: 1}", true},
+		{"task: {when: a, run: make, before: [stop, git push]}", true},
+		{"judge: Be kind.", true},
+		{"id: a", false},
+		{"rule: {kind: a}", false},
+		{"run: a\njudge: b", false},
+		{"run: a\nfix: b", false},
+		{"run: a\nseverity: fatal", false},
+		{"run: {timeout: 5s}", false},
+		{"command: {}", false},
+		{"task: {when: a}", false},
+		{"language: js\nrule: {patern: a}", false},
+		{"language: js\nrule: {kind: [a]}", false},
 	} {
+		text, valid := test.text, test.valid
 		_, problems := Rules([]byte(text), rules.Origin{File: "r.yml"})
 		if err := validate([]byte(text)); (err == nil) != valid || (problems == nil) != valid {
 			t.Errorf("%q: want valid to be %t; the schema says %v, and the loader %v", text, valid, err, problems)

@@ -57,6 +57,7 @@ func (r *Reader) fileScript(node *yaml.Node) *rules.Script {
 	return script
 }
 
+// Program reads a shell line, or a list of words.
 func (r *Reader) Program(node *yaml.Node) *rules.Script {
 	script := &rules.Script{}
 	if node != nil && node.Kind == yaml.SequenceNode {

@@ -34,6 +34,7 @@ var (
 	}
 )
 
+// Injection reads an entry of languageInjections.
 func (r *Reader) Injection(node *yaml.Node) rules.Injection {
 	fields := r.Fields(node, injectionShape)
 	return rules.Injection{
@@ -46,12 +47,14 @@ func (r *Reader) Injection(node *yaml.Node) rules.Injection {
 // FormatVersion is the newest version of config.yml that this release reads.
 const FormatVersion = 1
 
+// Version refuses a format that is newer than FormatVersion.
 func (r *Reader) Version(node *yaml.Node) {
 	if version := r.Number(node); version > FormatVersion {
 		r.Fail(node, "version %d is newer than this kelpie reads; upgrade kelpie", version)
 	}
 }
 
+// UserSetting reads one of the keys that only the user's own settings may hold.
 func (r *Reader) UserSetting(user *rules.UserSettings, key string, value *yaml.Node) {
 	switch key {
 	case "judge":
@@ -103,15 +106,18 @@ func (r *Reader) Folders(node *yaml.Node) (folders []string) {
 	return folders
 }
 
+// Exclusions reads the ids and tags of a mapping.
 func (r *Reader) Exclusions(fields Mapping) rules.Exclusions {
 	return rules.Exclusions{IDs: r.Texts(fields.Get("ids")), Tags: r.Texts(fields.Get("tags"))}
 }
 
+// Roles reads the setting of that name.
 func (r *Reader) Roles(node *yaml.Node) rules.Roles {
 	fields := r.Fields(node, rolesShape)
 	return rules.Roles{Agent: r.Text(fields.Get("agent")), Human: r.Text(fields.Get("human"))}
 }
 
+// Limits changes those of the limits that a node sets.
 func (r *Reader) Limits(node *yaml.Node, limits *rules.Limits) {
 	fields := r.Fields(node, limitsShape)
 	limits.SourceFile = cmp.Or(r.size(fields.Get("sourceFile")), limits.SourceFile)

@@ -16,6 +16,7 @@ func Tests(file string, data []byte, snapshots string) ([]rules.Test, []rules.Pr
 	return RecalledTests(nil, file, data, snapshots)
 }
 
+// RecalledTests is Tests with a memory, which may be nil.
 func RecalledTests(memory Memory, file string, data []byte, snapshots string) ([]rules.Test, []rules.Problem) {
 	return EachDocument(memory, file, data, func(r *Reader, node *yaml.Node) (rules.Test, string) {
 		fields := r.Fields(node, testShape)

@@ -16,12 +16,18 @@ import (
 // FuzzConfigurations gives one text to the reader of every format.
 func FuzzConfigurations(f *testing.F) {
 	for _, seed := range []string{
-		"packs: [a, {name: b, git: c, ref: d}]\nexclude: {ids: a}\nlimits: {ruleFile: 1KiB}\nprofiles: {a: {tags: b}}\ndisabled: [~]",
-		"version: 1\npaths: {project_rules: a}\nchecks: [{name: a, run: b 'c d', extensions: [e], gate: false}]\ncommand_checks: [{name: a, run: b}]",
-		"global: {excluded_tags: [a]}\nchecks: {excluded: [a]}\npackages: [a]\nprofiles: {a: {rules: {excluded_rule_ids: [b]}}}",
-		"extends: [.bully.yml, a]\nskip: [a]\nrules:\n  a:\n    scope: *.py\n  b: {engine: ast, pattern: c}\n  c: {script: d, capabilities: {network: false}}",
-		"rules:\n  a: {engine: session, when: {changed_any: [a]}, require: {changed_any: b}}\n  b: {engine: semantic, description: c, context: {lines: 1}}",
-		"rules:\n  - {id: a, match: {tool: [Bash], command: [b], pathOutsideProject: true}, action: ask}\nearned: [a, {description: b}]\nroles: {agent: a}",
+		"packs: [a, {name: b, git: c, ref: d}]\nexclude: {ids: a}\nlimits: {ruleFile: 1KiB}\n" +
+			"profiles: {a: {tags: b}}\ndisabled: [~]",
+		"version: 1\npaths: {project_rules: a}\n" +
+			"checks: [{name: a, run: b 'c d', extensions: [e], gate: false}]\ncommand_checks: [{name: a, run: b}]",
+		"global: {excluded_tags: [a]}\nchecks: {excluded: [a]}\npackages: [a]\n" +
+			"profiles: {a: {rules: {excluded_rule_ids: [b]}}}",
+		"extends: [.bully.yml, a]\nskip: [a]\nrules:\n  a:\n    scope: *.py\n  b: {engine: ast, pattern: c}\n" +
+			"  c: {script: d, capabilities: {network: false}}",
+		"rules:\n  a: {engine: session, when: {changed_any: [a]}, require: {changed_any: b}}\n" +
+			"  b: {engine: semantic, description: c, context: {lines: 1}}",
+		"rules:\n  - {id: a, match: {tool: [Bash], command: [b], pathOutsideProject: true}, action: ask}\n" +
+			"earned: [a, {description: b}]\nroles: {agent: a}",
 		"packs: {b: {git: c, commit: 0123456789012345678901234567890123456789}}",
 	} {
 		f.Add(seed)

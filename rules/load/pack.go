@@ -110,8 +110,8 @@ func (l *level) readLonePack(manifest string) {
 	l.ReadSettings(manifest, decode.ManifestShape, l.Refuse, func(r *decode.Reader, _ string, value *yaml.Node) {
 		r.Text(value)
 	})
-	l.readPackFolder(filepath.Dir(manifest),
-		rules.Origin{Scope: rules.ScopePack, Pack: filepath.Base(filepath.Dir(manifest)), Root: l.Root})
+	folder := filepath.Dir(manifest)
+	l.readPackFolder(folder, rules.Origin{Scope: rules.ScopePack, Pack: filepath.Base(folder), Root: l.Root})
 }
 
 func (l *level) readPackFolder(folder string, origin rules.Origin) {

@@ -23,7 +23,8 @@ func loadFiles(t *testing.T, files map[string]string) *rules.Set {
 		if own, ok := strings.CutPrefix(name, "~/"); ok {
 			path = filepath.Join(fspath.ConfigHome(), own)
 		}
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -39,11 +39,14 @@ func (l *level) redact(problems []rules.Problem) {
 }
 
 func (l *level) quotable(file string) bool {
-	parts := strings.Split(fspath.Relative(l.Top, file), "/")
 	isOurs := func(name string) bool { return name != ".git" && IsMarker(name) }
-	if packs.IsBuiltin(file) || fspath.WithinAny([]string{fspath.ConfigHome(), byor.Home(), packs.Checkout("")}, file) ||
-		filepath.Base(file) == ".bully-ignore" ||
-		fspath.Within(l.Top, file) && slices.ContainsFunc(parts, isOurs) && fspath.Real(file) == file {
+	isSettingsOf := func(top string) bool {
+		return fspath.Within(top, file) && fspath.Real(file) == file &&
+			slices.ContainsFunc(strings.Split(fspath.Relative(top, file), "/"), isOurs)
+	}
+	isUsers := fspath.WithinAny([]string{fspath.ConfigHome(), byor.Home(), packs.Checkout("")}, file) ||
+		filepath.Base(file) == ".bully-ignore"
+	if packs.IsBuiltin(file) || isUsers || isSettingsOf(l.Top) || isSettingsOf(l.tree.Main) {
 		return true
 	}
 	text, err := l.ReadSource(file)

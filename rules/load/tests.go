@@ -2,7 +2,6 @@ package load
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -27,8 +26,8 @@ func (l *level) ReadTests(folder rules.TestFolder) (tests []rules.Test, problems
 		}
 		text, err := l.ReadSource(path)
 		if err != nil {
-			problems = append(problems,
-				rules.Problem{Place: rules.Place{File: path}, Message: fmt.Sprintf("not loaded: %v", err)})
+			unread := rules.Problem{Place: rules.Place{File: path}, Message: "not loaded: " + err.Error()}
+			problems = append(problems, unread)
 		}
 		found, faults := decode.RecalledTests(memory, path, text, folder.Snapshots)
 		tests, problems = append(tests, found...), append(problems, faults...)
@@ -36,9 +35,8 @@ func (l *level) ReadTests(folder rules.TestFolder) (tests []rules.Test, problems
 	l.redact(problems)
 	shadowed := map[string]bool{}
 	for _, inactive := range l.Inactive {
-		if origin := inactive.Rule.Origin; inactive.ShadowedBy != nil &&
-			origin.Scope == folder.Origin.Scope && origin.Pack == folder.Origin.Pack &&
-			origin.Root == folder.Origin.Root {
+		its, ours := inactive.Rule.Origin, folder.Origin
+		if inactive.ShadowedBy != nil && its.Scope == ours.Scope && its.Pack == ours.Pack && its.Root == ours.Root {
 			shadowed[inactive.Rule.ID] = true
 		}
 	}

@@ -58,7 +58,9 @@ func (w *Workspace) Add(ctx context.Context, draft Draft) (added Added, err erro
 	}
 	file := cmp.Or(draft.Source, unsaved)
 	drafts, problems := decode.Rules(draft.Text, rules.Origin{File: file, Scope: draft.Scope, Root: set.Root})
-	e := engine.New(engine.Options{Config: w.config, Trust: draft.Trust, Choose: func(*rules.Set) []*rules.Rule { return drafts }})
+	e := engine.New(engine.Options{
+		Config: w.config, Trust: draft.Trust, Choose: func(*rules.Set) []*rules.Rule { return drafts },
+	})
 	project := e.Project(w.dir)
 	for _, notice := range project.Verify() {
 		if notice.Place.File == file && !slices.Contains(set.Problems, notice) {
@@ -74,7 +76,8 @@ func (w *Workspace) Add(ctx context.Context, draft Draft) (added Added, err erro
 	tests, problems := decode.Tests("tests", draft.Tests, "")
 	for _, test := range tests {
 		if project.Rule(test.ID.Value) == nil {
-			problems = append(problems, rules.Problem{Place: test.ID.Place, Message: fmt.Sprintf("the draft has no rule %q to test", test.ID.Value)})
+			message := fmt.Sprintf("the draft has no rule %q to test", test.ID.Value)
+			problems = append(problems, rules.Problem{Place: test.ID.Place, Message: message})
 		}
 	}
 	if err := joined(problems); err != nil {
@@ -114,10 +117,12 @@ func checkIDs(set *rules.Set, draft Draft, drafts []*rules.Rule) error {
 			return errors.New("the rule has no id; give it one")
 		case slices.ContainsFunc(drafts[:i], func(other *rules.Rule) bool { return other.ID == rule.ID }):
 			return fmt.Errorf("two of the rules have the id %q; rename one", rule.ID)
-		case old == nil && draft.MadeUpID && slices.ContainsFunc(All(set), func(other *rules.Rule) bool { return other.ID == rule.ID }):
+		case old == nil && draft.MadeUpID &&
+			slices.ContainsFunc(All(set), func(other *rules.Rule) bool { return other.ID == rule.ID }):
 			return fmt.Errorf("another rule has the id %q, which these words would give; choose one with --id", rule.ID)
 		case old != nil && !draft.Replace:
-			return fmt.Errorf("the %s scope has a rule %q already, in %s; pass --replace, or choose another id", draft.Scope, rule.ID, old.Origin.File)
+			return fmt.Errorf("the %s scope has a rule %q already, in %s; pass --replace, or choose another id",
+				draft.Scope, rule.ID, old.Origin.File)
 		}
 	}
 	return nil
@@ -169,7 +174,8 @@ func testsOf(set *rules.Set, rule *rules.Rule) (tests []rules.Test) {
 		if origin := folder.Origin; origin.Scope == rule.Origin.Scope && origin.Pack == rule.Origin.Pack &&
 			(origin.Root == rule.Origin.Root || origin.Scope == rules.ScopeGlobal) {
 			found, _ := everything.ReadTests(folder)
-			tests = append(tests, slices.DeleteFunc(found, func(test rules.Test) bool { return test.ID.Value != rule.WrittenID() })...)
+			isOthers := func(test rules.Test) bool { return test.ID.Value != rule.WrittenID() }
+			tests = append(tests, slices.DeleteFunc(found, isOthers)...)
 		}
 	}
 	return tests
@@ -181,7 +187,8 @@ func countHits(ctx context.Context, e *engine.Engine, project *engine.Project, r
 	if project.Repo == "" && !project.Configured && project.Rules[0].Origin.Scope == rules.ScopeGlobal {
 		return nil
 	}
-	runScripts = runScripts && !slices.ContainsFunc(project.Rules, func(rule *rules.Rule) bool { return rule.Script != nil && rule.Script.Rewrites })
+	rewrites := func(rule *rules.Rule) bool { return rule.Script != nil && rule.Script.Rewrites }
+	runScripts = runScripts && !slices.ContainsFunc(project.Rules, rewrites)
 	hits := map[string]int{}
 	for _, rule := range project.Rules {
 		if rule.Structural != nil || runScripts && rule.Script != nil && !rule.Script.AgentsOnly {

@@ -27,8 +27,8 @@ type Promotion struct {
 // Find is the package's Find, but prefers a rule that is not in the target scope yet.
 func (p Promotion) Find(set *rules.Set, id string, from ...rules.Scope) (*rules.Rule, error) {
 	if len(from) == 0 {
-		others := slices.DeleteFunc([]rules.Scope{rules.ScopeGlobal, rules.ScopePack, rules.ScopeLocal, rules.ScopeProject},
-			func(scope rules.Scope) bool { return scope == p.To })
+		all := []rules.Scope{rules.ScopeGlobal, rules.ScopePack, rules.ScopeLocal, rules.ScopeProject}
+		others := slices.DeleteFunc(all, func(scope rules.Scope) bool { return scope == p.To })
 		if rule, err := Find(set, id, others...); err == nil {
 			return rule, nil
 		}
@@ -44,7 +44,7 @@ func (w *Workspace) Promote(set *rules.Set, rule *rules.Rule, how Promotion) (st
 			rule = off.Rule
 		}
 	}
-	if rule.Origin.Scope == rules.ScopeLocal && rule.Origin.Root != set.Root { // its globs and its reach start further up
+	if rule.Origin.Scope == rules.ScopeLocal && rule.Origin.Root != set.Root { // its globs start further up
 		w = Open(rule.Origin.Root, w.config)
 		set = w.Project().Set
 	}
@@ -56,7 +56,8 @@ func (w *Workspace) Promote(set *rules.Set, rule *rules.Rule, how Promotion) (st
 		return "", err
 	}
 	if bytes.Contains(text, []byte("{pack}")) && rule.Scripts() != nil {
-		return "", fmt.Errorf("%q runs a file of its pack, so it cannot leave it; list the pack with `kelpie pack add`", rule.ID)
+		return "", fmt.Errorf("%q runs a file of its pack, so it cannot leave it; list the pack with `kelpie pack add`",
+			rule.ID)
 	}
 	draft, tests := Draft{Scope: how.To, Text: text, Source: rule.Origin.File, Replace: how.Replace}, testsOf(set, rule)
 	if isOf(set, rule.Origin, how.To) { // only its format changes, so its tests are in place
@@ -100,7 +101,8 @@ func (w *Workspace) copySnapshots(set *rules.Set, test rules.Test, to rules.Scop
 	if err != nil {
 		return fmt.Errorf("%s: %w", snapshotOf(test), err)
 	}
-	return w.write(ruletest.SnapshotFile(filepath.Join(folderOf(set, to), "tests", rules.SnapshotFolder), test.ID.Value), text)
+	snapshots := filepath.Join(folderOf(set, to), "tests", rules.SnapshotFolder)
+	return w.write(ruletest.SnapshotFile(snapshots, test.ID.Value), text)
 }
 
 // copyUtils copies the utils that text names, directly or not, and that others
@@ -150,7 +152,8 @@ func nativeText(set *rules.Set, rule *rules.Rule) ([]byte, error) {
 	case err != nil:
 		return nil, err
 	case rule.Origin.Format == rules.Bully || rule.Origin.Format == rules.Abide:
-		return nil, fmt.Errorf("%q is a project rule in %s's format, and works as it is; to rewrite it, add a rule with the same id",
+		return nil, fmt.Errorf("%q is a project rule in %s's format, and works as it is; "+
+			"to rewrite it, add a rule with the same id",
 			rule.ID, rule.Origin.Format)
 	case !isDocument(rule):
 		return checkAsRule(rule), nil
@@ -187,7 +190,8 @@ func commandAsRule(rule *rules.Rule, text []byte) ([]byte, error) {
 	}
 	for _, key := range []string{"transform", "fix", "rewriters", "labels"} {
 		if yamltext.Lookup(root, key) != nil {
-			return nil, fmt.Errorf("%s: a command rule in kelpie's format has no %q; remove it and try again", rule.Origin.Place, key)
+			return nil, fmt.Errorf("%s: a command rule in kelpie's format has no %q; remove it and try again",
+				rule.Origin.Place, key)
 		}
 	}
 	for _, key := range []string{"rule", "constraints", "utils"} {

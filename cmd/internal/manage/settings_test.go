@@ -51,21 +51,24 @@ func TestAppendChangesOnlyItsOwnKey(t *testing.T) {
 		"packs:\n":                         "packs:\n  - go\n",
 		"packs: # none yet\nguard: true\n": "packs: # none yet\n  - go\nguard: true\n",
 		"packs:\n    -   go\n":             "packs:\n    -   go\n",
-		"packs:\n# why\n- git # how\n# next\nguard: true\n": "packs:\n  # why\n  - git # how\n  - go\n# next\nguard: true\n",
-		"packs: [\n  git,\n]\nguard: true\n":                "packs: [git, go]\nguard: true\n",
-		"\ufeffpacks: [git]\r\nguard: true\r\n":             "\ufeffpacks: [git, go]\r\nguard: true\r\n",
-		"---\nguard: true\n...\n":                           "---\nguard: true\npacks:\n  - go\n...\n",
-		"--- {guard: true}\n":                               "{guard: true, packs: [go]}\n",
-		"# a\n{packs: [git]} # b\n":                         "# a\n{packs: [git, go]} # b\n",
-		"guard: true\rpacks: [git]\r":                       "guard: true\rpacks: [git, go]\r",
-		"conventions: 'a\u2028 b'\npacks: [git]\n":          "conventions: 'a\u2028 b'\npacks: [git, go]\n",
+		"packs:\n# why\n- git # how\n# next\nguard: true\n": "packs:\n  # why\n  - git # how\n" +
+			"  - go\n# next\nguard: true\n",
+		"packs: [\n  git,\n]\nguard: true\n":       "packs: [git, go]\nguard: true\n",
+		"\ufeffpacks: [git]\r\nguard: true\r\n":    "\ufeffpacks: [git, go]\r\nguard: true\r\n",
+		"---\nguard: true\n...\n":                  "---\nguard: true\npacks:\n  - go\n...\n",
+		"--- {guard: true}\n":                      "{guard: true, packs: [go]}\n",
+		"# a\n{packs: [git]} # b\n":                "# a\n{packs: [git, go]} # b\n",
+		"guard: true\rpacks: [git]\r":              "guard: true\rpacks: [git, go]\r",
+		"conventions: 'a\u2028 b'\npacks: [git]\n": "conventions: 'a\u2028 b'\npacks: [git, go]\n",
 		"packs: [":                      "refused",
 		"- a list\n":                    "refused",
 		"guard: true\n---\npacks: []\n": "refused",
 		"ignores: &a [x]\npacks: *a\n":  "refused",
 		"\xff\xfep\x00:\x00":            "refused",
 	} {
-		if got := edited(path, before, func() error { return w.Append(rules.ScopeProject, []string{"packs"}, "go") }); got != want {
+		if got := edited(path, before, func() error {
+			return w.Append(rules.ScopeProject, []string{"packs"}, "go")
+		}); got != want {
 			t.Errorf("%q became %q, want %q", before, got, want)
 		}
 	}
@@ -81,7 +84,9 @@ func TestDropKeepsCommentsThatStandAlone(t *testing.T) {
 		"packs:   [git]\n":                           "packs:   [git]\n",
 		"guard: true\n":                              "guard: true\n",
 	} {
-		if got := edited(path, before, func() error { return w.drop(path, []string{"packs"}, among([]string{"go"})) }); got != want {
+		if got := edited(path, before, func() error {
+			return w.drop(path, []string{"packs"}, among([]string{"go"}))
+		}); got != want {
 			t.Errorf("%q became %q, want %q", before, got, want)
 		}
 	}
@@ -90,8 +95,11 @@ func TestDropKeepsCommentsThatStandAlone(t *testing.T) {
 func TestAnyTextIsReadBackAsItWasAppended(t *testing.T) {
 	w, path := project(t)
 	seeded.Check(t, func(t *rapid.T) {
-		values := rapid.SliceOfNDistinct(rapid.StringOf(rapid.SampledFrom([]rune("a :#-'\"\n\r[*é\t\u2028"))), 1, 3, rapid.ID).Draw(t, "values")
-		before := rapid.SampledFrom([]string{"# kept\n", "conventions: [] # kept\r\n", "conventions:\n# kept\nguard: true"}).Draw(t, "before")
+		values := rapid.SliceOfNDistinct(rapid.StringOf(rapid.SampledFrom([]rune("a :#-'\"\n\r[*é\t\u2028"))), 1, 3,
+			rapid.ID).Draw(t, "values")
+		before := rapid.SampledFrom([]string{
+			"# kept\n", "conventions: [] # kept\r\n", "conventions:\n# kept\nguard: true",
+		}).Draw(t, "before")
 		after := edited(path, before, func() (err error) {
 			for _, value := range values {
 				if err == nil {

@@ -22,7 +22,8 @@ func (w *Workspace) Exclude(scope rules.Scope, names rules.Exclusions) error {
 	}
 	for _, id := range names.IDs {
 		if rule, _ := Find(set, id); rule != nil && scope == rules.ScopeGlobal && rule.Origin.Scope > rules.ScopePack {
-			return fmt.Errorf("%q is a %s rule, which a global exclusion does not reach; use --scope local", id, rule.Origin.Scope)
+			return fmt.Errorf("%q is a %s rule, which a global exclusion does not reach; use --scope local", id,
+				rule.Origin.Scope)
 		}
 	}
 	return w.addExclusions(scope, []string{"exclude"}, names)
@@ -64,8 +65,10 @@ func (w *Workspace) Include(scope rules.Scope, names rules.Exclusions) error {
 	lists := []list{{config, []string{"exclude", "ids"}, names.IDs}, {config, []string{"exclude", "tags"}, names.Tags}}
 	if byor := filepath.Join(w.Project().Root, ".byor", "local.yml"); scope == rules.ScopeLocal {
 		lists = append(lists,
-			list{byor, []string{"global", "excluded_rule_ids"}, names.IDs}, list{byor, []string{"global", "excluded_tags"}, names.Tags},
-			list{byor, []string{"checks", "excluded"}, names.IDs}, list{byor, []string{"checks", "excluded_tags"}, names.Tags})
+			list{byor, []string{"global", "excluded_rule_ids"}, names.IDs},
+			list{byor, []string{"global", "excluded_tags"}, names.Tags},
+			list{byor, []string{"checks", "excluded"}, names.IDs},
+			list{byor, []string{"checks", "excluded_tags"}, names.Tags})
 	}
 	for _, l := range lists {
 		if err := w.drop(l.path, l.keys, among(l.names)); err != nil {
@@ -80,7 +83,8 @@ func (w *Workspace) StillOff(names rules.Exclusions) error {
 	project := w.Project()
 	faults := []error{known(project.Set, names)}
 	for _, off := range project.Inactive {
-		if off.ShadowedBy == nil && (slices.Contains(names.IDs, off.Rule.ID) || names.Cover(off.Rule) && off.ExcludedIn != "") {
+		if off.ShadowedBy == nil &&
+			(slices.Contains(names.IDs, off.Rule.ID) || names.Cover(off.Rule) && off.ExcludedIn != "") {
 			faults = append(faults, fmt.Errorf("%q is still off: %s", off.Rule.ID, off.Reason))
 		}
 	}

@@ -34,7 +34,8 @@ func (f *yamlFile) extent(rule *rules.Rule) (start, end int, exact bool) {
 	if rule.Origin.Format == rules.Bully {
 		lead = ""
 	}
-	return start, yamltext.BlockEnd(f.lines, start), strings.TrimSpace(string(line[:min(rule.Origin.Column-1, len(line))])) == lead
+	before := string(line[:min(rule.Origin.Column-1, len(line))])
+	return start, yamltext.BlockEnd(f.lines, start), strings.TrimSpace(before) == lead
 }
 
 // Text returns a rule as it is written, with its comments.
@@ -84,7 +85,8 @@ func Editable(rule *rules.Rule) error {
 	if rule.Origin.Scope != rules.ScopePack {
 		return nil
 	}
-	return fmt.Errorf("%q belongs to the pack %s; switch it off with `kelpie rule exclude`, or copy it with `kelpie rule promote` and change the copy",
+	return fmt.Errorf("%q belongs to the pack %s; switch it off with `kelpie rule exclude`, "+
+		"or copy it with `kelpie rule promote` and change the copy",
 		rule.ID, rule.Origin.Pack)
 }
 
@@ -101,7 +103,8 @@ func (w *Workspace) Remove(set *rules.Set, rule *rules.Rule) error {
 		return err
 	}
 	heir := func(other *rules.Rule) bool {
-		return other.WrittenID() == rule.WrittenID() && other.Origin.Scope == rule.Origin.Scope && other.Origin.Root == rule.Origin.Root
+		return other.WrittenID() == rule.WrittenID() && other.Origin.Scope == rule.Origin.Scope &&
+			other.Origin.Root == rule.Origin.Root
 	}
 	if slices.ContainsFunc(All(w.Project().Set), heir) { // the same id in another format keeps the tests
 		return nil

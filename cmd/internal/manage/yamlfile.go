@@ -88,7 +88,8 @@ func (f *yamlFile) roots() (roots []*yaml.Node, err error) {
 // comments. A marker is a part of it only if the document starts on that line.
 func (f *yamlFile) document(line int) (start, end int) {
 	line = min(line, len(f.lines)-1)
-	for start = line; start > 0 && !yamltext.MarksDocument(f.lines[start]) && !yamltext.MarksDocument(f.lines[start-1]); {
+	for start = line; start > 0 && !yamltext.MarksDocument(f.lines[start]) &&
+		!yamltext.MarksDocument(f.lines[start-1]); {
 		start--
 	}
 	for end = line + 1; end < len(f.lines) && !yamltext.MarksDocument(f.lines[end]); {

@@ -23,7 +23,8 @@ func nodeOf(value any) *yaml.Node {
 // line, where yaml.v3 would drop it.
 func keepLineComments(node *yaml.Node) {
 	for i, value := range node.Content {
-		if node.Kind == yaml.MappingNode && i%2 == 1 && value.LineComment == "" && (value.Content == nil || value.Style&yaml.FlowStyle != 0) {
+		if node.Kind == yaml.MappingNode && i%2 == 1 && value.LineComment == "" &&
+			(value.Content == nil || value.Style&yaml.FlowStyle != 0) {
 			value.LineComment, node.Content[i-1].LineComment = node.Content[i-1].LineComment, ""
 		}
 		keepLineComments(value)
