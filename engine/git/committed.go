@@ -82,16 +82,19 @@ func (x Index) trackedAround(r *Repo, path string) ([]string, error) {
 	return entries, nil
 }
 
-// TrackedThoughIgnored returns the files and submodules that git tracks although its ignore rules fit them.
-func (r *Repo) TrackedThoughIgnored(ctx context.Context) (paths []string, err error) {
-	if own, _ := fspath.GitFolders(r.Root); !fspath.Exists(filepath.Join(own, "index")) {
-		return nil, nil
+// Tracked returns a test of whether git tracks a path, or anything below it.
+func (r *Repo) Tracked(ctx context.Context) (holds func(path string) bool, err error) {
+	var out string
+	if own, _ := fspath.GitFolders(r.Root); fspath.Exists(filepath.Join(own, "index")) {
+		out, err = output(r.command(ctx, "ls-files", "-z")) // with --ignored it takes several times as long
 	}
-	out, err := output(r.command(ctx, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard"))
-	for _, name := range fields(out) {
-		paths = append(paths, r.path(name))
-	}
-	return paths, err
+	names := fields(out) // in the order of their bytes
+	return func(path string) bool {
+		name := r.name(path)
+		_, found := slices.BinarySearch(names, name)
+		next, _ := slices.BinarySearch(names, name+"/")
+		return found || next < len(names) && strings.HasPrefix(names[next], name+"/")
+	}, err
 }
 
 // related reports whether one slash-separated name is the other or lies below

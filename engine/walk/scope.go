@@ -17,10 +17,8 @@ type scope struct {
 	home     string
 	tree     fspath.WorkTree
 	git, dot *glob.Ignore
-	// tracked holds the files that git tracks in spite of its ignore rules, and the folders above them. It is asked
-	// only once something is ignored, and is nil outside a repository.
-	tracked func() map[string]bool
-	ignored bool // git ignores the folder, so only what it tracks there counts
+	tracked  func(path string) bool // nil outside a repository
+	ignored  bool                   // git ignores the folder, so only what it tracks there counts
 }
 
 // enter adds what a folder holds to the scope that it inherits.
@@ -30,7 +28,7 @@ func (w *walker) enter(s scope, folder string, holds func(name string) bool) sco
 		s.tree = fspath.WorkTreeAt(folder)
 		s.git = withFile(nil, folder, git.Open(folder).ExcludesFile(w.ctx))
 		s.git = withFile(s.git, folder, filepath.Join(common, "info", "exclude"))
-		s.tracked, s.ignored = sync.OnceValue(func() map[string]bool { return w.trackedIn(folder) }), false
+		s.tracked, s.ignored = w.trackedIn(folder), false
 	}
 	if holds(".gitignore") {
 		s.git = withFile(s.git, folder, filepath.Join(folder, ".gitignore"))
@@ -50,21 +48,19 @@ func withFile(chain *glob.Ignore, folder, path string) *glob.Ignore {
 	return chain.With(folder, string(text))
 }
 
-func (w *walker) trackedIn(repo string) map[string]bool {
-	paths, err := git.Open(repo).TrackedThoughIgnored(w.ctx)
-	if err != nil && w.ctx.Err() == nil {
-		w.notices = append(w.notices, finding.Notice{
-			Cause: rules.Dubious, Place: rules.Place{File: repo},
-			Message: "all that .gitignore lists is left out, even what git tracks: " + err.Error(),
-		})
-	}
-	tracked := map[string]bool{}
-	for _, path := range paths {
-		for ; !tracked[path] && path != repo; path = filepath.Dir(path) {
-			tracked[path] = true
+// trackedIn starts git only once something is ignored.
+func (w *walker) trackedIn(repo string) func(path string) bool {
+	ask := sync.OnceValue(func() func(string) bool {
+		holds, err := git.Open(repo).Tracked(w.ctx)
+		if err != nil && w.ctx.Err() == nil {
+			w.notices = append(w.notices, finding.Notice{
+				Cause: rules.Dubious, Place: rules.Place{File: repo},
+				Message: "all that .gitignore lists is left out, even what git tracks: " + err.Error(),
+			})
 		}
-	}
-	return tracked
+		return holds
+	})
+	return func(path string) bool { return ask()(path) }
 }
 
 // admit reports whether an entry of the scope's folder is to be visited, and gives the scope that it inherits.
@@ -79,5 +75,5 @@ func (s scope) admit(path, name string, isFolder bool) (_ scope, ok bool) {
 	if !decided && !s.ignored {
 		s.ignored, _ = s.git.Verdict(path, name, isFolder)
 	}
-	return s, !s.ignored || s.tracked != nil && s.tracked()[path]
+	return s, !s.ignored || s.tracked != nil && s.tracked(path)
 }
