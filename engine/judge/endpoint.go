@@ -4,19 +4,25 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"os"
+	"strconv"
 	"strings"
+	"time"
 
 	"kelpie/engine/finding"
 	"kelpie/rules"
 )
 
-const maxAnswer = 4 << 20
+const (
+	maxAnswer  = 4 << 20
+	maxRetries = 5
+)
 
 // endpoint is a judge that speaks OpenAI's chat completions.
 func endpoint(settings rules.JudgeSettings) (*Model, error) {
@@ -26,7 +32,8 @@ func endpoint(settings rules.JudgeSettings) (*Model, error) {
 	if settings.APIKeyEnv != "" && os.Getenv(settings.APIKeyEnv) == "" {
 		return nil, fmt.Errorf("judge.apiKeyEnv names %s, which is not set", settings.APIKeyEnv)
 	}
-	return &Model{settings.Endpoint + " " + settings.Model, func(ctx context.Context, prompt Prompt) (string, error) {
+	identity := settings.Endpoint + " " + settings.Model
+	return &Model{identity, func(ctx context.Context, prompt Prompt) (string, error) {
 		ctx, cancel := context.WithTimeout(ctx, settings.Timeout)
 		defer cancel()
 		answer, err := complete(ctx, settings, prompt)
@@ -40,16 +47,19 @@ func endpoint(settings rules.JudgeSettings) (*Model, error) {
 func complete(ctx context.Context, settings rules.JudgeSettings, prompt Prompt) (string, error) {
 	type object = map[string]any
 	body, err := json.Marshal(object{
-		"model":    settings.Model,
-		"messages": []object{{"role": "system", "content": prompt.Instructions}, {"role": "user", "content": prompt.Data}},
-		"response_format": object{
-			"type": "json_schema", "json_schema": object{"name": "verdict", "strict": true, "schema": json.RawMessage(schema)},
+		"model": settings.Model,
+		"messages": []object{
+			{"role": "system", "content": prompt.Instructions}, {"role": "user", "content": prompt.Data},
 		},
-	})
+		"response_format": object{
+			"type":        "json_schema",
+			"json_schema": object{"name": "verdict", "strict": true, "schema": jsontext.Value(schema)},
+		},
+	}, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return "", err
 	}
-	data, err := post(ctx, settings, body)
+	data, err := postPatiently(ctx, settings, body)
 	if err != nil {
 		return "", err
 	}
@@ -57,11 +67,57 @@ func complete(ctx context.Context, settings rules.JudgeSettings, prompt Prompt) 
 		Choices []struct {
 			Message struct{ Content, Refusal string }
 		}
+		Usage usage
 	}
-	if json.Unmarshal(data, &reply) != nil || len(reply.Choices) == 0 {
-		return "", fmt.Errorf("judge.endpoint did not answer with a chat completion: %s", finding.Clip(string(data), maxQuoted))
+	if unmarshal(data, &reply) != nil || len(reply.Choices) == 0 {
+		said := finding.Clip(string(data), maxQuoted)
+		return "", fmt.Errorf("judge.endpoint did not answer with a chat completion: %s", said)
 	}
-	return cmp.Or(reply.Choices[0].Message.Refusal, reply.Choices[0].Message.Content), nil
+	answer := cmp.Or(reply.Choices[0].Message.Refusal, reply.Choices[0].Message.Content)
+	return answer, reply.Usage.check(prompt.Instructions + prompt.Data)
+}
+
+// unmarshal reads what a model or its server wrote, and forgives what it can.
+func unmarshal(data []byte, value any) error {
+	return json.Unmarshal(data, value,
+		json.MatchCaseInsensitiveNames(true), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+}
+
+// A busyError is a refusal that asks for the request to be sent again.
+type busyError struct {
+	error
+	retryAfter string
+}
+
+// wait is what the server asked for or, failing that, doubles with each retry.
+func (e busyError) wait(retries int) time.Duration {
+	if seconds, err := strconv.ParseUint(e.retryAfter, 10, 32); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	if date, err := http.ParseTime(e.retryAfter); err == nil {
+		return time.Until(date)
+	}
+	return time.Second / 4 << retries
+}
+
+// postPatiently waits out a busy server, unless that would take past the deadline.
+func postPatiently(ctx context.Context, settings rules.JudgeSettings, body []byte) ([]byte, error) {
+	for retries := 0; ; retries++ {
+		data, err := post(ctx, settings, body)
+		busy, ok := errors.AsType[busyError](err)
+		if !ok || retries == maxRetries {
+			return data, err
+		}
+		wait := busy.wait(retries)
+		if deadline, _ := ctx.Deadline(); time.Until(deadline) < wait {
+			return nil, fmt.Errorf("%w; the wait of %v is longer than the time left", err, wait.Round(time.Second))
+		}
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
+	}
 }
 
 func post(ctx context.Context, settings rules.JudgeSettings, body []byte) ([]byte, error) {
@@ -76,8 +132,8 @@ func post(ctx context.Context, settings rules.JudgeSettings, body []byte) ([]byt
 		request.Header.Set("Authorization", "Bearer "+key)
 	}
 	// A redirect would send the code to a party that the user did not name.
-	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	response, err := client.Do(request)
+	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	response, err := (&http.Client{CheckRedirect: stay}).Do(request)
 	if err != nil {
 		return nil, err
 	}
@@ -88,6 +144,9 @@ func post(ctx context.Context, settings rules.JudgeSettings, body []byte) ([]byt
 			data = bytes.ReplaceAll(data, []byte(key), []byte("$"+settings.APIKeyEnv))
 		}
 		err = fmt.Errorf("judge.endpoint answered %s: %s", response.Status, finding.Clip(string(data), maxQuoted))
+		if response.StatusCode == http.StatusTooManyRequests {
+			err = busyError{err, response.Header.Get("Retry-After")}
+		}
 	}
 	return data, err
 }

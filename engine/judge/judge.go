@@ -6,6 +6,7 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -71,8 +72,9 @@ func (m *Model) Judge(ctx context.Context, cases []Case, maxCalls int, fresh boo
 	}
 	calls := pack(open)
 	if maxCalls > 0 && len(calls) > maxCalls {
+		tooLarge := errors.New("the change is too large to judge in one hook; run `kelpie check --judge --since REF`")
 		for _, call := range calls[maxCalls:] {
-			result.Notify(call.notJudged(errors.New("the change is too large to judge in one hook; run `kelpie check --judge --since REF`")))
+			result.Notify(call.notJudged(tooLarge))
 		}
 		calls = calls[:maxCalls]
 	}
@@ -98,11 +100,12 @@ func (m *Model) decide(ctx context.Context, call Call) (result finding.Result, e
 	if err = context.Cause(ctx); err == nil {
 		answer, err = m.ask(ctx, call.Prompt())
 	}
-	if err != nil {
+	if err != nil && !errors.Is(err, errTruncated) {
 		result.Notify(call.notJudged(err))
 		return result, err
 	}
 	verdicts, invalid := call.validate(answer)
+	invalid = cmp.Or(err, invalid) // what it found in the part that it read still counts
 	for _, next := range call.pieces {
 		for _, rule := range next.rules {
 			violations := verdicts[question{next, rule}]
@@ -128,7 +131,8 @@ func (c Call) notJudged(reason error) finding.Notice {
 		ids = append(ids, rule.ID)
 	}
 	others := ""
-	if files := len(slices.CompactFunc(slices.Clone(c.pieces), func(a, b *piece) bool { return a.Case == b.Case })); files > 1 {
+	sameFile := func(a, b *piece) bool { return a.Case == b.Case }
+	if files := len(slices.CompactFunc(slices.Clone(c.pieces), sameFile)); files > 1 {
 		others = " here and in " + finding.Plural(files-1, "other file")
 	}
 	return finding.Notice{

@@ -3,7 +3,7 @@ package judge
 import (
 	"cmp"
 	"context"
-	"encoding/json"
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"os"
@@ -109,10 +109,10 @@ func (p program) askClaude(ctx context.Context, dir string, prompt Prompt) (stri
 		"-p", "--safe-mode", "--strict-mcp-config", "--tools", "", "--no-session-persistence", "--model", cmp.Or(p.Model, "haiku"),
 		"--system-prompt-file", file, "--output-format", "json", "--json-schema", schema)
 	var reply struct {
-		Verdict json.RawMessage `json:"structured_output"`
-		Result  string          `json:"result"` // all there is if the model wrote prose
+		Verdict jsontext.Value `json:"structured_output"`
+		Result  string         `json:"result"` // all there is if the model wrote prose
 	}
-	if json.Unmarshal(printed, &reply) != nil {
+	if unmarshal(printed, &reply) != nil {
 		return string(printed), err
 	}
 	if err != nil && reply.Result != "" {
@@ -136,7 +136,7 @@ func (p program) askCodex(ctx context.Context, dir string, prompt Prompt) (strin
 	// No one switch turns off the user's MCP servers, so each is named.
 	listed, err := p.run(ctx, dir, "", "mcp", "list", "--json", "--disable", "plugins", "--disable", "apps")
 	var servers []struct{ Name string }
-	if err = cmp.Or(err, json.Unmarshal(listed, &servers)); err != nil {
+	if err = cmp.Or(err, unmarshal(listed, &servers)); err != nil {
 		return "", fmt.Errorf("cannot switch off the MCP servers of codex: %w", err)
 	}
 	for _, server := range servers {

@@ -3,7 +3,6 @@ package judge
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -44,7 +43,7 @@ func (c Call) validate(answer string) (verdicts map[question][]violation, fault 
 	if fenced, ok := strings.CutPrefix(text, "```"); ok {
 		text = strings.TrimSuffix(strings.TrimPrefix(fenced, "json"), "```")
 	}
-	if json.Unmarshal([]byte(text), &parsed) != nil || parsed.Violations == nil {
+	if unmarshal([]byte(text), &parsed) != nil || parsed.Violations == nil {
 		return nil, fmt.Errorf("the judge gave no verdict; it said %q", finding.Clip(answer, maxQuoted))
 	}
 	verdicts = map[question][]violation{}
