@@ -12,8 +12,7 @@ import (
 func main() {
 	// An agent waits on every hook, so a hook does not build the command tree.
 	if cli.IsHook(os.Args[1:]) {
-		hook.Run(cli.Version(), os.Args[2:], os.Stdin, os.Stdout, os.Stderr)
-		return
+		os.Exit(hook.Run(cli.Version(), os.Args[2:], os.Stdin, os.Stdout, os.Stderr))
 	}
 	os.Exit(cli.Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

@@ -1,30 +1,16 @@
 // Package agent translates between each coding agent and the engine.
 //
-// An adapter turns a payload into an Event, and an Answer into the agent's own
-// reply. It holds no policy and changes no file. No reply ever approves a tool
-// call, since that would skip the person's own permission prompt.
+// An agent is one row of All: how its payloads are told apart and read, how it is
+// answered, and where its hooks are set. A row holds no policy, and nothing here
+// changes a file. No reply ever approves a tool call, since that would skip the
+// person's own permission prompt.
 package agent
 
 import (
-	"bytes"
-	"cmp"
-	"errors"
-	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
-	"unsafe"
 
-	"encoding/json/jsontext"
-
-	"github.com/tidwall/gjson"
-
-	"kelpie/engine/conversation"
-	"kelpie/engine/source"
-	"kelpie/engine/toolcall"
 	"kelpie/rules"
-	"kelpie/rules/fspath"
 )
 
 // A Name is what --agent takes.
@@ -35,205 +21,158 @@ const (
 	ClaudeCode Name = "claude-code"
 	Codex      Name = "codex"
 	Copilot    Name = "copilot"
+	VSCode     Name = "vscode"
 	Gemini     Name = "gemini"
-	Cursor     Name = "cursor"
+	Qwen       Name = "qwen"
 	OpenCode   Name = "opencode"
 	Pi         Name = "pi"
 	BYZ        Name = "byz"
+	Droid      Name = "droid"
+	Grok       Name = "grok"
+	Cline      Name = "cline"
+	Cursor     Name = "cursor"
+	Windsurf   Name = "windsurf"
+	Devin      Name = "devin"
+	Kiro       Name = "kiro"
 )
 
-// Names lists every agent.
-var Names = []Name{ClaudeCode, Codex, Copilot, Gemini, Cursor, OpenCode, Pi, BYZ}
-
-// ParseName checks that text names an agent.
-func ParseName(text string) (Name, error) {
-	var known []string
-	for _, name := range Names {
-		if string(name) == text {
-			return name, nil
-		}
-		known = append(known, string(name))
-	}
-	return "", rules.Unknown("agent", text, known)
+// All is the table. Rows are plain literals, so that a hook pays for no initialiser.
+var All = []*Agent{
+	&claudeCode, &codex, &copilot, &vsCode, &gemini, &qwen, &openCode, &pi, &byz,
+	&droid, &grok, &cline, &cursor, &windsurf, &devin, &kiro,
 }
 
-// A Moment is a point in a conversation at which kelpie has a say.
-type Moment int
+// An Agent is all that kelpie knows of one coding agent.
+type Agent struct {
+	Name  Name
+	Title string
 
-// The moments. An event of any other kind is Ignored.
+	// Loads names the agents whose hooks this one runs too. sends picks its own
+	// payloads out of those that reach such a hook.
+	Loads []Name
+	sends func(payload object, event string) bool
+
+	// Events are those that install wires, and otherEvents those that may be wired by hand.
+	Events, otherEvents []HookEvent
+	tools               tools
+	keys                keys
+	mcp                 mcpNames
+	// onWindowsPowerShell is set if the shell tool runs PowerShell there, whatever its name.
+	onWindowsPowerShell bool
+	// adjust reads what the fields above cannot describe.
+	adjust func(e *Event, payload object, used *use)
+	// probe is what the agent sends before a command, with $DIR and $COMMAND for two JSON strings.
+	probe string
+
+	replies replies
+	// NoticesAppear says where the person finds a notice.
+	NoticesAppear string
+	// timeLimit is how long the agent waits for a hook, if its settings cannot say.
+	timeLimit time.Duration
+
+	Settings Settings
+}
+
+// A HookEvent is an event by the agent's own name for it.
+type HookEvent struct {
+	Name   string
+	Moment Moment
+	Subagent bool // it is a subagent's alone
+	failed bool // it follows a tool's failure
+}
+
+// Row returns an agent's row, or nil if there is none by that name.
+func Row(name Name) *Agent {
+	if index := slices.IndexFunc(All, func(a *Agent) bool { return a.Name == name }); index >= 0 {
+		return All[index]
+	}
+	return nil
+}
+
+// Named is Row for a name that someone has typed.
+func Named(name Name) (*Agent, error) {
+	if row := Row(name); row != nil {
+		return row, nil
+	}
+	return nil, rules.Unknown("agent", string(name), Names())
+}
+
+// Names lists what --agent takes.
+func Names() (names []string) {
+	for _, a := range All {
+		names = append(names, string(a.Name))
+	}
+	return names
+}
+
+// sender returns the agent that sent a payload to this one's hook. It goes by the
+// payload, since one agent may have started another and left it its environment.
+func (a *Agent) sender(payload object, event string) *Agent {
+	for _, other := range All {
+		if slices.Contains(other.Loads, a.Name) && other.sends(payload, event) {
+			return other
+		}
+	}
+	return a
+}
+
+// Settings say where an agent's hooks are set, and how.
+type Settings struct {
+	// Programs on PATH give the agent away, and so does one of Folders below the
+	// home folder, which by default are Home.
+	Programs, Folders []string
+	// Home is the user's folder, below the home folder. The variable Moved names
+	// another. The variable MovedParent names a stand-in for the folder that holds it.
+	Home, Moved, MovedParent string
+	// User is below Home, and Project below the project's top folder.
+	User, Project Place
+	// Instead are the files beside those that the agent reads only while all
+	// before them are absent. Making an earlier one would switch their hooks off.
+	Instead []Place
+	// Skills is a project's folder for skills, if not .agents/skills. The user's are then in Home.
+	Skills string
+
+	Layout Layout
+	// Handler is the JSON of one hook. $COMMAND is a line for the agent's shell, and
+	// $BASH and $POWERSHELL one for each. $SECONDS and $MILLISECONDS are its timeout.
+	Handler  string
+	Version  string // the JSON of "version", if the file needs one
+	Comments bool   // the JSON may hold comments
+	Plugin   string // the source of the plug-in
+
+	NamesNoEvent bool // some payloads lack the event, so the command has to name it
+	// FailsClosed is set if a hook that fails, as for a teammate without kelpie, blocks the agent.
+	FailsClosed bool
+	// BashOnWindows is set if hooks run through Git Bash there, and not through PowerShell.
+	BashOnWindows bool
+	// Off are the settings that switch all hooks off.
+	Off []Switch
+}
+
+// A Place is a file of settings.
+type Place struct {
+	File string
+	Bare bool // the events stand at the top level, and not under "hooks"
+	// Approval is what the person must do before the hooks run.
+	Approval string
+}
+
+// A Switch is a setting, by the keys that lead to it, and a value for it as JSON.
+type Switch struct {
+	Keys  []string
+	Value string
+}
+
+// A Layout is how an agent's hooks stand in its settings.
+type Layout int
+
+// The layouts.
 const (
-	Ignored Moment = iota
-	Start
-	BeforeTool
-	AfterTool
-	Stop
+	Grouped Layout = iota // under each event, in a group that may have a matcher
+	Flat                  // under each event
+	Listed                // in one list, each with its event as "trigger"
+	Scripts               // as one program for each event, in the folder that File names
+	Plugin                // as one plug-in for all events
 )
 
-// Timeout is how long an agent is told to wait for the hook. It leaves room
-// for linters, and at a stop for a judge and the project's own checks.
-func (m Moment) Timeout() time.Duration {
-	if m == Stop {
-		return 10 * time.Minute
-	}
-	return 2 * time.Minute
-}
-
-// An Event is a payload in words that are the same for every agent.
-type Event struct {
-	// Agent sent the payload. It is not the one that the hook was installed
-	// for when an agent loads another's settings.
-	Agent        Name
-	Moment       Moment
-	Conversation string
-	Turn         string        // changes with each of the person's prompts, where the agent says
-	Dir          string        // absolute
-	Call         toolcall.Call // at BeforeTool and AfterTool
-	Again        bool          // at Stop: a hook has already held this turn
-
-	name   string // the agent's own name for the event
-	canAsk bool   // the agent can put a question to the person
-}
-
-// An object is one level of a JSON object, read in a single pass because a
-// payload holds whole files.
-type object map[string]gjson.Result
-
-// text returns the first of the keys that holds a string other than "".
-func (o object) text(keys ...string) string {
-	for _, key := range keys {
-		if value := o[key].Str; value != "" {
-			return value
-		}
-	}
-	return ""
-}
-
-var errLongPath = errors.New("it names a path of over 4,096 bytes")
-
-func tooLong(path string) bool { return len(path) > fspath.MaxPath }
-
-// Decode reads a payload. event names it where the payload does not. With an
-// error, the Event is still good for replying with a notice. The Event shares the
-// payload's memory, so the caller must not change it afterwards.
-func Decode(name Name, event string, payload []byte) (Event, error) {
-	e := Event{Agent: name}
-	payload = bytes.TrimPrefix(payload, []byte(source.BOM))
-	root := gjson.Parse(unsafe.String(unsafe.SliceData(payload), len(payload)))
-	// Unlike gjson's own check, this one bounds the depth.
-	if !root.IsObject() || !jsontext.Value(payload).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
-		return e, errors.New("the payload is not a JSON object")
-	}
-	fields := object(root.Map())
-	if e.name = cmp.Or(fields.text("hook_event_name", "type"), event); e.name == "" {
-		return e, errors.New("the payload does not name its event; pass --event")
-	}
-	if name == ClaudeCode {
-		e.Agent = sender(fields)
-	}
-	e.Conversation = fields.text("conversation_id", "session_id", "sessionId", "sessionID")
-	if fields.text("agent_id") == "" { // a subagent's turns are not the person's
-		e.Turn = fields.text("prompt_id", "turn_id")
-	}
-	e.Dir = fields.text("cwd")
-	e.Again = fields["stop_hook_active"].Bool()
-
-	var used use
-	switch e.Agent {
-	case ClaudeCode, Codex:
-		used = e.decodeClaude(fields)
-	case Copilot:
-		used = e.decodeCopilot(fields)
-	case Gemini:
-		used = e.decodeGemini(fields)
-	case Cursor:
-		used = e.decodeCursor(fields)
-	case OpenCode:
-		used = e.decodeOpenCode(fields)
-	case Pi, BYZ:
-		used = e.decodePi(fields)
-	}
-	if e.Dir = fspath.Real(e.Dir); tooLong(e.Dir) {
-		return e, errLongPath
-	}
-	if e.Moment != BeforeTool && e.Moment != AfterTool {
-		return e, nil
-	}
-	var err error
-	if e.Call, err = used.call(e.Dir); err != nil {
-		return e, fmt.Errorf("the %s payload %w", e.name, err)
-	}
-	if tooLong(e.Call.Dir) || slices.ContainsFunc(e.Call.Reads, tooLong) ||
-		slices.ContainsFunc(e.Call.Writes, func(w toolcall.Write) bool { return tooLong(w.Path) || tooLong(w.From) }) {
-		return e, errLongPath
-	}
-	// A failed command may have written files, but a failed edit has not.
-	if used.failed && e.Call.Tool != toolcall.Shell {
-		e.Moment = Ignored
-	}
-	return e, nil
-}
-
-// sender tells Claude Code from the agents that also run its hooks. The
-// environment cannot, since one agent may have started another.
-func sender(fields object) Name {
-	switch {
-	case fields["cursor_version"].Exists():
-		return Cursor
-	case fields["timestamp"].Exists() && !fields["permission_mode"].Exists():
-		return Copilot
-	case fields["turn_id"].Exists(), strings.HasPrefix(filepath.Base(fields.text("transcript_path")), "rollout-"):
-		return Codex // which installs Claude Code's plugins
-	}
-	return ClaudeCode
-}
-
-// TakesAdviceEarly reports whether the model can be told something before a
-// tool that is allowed to run. If not, advice has to wait for the result.
-func (e *Event) TakesAdviceEarly() bool {
-	return e.Agent == ClaudeCode || e.Agent == Codex || e.Agent == Copilot
-}
-
-// needsApproval follows a question that the agent cannot put to the person.
-const needsApproval = "This needs the user's approval, which a hook cannot ask for here, so it was not done. " +
-	"Tell the user what you want to do and why; if they approve, they can do it themselves. Do not try another way."
-
-// Reply words an answer for the agent. Both streams are empty for a pass.
-func (e *Event) Reply(answer conversation.Answer) (stdout, stderr string) {
-	switch {
-	case e.Moment == BeforeTool && answer.Action == rules.Ask && !e.canAsk:
-		answer.Action, answer.Feedback = rules.Deny, Paragraphs(answer.Feedback, needsApproval)
-	case e.Moment == Stop && answer.Action != rules.Deny:
-		// Any word to the model would hold the turn open.
-		answer.Feedback, answer.Notice = "", Paragraphs(answer.Notice, answer.Feedback)
-	}
-	switch e.Agent {
-	case Copilot:
-		return e.replyCopilot(answer), ""
-	case Gemini:
-		return e.replyGemini(answer).line(), ""
-	case Cursor:
-		return e.replyCursor(answer)
-	case OpenCode, Pi, BYZ:
-		return e.replyPlugin(answer).line(), ""
-	default:
-		return e.replyClaude(answer).line(), ""
-	}
-}
-
-// decides reports whether the answer keeps a tool from running unasked.
-func (e *Event) decides(answer conversation.Answer) bool {
-	return e.Moment == BeforeTool && answer.Action >= rules.Ask
-}
-
-// holds reports whether the answer keeps the turn open.
-func (e *Event) holds(answer conversation.Answer) bool {
-	return e.Moment == Stop && answer.Action == rules.Deny
-}
-
-// Paragraphs joins two texts, either of which may be empty.
-func Paragraphs(first, second string) string {
-	if first == "" || second == "" {
-		return first + second
-	}
-	return strings.TrimRight(first, "\n") + "\n\n" + second
-}
+const commandHandler = `{"type":"command","command":$COMMAND,"timeout":$SECONDS}`

@@ -3,7 +3,9 @@ package agent
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -13,88 +15,59 @@ import (
 	"kelpie/rules/fspath"
 )
 
-// A use is a tool call in the agent's own words. The agents' names for tools
-// and arguments never clash, so one table reads them all.
+// A use is a tool call in the agent's own words.
 type use struct {
+	agent      *Agent
 	id, name   string
 	input      gjson.Result
 	failed     bool
+	cutShort   bool   // the agent sent only the start of the input
 	pathPrefix string // what the agent drops from the front of a path
 
 	before gjson.Result // the file's old text, where the agent reports it
 	made   bool         // the agent reports that the file is new
 }
 
-// KindOf returns the kind of a tool that an agent has named.
-func KindOf(name string) toolcall.Tool {
-	if strings.HasPrefix(name, "mcp__") {
-		return toolcall.MCP
-	}
-	switch strings.ToLower(name) {
-	case "bash", "shell", "run_shell_command", "powershell", "monitor":
-		return toolcall.Shell
-	case "write", "write_file", "create", "edit", "multiedit", "replace", "strreplace", "notebookedit", "apply_patch", "patch":
-		return toolcall.Edit
-	case "delete":
-		return toolcall.Delete
-	case "read", "read_file", "read_many_files", "view", "view_image":
-		return toolcall.Read
-	case "grep", "grep_search", "search_file_content", "rg", "glob", "find", "ls", "list", "list_directory":
-		return toolcall.Search
-	case "webfetch", "web_fetch", "websearch", "web_search", "google_web_search":
-		return toolcall.Fetch
-	case "agent", "task", "subagent", "spawn_agent", "invoke_agent":
-		return toolcall.Agent
-	}
-	return toolcall.Other
-}
-
-func mcpName(server, tool string) string { return "mcp__" + server + "__" + tool }
+// onWindows is a variable so that tests can be there.
+var onWindows = runtime.GOOS == "windows"
 
 // call translates a use made in dir. Its error continues "the payload".
 func (u *use) call(dir string) (toolcall.Call, error) {
-	call := toolcall.Call{ID: u.id, Tool: KindOf(u.name), Name: u.name, Dir: dir}
-	args := object(u.input.Map())
-	path := strings.TrimPrefix(args.text("file_path", "filePath", "notebook_path", "path"), u.pathPrefix)
-	switch call.Tool {
+	if strings.HasPrefix(u.input.Str, "{") { // some agents send the arguments as JSON inside a string
+		u.input = gjson.Parse(u.input.Str)
+	}
+	args := object{u.input.Map(), &u.agent.keys}
+	call := toolcall.Call{ID: u.id, Name: u.agent.mcp.standard(u.name), Dir: dir}
+	kind, known := u.agent.kind(call.Name)
+	if !known {
+		kind = u.guessKind(args)
+	}
+	switch call.Tool = kind; kind {
 	case toolcall.Shell:
-		if u.name == "Monitor" && !args["command"].Exists() { // it watches a socket instead
-			call.Tool = toolcall.Other
-			break
-		}
-		if args["command"].Type != gjson.String {
+		if !u.readCommand(&call, args) {
 			return call, errors.New("holds no command")
 		}
-		if workdir := args.text("workdir", "dir_path", "working_directory", "cwd"); workdir != "" {
-			call.Dir = fspath.Real(absolute(dir, workdir))
+		if u.cutShort {
+			return call, errors.New("holds only the start of a long command")
 		}
-		call.Command = args.text("command")
-		if strings.EqualFold(u.name, "powershell") {
-			call.Dialect = toolcall.PowerShell
-		}
-		call.Writes = shellPatches(call.Command, call.Dir)
 	case toolcall.Edit, toolcall.Delete:
-		if path != "" {
-			call.Writes = []toolcall.Write{u.write(absolute(dir, path), args)}
-		} else {
-			call.Writes = parsePatch(cmp.Or(u.input.Str, args.text("command", "patchText", "input")), dir)
-		}
-		if len(call.Writes) == 0 {
-			return call, errors.New("names no file")
-		}
-	case toolcall.Read, toolcall.Search, toolcall.MCP:
-		if path = cmp.Or(path, args.text("dir_path")); path != "" {
-			dir = absolute(dir, path)
-			call.Reads = []string{dir}
-		}
-		if call.Tool == toolcall.MCP {
+		if call.Writes = u.writes(args, dir, kind == toolcall.Delete); call.Writes != nil {
 			break
 		}
-		// These narrow a search, or a reading of many files, to some names.
-		for _, name := range slices.Concat(args["include"].Array(), args["glob"].Array()) {
-			if !strings.HasPrefix(name.Str, "!") {
-				call.Reads = append(call.Reads, absolute(dir, name.Str))
-			}
+		if !known {
+			return call, fmt.Errorf("holds a patch for the tool %.60q, in a form that kelpie does not know", u.name)
+		}
+		return call, errors.New("names no file")
+	case toolcall.Read, toolcall.Search:
+		call.Reads = u.reads(args, dir)
+	case toolcall.MCP:
+		if path := u.path(args); path != "" {
+			call.Reads = []string{absolute(dir, path)}
+		}
+		if patch := u.patch(args); isPatch(patch) {
+			call.Writes = parsePatch(patch, dir)
+		} else if args.text(keyCommand) != "" {
+			u.readCommand(&call, args)
 		}
 	default:
 		if u.name == "" {
@@ -104,17 +77,87 @@ func (u *use) call(dir string) (toolcall.Call, error) {
 	return call, nil
 }
 
-// write describes a call that touches one file.
-func (u *use) write(path string, args object) toolcall.Write {
-	write := toolcall.Write{Path: path, Deleted: KindOf(u.name) == toolcall.Delete}
-	if !write.Deleted {
-		write.Apply = func(present []byte) ([]byte, bool) { return applyEdit(args, present) }
+// guessKind goes by the arguments of a tool that no row names, so that a new tool is not a way past the rules.
+func (u *use) guessKind(args object) toolcall.Tool {
+	patch := u.patch(args)
+	switch {
+	case isPatch(patch),
+		u.path(args) != "" && (args.get(keyContent).Exists() || args.get(keyNew).Exists() || args.get(keyEdits).Exists()):
+		return toolcall.Edit
+	case args.text(keyCommand) != "", args.get(keyCommand).IsArray():
+		return toolcall.Shell
+	case strings.Contains(args.at("patch").Str+args.at("diff").Str, "\n"), strings.Contains(patch, "\n@@ "):
+		return toolcall.Edit
 	}
-	write.HasBefore = u.made || u.before.Type == gjson.String
-	if write.HasBefore && !u.made {
-		write.Before = []byte(u.before.Str)
+	return toolcall.Other
+}
+
+func (u *use) path(args object) string { return strings.TrimPrefix(args.text(keyPath), u.pathPrefix) }
+
+// patch also takes off the wrapping that Droid leaves on when a model sends a patch as JSON.
+func (u *use) patch(args object) string {
+	patch := cmp.Or(u.input.Str, args.text(keyPatch))
+	if wrapped := unquoted(gjson.Result{Str: patch}); wrapped.IsObject() {
+		return args.inner(wrapped).text(keyPatch)
 	}
-	return write
+	return patch
+}
+
+func (u *use) reads(args object, dir string) (reads []string) {
+	paths := unquoted(args.get(keyPaths)).Array()
+	if path := u.path(args); path != "" {
+		paths = append(paths, gjson.Result{Str: path})
+	} else if !u.input.IsObject() {
+		paths = u.input.Array()
+	}
+	for _, item := range paths {
+		if path := cmp.Or(item.Str, u.path(args.inner(item))); path != "" {
+			reads = append(reads, absolute(dir, path))
+		}
+	}
+	folders := slices.Clone(reads)
+	if folders == nil {
+		folders = []string{dir}
+	}
+	for _, filter := range args.get(keyFilter).Array() {
+		if filter.Str != "" && !strings.HasPrefix(filter.Str, "!") {
+			for _, folder := range folders {
+				reads = append(reads, absolute(folder, filter.Str))
+			}
+		}
+	}
+	return reads
+}
+
+func (u *use) writes(args object, dir string, deletes bool) (writes []toolcall.Write) {
+	if path := u.path(args); path != "" {
+		write := toolcall.Write{Path: absolute(dir, path), Deleted: deletes}
+		switch {
+		case deletes || u.cutShort:
+		case among(u.agent.tools.appending, u.name):
+			write.Apply = func(present []byte) ([]byte, bool) { return appendText(args, present) }
+		default:
+			write.Apply = func(present []byte) ([]byte, bool) { return applyEdit(args, present) }
+		}
+		if write.HasBefore = u.made || u.before.Type == gjson.String; write.HasBefore && !u.made {
+			write.Before = []byte(u.before.Str)
+		}
+		return []toolcall.Write{write}
+	}
+	// Each replacement of a list may name a file of its own.
+	byPath := map[string][]object{}
+	for _, item := range args.get(keyEdits).Array() {
+		edit := args.inner(item)
+		if u.path(edit) == "" {
+			continue
+		}
+		path := absolute(dir, u.path(edit))
+		if byPath[path] = append(byPath[path], edit); len(byPath[path]) == 1 {
+			apply := func(present []byte) ([]byte, bool) { return applyEdits(byPath[path], present) }
+			writes = append(writes, toolcall.Write{Path: path, Apply: apply})
+		}
+	}
+	return append(writes, parsePatch(u.patch(args), dir)...)
 }
 
 // absolute resolves a path as the agents do. It follows no link, since a rule

@@ -1,60 +1,58 @@
 package agent
 
 import (
-	"cmp"
 	"path/filepath"
 	"strings"
 
 	"github.com/tidwall/gjson"
-
-	"kelpie/engine/conversation"
 )
 
-func (e *Event) decodeCursor(fields object) use {
-	e.Dir = cmp.Or(e.Dir, fields["workspace_roots"].Get("0").Str)
+var cursor = Agent{
+	Name: Cursor, Title: "Cursor",
+	Loads: []Name{ClaudeCode},
+	sends: func(payload object, _ string) bool { return payload.has("cursor_version") },
+	Events: []HookEvent{
+		{Name: "sessionStart", Moment: Start},
+		{Name: "preToolUse", Moment: BeforeTool},
+		{Name: "postToolUse", Moment: AfterTool},
+		{Name: "postToolUseFailure", Moment: AfterTool, failed: true},
+		{Name: "stop", Moment: Stop},
+	},
+	otherEvents: []HookEvent{{Name: "beforeShellExecution", Moment: BeforeTool}},
+	tools: tools{
+		shell: "Shell", edit: "Write StrReplace ApplyPatch", delete: "Delete", read: "Read", search: "Grep", agents: "Task",
+	},
+	keys:                keys{keySession: "conversation_id", keyDir: "cwd workspace_roots.0", keyAgain: "loop_count"},
+	mcp:                 mcpNames{prefix: "MCP:"},
+	onWindowsPowerShell: true,
+	adjust:              adjustCursor,
+	probe:               claudeProbe + `"preToolUse","tool_name":"Shell"}`,
+	// Before a tool, a reply of any other shape would itself deny.
+	replies: replies{
+		deny: `"permission":"deny","agent_message":$TEXT,"user_message":$BOTH`, hold: `"followup_message":$TEXT`,
+		card: `"additional_context":$TEXT`, after: `"additional_context":$TEXT`, notice: aside,
+	},
+	NoticesAppear: "In the Hooks output",
+	Settings: Settings{
+		Programs: []string{"cursor-agent", "cursor"}, Home: ".cursor",
+		User:    Place{File: "hooks.json"},
+		Project: Place{File: ".cursor/hooks.json", Approval: "The project's hooks run once you trust the workspace."},
+		Layout:  Flat, Version: "1", Handler: `{"command":$COMMAND,"timeout":$SECONDS}`,
+	},
+}
+
+func adjustCursor(e *Event, payload object, used *use) {
 	// On Windows, Cursor gives folders as the path of a URI: /c:/project.
 	if rest, ok := strings.CutPrefix(e.Dir, "/"); ok && filepath.VolumeName(rest) != "" {
 		e.Dir = rest
 	}
-	used := use{id: fields.text("tool_use_id"), name: fields.text("tool_name"), input: fields["tool_input"]}
-	if tool, ok := strings.CutPrefix(used.name, "MCP:"); ok {
-		used.name = mcpName("", tool) // Cursor does not name the server
-	}
-	switch e.name {
-	case "sessionStart":
-		e.Moment = Start
-	case "preToolUse": // where "ask" is not enforced
-		e.Moment = BeforeTool
-	case "beforeShellExecution":
-		e.Moment, e.canAsk = BeforeTool, true
-		used = use{name: "Shell", input: gjson.Parse(`{"command":` + fields["command"].Raw + `}`)}
-	case "postToolUse":
-		e.Moment = AfterTool
-	case "postToolUseFailure":
-		e.Moment, used.failed = AfterTool, true
-	case "stop":
-		if fields.text("status") == "completed" {
-			e.Moment, e.Again = Stop, fields["loop_count"].Int() > 0
-		}
-	}
-	return used
-}
-
-// replyCursor sends a notice to stderr, which Cursor keeps in its Hooks output,
-// unless it goes with a denial: a reply of any other shape would itself deny.
-func (e *Event) replyCursor(answer conversation.Answer) (stdout, stderr string) {
-	var r reply
 	switch {
-	case e.holds(answer):
-		r = r.with("followup_message", answer.Feedback)
-	case e.decides(answer):
-		r = r.with("permission", answer.Action.String()).with("agent_message", answer.Feedback)
-		return r.with("user_message", Paragraphs(answer.Feedback, answer.Notice)).line(), ""
-	case e.Moment != BeforeTool:
-		r = r.with("additional_context", answer.Feedback)
+	case e.name == "beforeShellExecution": // the only event at which "ask" is enforced
+		e.replies.ask = `"permission":"ask","agent_message":$TEXT,"user_message":$BOTH`
+		used.name, used.input = "Shell", gjson.Parse(`{"command":`+payload.at("command").Raw+`}`)
+	case used.failed && payload.at("failure_type").Str == "permission_denied":
+		e.Moment = Declined
+	case e.Moment == Stop && payload.at("status").Str != "completed":
+		e.Moment = Ignored
 	}
-	if answer.Notice != "" {
-		stderr = answer.Notice + "\n"
-	}
-	return r.line(), stderr
 }

@@ -2,37 +2,51 @@ package agent
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
-	"github.com/tidwall/sjson"
 
 	"kelpie/engine/source"
 )
 
 // applyEdit gives the text that a single-file tool with these arguments would leave.
 func applyEdit(args object, present []byte) ([]byte, bool) {
-	for _, key := range []string{"content", "contents", "file_text"} {
-		if whole := args[key]; whole.Type == gjson.String {
-			return []byte(whole.Str), true
-		}
-	}
-	if _, ok := args["notebook_path"]; ok {
+	switch whole, list := args.get(keyContent), unquoted(args.get(keyEdits)); {
+	case whole.Type == gjson.String:
+		return []byte(whole.Str), true
+	case args.has("notebook_path"):
 		return editNotebook(args, present)
-	}
-	return asPlainText(present, func(text string) (string, bool) {
-		if !args["edits"].IsArray() {
-			return replace(text, args)
+	case list.IsArray():
+		var edits []object
+		for _, edit := range list.Array() {
+			edits = append(edits, args.inner(edit))
 		}
-		for _, edit := range args["edits"].Array() {
-			var ok bool
-			if text, ok = replace(text, edit.Map()); !ok {
+		return applyEdits(edits, present)
+	}
+	return applyEdits([]object{args}, present)
+}
+
+func applyEdits(edits []object, present []byte) ([]byte, bool) {
+	return asPlainText(present, func(text string) (_ string, ok bool) {
+		for _, edit := range edits {
+			if text, ok = replace(text, edit); !ok {
 				return "", false
 			}
 		}
 		return text, true
+	})
+}
+
+// appendText starts a new line, as the tools that append do.
+func appendText(args object, present []byte) ([]byte, bool) {
+	return asPlainText(present, func(text string) (string, bool) {
+		if text != "" && !strings.HasSuffix(text, "\n") {
+			text += "\n"
+		}
+		return text + unixLines(args.text(keyContent)), true
 	})
 }
 
@@ -53,15 +67,20 @@ func asPlainText(present []byte, edit func(string) (string, bool)) ([]byte, bool
 func unixLines(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 
 func replace(text string, edit object) (string, bool) {
-	old := unixLines(edit.text("old_string", "old_str", "oldString", "oldText"))
-	replacement := unixLines(edit.text("new_string", "new_str", "newString", "newText"))
-	switch {
+	old, replacement := unixLines(edit.text(keyOld)), unixLines(edit.text(keyNew))
+	switch line := int(edit.get(keyLine).Int()); {
+	case line > 0:
+		lines := strings.Split(text, "\n")
+		if line > len(lines)+1 {
+			return "", false
+		}
+		return strings.Join(slices.Insert(lines, line-1, replacement), "\n"), true
 	case old == "": // how several agents make a file
 		return replacement, text == "" && replacement != ""
 	case !strings.Contains(text, old):
 		// Most agents then look for the same lines, indented or quoted otherwise.
 		return applyHunks(text, []hunk{{old: splitLines(old), replacement: splitLines(replacement)}})
-	case edit["replace_all"].Bool(), edit["replaceAll"].Bool(), edit["allow_multiple"].Bool():
+	case edit.get(keyEvery).Bool():
 		return strings.ReplaceAll(text, old, replacement), true
 	}
 	return strings.Replace(text, old, replacement, 1), true
@@ -69,31 +88,32 @@ func replace(text string, edit object) (string, bool) {
 
 // editNotebook replaces, inserts or deletes one cell of a Jupyter notebook.
 func editNotebook(args object, present []byte) ([]byte, bool) {
-	cells := gjson.GetBytes(present, "cells").Array()
-	id, mode := args.text("cell_id"), args.text("edit_mode")
+	list := gjson.GetBytes(present, "cells")
+	cells, id, mode := list.Array(), args.at("cell_id").Str, args.at("edit_mode").Str
 	index := slices.IndexFunc(cells, func(cell gjson.Result) bool { return id != "" && cell.Get("id").Str == id })
 	if number, err := strconv.Atoi(strings.TrimPrefix(id, "cell-")); index < 0 && err == nil {
 		index = number // cells without an id go by their place
 	}
-	if index >= len(cells) || index < -1 || index == -1 && (mode != "insert" || id != "") {
+	if !list.IsArray() || index >= len(cells) || index < -1 || index == -1 && (mode != "insert" || id != "") {
 		return nil, false
 	}
 	raw := make([]string, len(cells))
 	for i, cell := range cells {
 		raw[i] = cell.Raw
 	}
-	if mode == "delete" {
-		raw = slices.Delete(raw, index, index+1)
-	} else {
-		if mode == "insert" {
-			index++
-			raw = slices.Insert(raw, index, `{"cell_type":"code"}`)
-		}
-		if kind := args.text("cell_type"); kind != "" {
-			raw[index], _ = sjson.Set(raw[index], "cell_type", kind) // fails only on a bad path
-		}
-		raw[index], _ = sjson.Set(raw[index], "source", args.text("new_source"))
+	// Rules see no more of a cell than its kind and its source.
+	cell := func(kind string) string {
+		kind = cmp.Or(args.at("cell_type").Str, kind)
+		return `{"cell_type":` + quote(kind) + `,"source":` + quote(args.at("new_source").Str) + "}"
 	}
-	proposed, err := sjson.SetRawBytes(present, "cells", []byte("["+strings.Join(raw, ",\n")+"]"))
-	return proposed, err == nil
+	switch mode {
+	case "delete":
+		raw = slices.Delete(raw, index, index+1)
+	case "insert":
+		raw = slices.Insert(raw, index+1, cell("code"))
+	default:
+		raw[index] = cell(cells[index].Get("cell_type").Str)
+	}
+	edited := []byte("[" + strings.Join(raw, ",\n") + "]")
+	return slices.Concat(present[:list.Index], edited, present[list.Index+len(list.Raw):]), true
 }

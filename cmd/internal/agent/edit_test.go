@@ -22,6 +22,8 @@ func proposed(text []byte, ok bool) string {
 	return string(text)
 }
 
+func clineArgs(text string) object { return object{gjson.Parse(text).Map(), &cline.keys} }
+
 func TestAnEditGivesTheProposedText(t *testing.T) {
 	tests := []struct{ name, args, present, want string }{
 		{"a whole file", `{"file_text":"new"}`, "old", "new"},
@@ -32,13 +34,15 @@ func TestAnEditGivesTheProposedText(t *testing.T) {
 		{"several edits", `{"edits":[{"oldText":"a","newText":"x"},{"oldText":"b","newText":"y"}]}`, "a b", "x y"},
 		{"a new file", `{"old_string":"","new_string":"a"}`, "", "a"},
 		{"no old text for an old file", `{"old_string":"","new_string":"a"}`, "b", misfit},
+		{"a line put in", `{"new_text":"x","insert_line":"2"}`, "a\nb\n", "a\nx\nb\n"},
+		{"a line put in past the end", `{"new_text":"x","insert_line":9}`, "a\n", misfit},
 		{"absent text", `{"old_string":"c","new_string":"d"}`, "a\nb\n", misfit},
 		{"arguments that say nothing", `{}`, "", misfit},
 		{"LF edits of a CRLF file", `{"old_string":"a\nb","new_string":"a\nx\nb"}`, source.BOM + "a\r\nb\r\n", source.BOM + "a\r\nx\r\nb\r\n"},
 		{"other indentation and quotes", `{"old_string":"f(\"a\")\ng()","new_string":"h()"}`, "  f(“a”)\n  g()\nz\n", "h()\nz\n"},
 	}
 	for _, test := range tests {
-		if got := proposed(applyEdit(gjson.Parse(test.args).Map(), []byte(test.present))); got != test.want {
+		if got := proposed(applyEdit(clineArgs(test.args), []byte(test.present))); got != test.want {
 			t.Errorf("%s: got %q, want %q", test.name, got, test.want)
 		}
 	}
@@ -55,7 +59,7 @@ func TestANotebookEditChangesOneCell(t *testing.T) {
 		`"cell_id":"b"`:                         misfit,
 		`"cell_id":"cell-2"`:                    misfit,
 	} {
-		text, ok := applyEdit(gjson.Parse(`{"notebook_path":"n.ipynb","new_source":"x",`+args+`}`).Map(), []byte(notebook))
+		text, ok := applyEdit(clineArgs(`{"notebook_path":"n.ipynb","new_source":"x",`+args+`}`), []byte(notebook))
 		if got := proposed([]byte(gjson.GetBytes(text, "cells.#.[cell_type,source]").Raw), ok); got != want {
 			t.Errorf("%s: got %s, want %s", args, got, want)
 		}

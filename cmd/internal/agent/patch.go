@@ -7,6 +7,10 @@ import (
 	"kelpie/engine/toolcall"
 )
 
+const beginPatch = "*** Begin Patch"
+
+func isPatch(text string) bool { return strings.HasPrefix(strings.TrimSpace(text), beginPatch) }
+
 // A filePatch is the part of an apply_patch text that is about one file.
 type filePatch struct {
 	verb, path, moveTo string
@@ -26,7 +30,7 @@ func parsePatch(text, dir string) []toolcall.Write {
 		switch verb, path, _ := strings.Cut(marker, ": "); {
 		case verb == "*** Add File", verb == "*** Update File", verb == "*** Delete File":
 			files = append(files, filePatch{verb: verb, path: absolute(dir, strings.TrimSpace(path))})
-		case last < 0, verb == "*** End Patch", verb == "*** Begin Patch":
+		case last < 0, verb == "*** End Patch", verb == beginPatch:
 		case verb == "*** Move to":
 			files[last].moveTo = absolute(dir, strings.TrimSpace(path))
 		default:

@@ -18,7 +18,8 @@ func (a *app) hookCommand() *cobra.Command {
 		Use:   "hook --agent NAME",
 		Short: "Answer one event of a coding agent",
 		Long: "Reads one payload on stdin and prints the agent's own JSON, or nothing.\n" +
-			"It always exits 0. `kelpie install` tells the agents to run it.",
+			"It exits 0, or 2 to answer an agent that reads nothing else.\n" +
+			"`kelpie install` tells the agents to run it.",
 		Example: `  echo '{"hook_event_name": "PreToolUse", "tool_name": "Bash",
          "tool_input": {"command": "git push -f"}}' | kelpie hook --agent claude-code`,
 		// cobra would exit 2 for a bad flag, which blocks the agent.
@@ -27,7 +28,9 @@ func (a *app) hookCommand() *cobra.Command {
 			if !IsHook(append([]string{"hook"}, args...)) {
 				return command.Help()
 			}
-			hook.Run(version, args, a.stdin, a.stdout, a.stderr)
+			if status := hook.Run(version, args, a.stdin, a.stdout, a.stderr); status != 0 {
+				return exitCode(status)
+			}
 			return nil
 		},
 	}

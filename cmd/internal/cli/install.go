@@ -36,12 +36,12 @@ func (a *app) wiringCommand(options install.Options, byDefault string, command *
 	command.Args = cobra.NoArgs
 	command.RunE = func(*cobra.Command, []string) error {
 		for _, text := range *names {
-			name, err := agent.ParseName(text)
+			named, err := agent.Named(agent.Name(text))
 			if err != nil {
 				return err
 			}
-			if !slices.Contains(options.Agents, name) {
-				options.Agents = append(options.Agents, name)
+			if !slices.Contains(options.Agents, named.Name) {
+				options.Agents = append(options.Agents, named.Name)
 			}
 		}
 		if *project {
@@ -52,10 +52,4 @@ func (a *app) wiringCommand(options install.Options, byDefault string, command *
 	return command
 }
 
-func agentNames() string {
-	var names []string
-	for _, name := range agent.Names {
-		names = append(names, string(name))
-	}
-	return strings.Join(names, ", ")
-}
+func agentNames() string { return strings.Join(agent.Names(), ", ") }

@@ -117,6 +117,9 @@ func (x *Examination) checkAgents(ctx context.Context) (wired []agent.Name) {
 			continue
 		}
 		x.say(OK, "%s: the hook in %s stopped a banned command", wiring.Agent, x.show(wiring.File))
+		if wiring.Remark != "" {
+			x.say(Note, "%s: %s", wiring.Agent, wiring.Remark)
+		}
 		if wiring.Approval != "" {
 			x.say(Note, "%s: %s kelpie cannot see whether you have done so.", wiring.Agent, wiring.Approval)
 		}

@@ -1,7 +1,11 @@
 package hook
 
 import (
-	"strconv"
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
 
 	"kelpie/cmd/internal/agent"
 	"kelpie/engine/conversation"
@@ -9,29 +13,63 @@ import (
 	"kelpie/rules"
 )
 
-// postponeAdvice keeps a warning about a tool call for after the call, where
-// the agent would drop it before.
+// postponeAdvice keeps the card, or a warning about a tool call, for after a
+// call, where the agent would drop it now.
 func postponeAdvice(event *agent.Event, answer conversation.Answer) conversation.Answer {
-	if event.TakesAdviceEarly() || answer.Action >= rules.Ask || answer.Feedback == "" {
+	if event.Agent.Hears(event.Moment) || answer.Action >= rules.Ask || answer.Feedback == "" {
 		return answer
 	}
-	if store, call := adviceSlot(*event); store.Postpone(call, answer.Feedback) != nil {
-		answer.Notice = agent.Paragraphs(answer.Notice, answer.Feedback)
+	if slotFor(event, event.Moment).put(answer.Feedback) == nil {
+		answer.Feedback = ""
 	}
-	answer.Feedback = ""
 	return answer
 }
 
 func withPostponedAdvice(event *agent.Event, answer conversation.Answer) conversation.Answer {
-	if !event.TakesAdviceEarly() {
-		store, call := adviceSlot(*event)
-		answer.Feedback = agent.Paragraphs(answer.Feedback, store.Postponed(call))
+	for _, moment := range [...]agent.Moment{agent.BeforeTool, agent.Start} {
+		if !event.Agent.Hears(moment) {
+			answer.Feedback = agent.Paragraphs(answer.Feedback, slotFor(event, moment).take())
+		}
 	}
 	return answer
 }
 
-// adviceSlot is the same before and after a call.
-func adviceSlot(event agent.Event) (store state.Conversation, call string) {
-	event.Moment = agent.AfterTool
-	return state.Of(string(event.Agent), event.Conversation), strconv.FormatUint(fingerprint(&event), 16)
+// A slot holds advice from one hook for a later one. Advice may quote a command line,
+// and that may hold a token, so it is encrypted with a key made from the call: the
+// later hook is given the call again, and the disk never is.
+type slot struct {
+	store state.Conversation
+	key   [sha256.Size]byte
+}
+
+func slotFor(event *agent.Event, moment agent.Moment) slot {
+	return slot{
+		store: state.Of(string(event.Agent.Name), event.Conversation),
+		key:   sha256.Sum256([]byte(strings.Join(identity(event, moment), "\x00"))),
+	}
+}
+
+func (s slot) name() string {
+	digest := sha256.Sum256(s.key[:])
+	return hex.EncodeToString(digest[:8])
+}
+
+func (s slot) cipher() cipher.AEAD {
+	block, _ := aes.NewCipher(s.key[:]) // both fail only on a key of another size
+	sealer, _ := cipher.NewGCMWithRandomNonce(block)
+	return sealer
+}
+
+func (s slot) put(advice string) error {
+	return s.store.Postpone(s.name(), hex.EncodeToString(s.cipher().Seal(nil, nil, []byte(advice), nil)))
+}
+
+// take returns what put kept, once.
+func (s slot) take() string {
+	sealed, _ := hex.DecodeString(s.store.Postponed(s.name()))
+	if len(sealed) == 0 {
+		return ""
+	}
+	advice, _ := s.cipher().Open(nil, nil, sealed, nil) // what was damaged gives nothing
+	return string(advice)
 }

@@ -1,7 +1,8 @@
 // Package hook is the agents' door: one payload in, at most one reply out.
 //
 // Whatever goes wrong, the agent goes on and the person is told. Several agents
-// block the tool when a hook exits with an error, so nothing here fails.
+// block the tool when a hook exits with an error, so nothing here fails: a status
+// other than 0 is only ever a reply, to an agent that reads no other.
 package hook
 
 import (
@@ -31,29 +32,30 @@ import (
 // up, and then how long the reply has to reach the agent.
 const grace = 5 * time.Second
 
-// Run answers the payload on stdin. args follow "kelpie hook", and version is
-// for the statistics. From here on, a crash of the process ends in a notice and
-// exit status 0.
-func Run(version string, args []string, stdin io.Reader, stdout, stderr io.Writer) {
+// Run answers the payload on stdin, and returns the exit status. args follow "kelpie
+// hook", and version is for the statistics. From here on, a crash of the process
+// ends in a notice and exit status 0.
+func Run(version string, args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) {
 	began := time.Now()
 	event, from, err := receive(args, stdin)
 	var answer conversation.Answer
 	switch {
 	case os.Getenv(judge.Marker) != "": // the agent is kelpie's own judge
-		return
+		return 0
 	case err != nil:
 		answer = notChecked(err)
 	case event.Moment != agent.Ignored:
-		answer = within(event.Moment.Timeout()-2*grace, func(ctx context.Context) conversation.Answer {
+		answer = within(event.Timeout()-2*grace, func(ctx context.Context) conversation.Answer {
 			if answeredElsewhere(&event, from) {
 				return conversation.Answer{}
 			}
 			return consult(ctx, &event, version, began)
 		})
 	}
-	reply, aside := event.Reply(answer)
-	write(stdout, reply)
-	write(stderr, aside)
+	out := event.Reply(answer)
+	write(stdout, out.Stdout)
+	write(stderr, out.Stderr)
+	return out.Status
 }
 
 func write(stream io.Writer, text string) {
@@ -67,10 +69,15 @@ func write(stream io.Writer, text string) {
 func receive(args []string, stdin io.Reader) (event agent.Event, from string, err error) {
 	flags := flag.NewFlagSet("hook", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	name, eventName, settings := flags.String("agent", "", ""), flags.String("event", "", ""), flags.String("from", "", "")
+	name, eventName := flags.String("agent", "", ""), flags.String("event", "", "")
+	settings := flags.String("from", "", "")
 	err = flags.Parse(args)
-	event.Agent = agent.Name(*name)
-	surviveCrashes(event.Reply(notChecked(errors.New("it crashed"))))
+	installed, unknown := agent.Named(agent.Name(*name))
+	if unknown != nil {
+		installed = agent.Row(agent.ClaudeCode) // whose notices most agents can show
+	}
+	event = installed.Unread()
+	expectCrash(&event)
 	payload, unread := readPayload(stdin)
 	switch {
 	case err != nil:
@@ -79,13 +86,20 @@ func receive(args []string, stdin io.Reader) (event agent.Event, from string, er
 		return event, "", fmt.Errorf("unexpected argument %q; run kelpie install again", flags.Arg(0))
 	case *name == "":
 		return event, "", errors.New("--agent is missing; run kelpie install again")
+	case unknown != nil:
+		return event, "", unknown
 	case unread != nil:
 		return event, "", fmt.Errorf("cannot read the payload: %w", unread)
 	}
-	if _, err = agent.ParseName(*name); err == nil {
-		event, err = agent.Decode(event.Agent, *eventName, payload)
+	if event, err = installed.Decode(*eventName, payload); event.Agent != installed {
+		expectCrash(&event)
 	}
 	return event, *name + " " + *settings, err
+}
+
+func expectCrash(event *agent.Event) {
+	out := event.Reply(notChecked(errors.New("it crashed")))
+	surviveCrashes(out.Stdout, out.Stderr)
 }
 
 func readPayload(stdin io.Reader) ([]byte, error) {
@@ -111,18 +125,23 @@ func readPayload(stdin io.Reader) ([]byte, error) {
 
 func consult(ctx context.Context, event *agent.Event, version string, began time.Time) conversation.Answer {
 	e := engine.New(engine.Options{Cache: true, OnlyChanges: true})
-	ongoing := conversation.New(e, string(event.Agent), event.Conversation).InTurn(event.Turn)
+	ongoing := conversation.New(e, string(event.Agent.Name), event.Conversation).InTurn(event.Turn)
 	switch event.Moment {
 	case agent.Start:
 		defer ongoing.Log(event.Dir, stats.Start, version, began)
-		return ongoing.Start(ctx, event.Dir)
+		return postponeAdvice(event, ongoing.Start(ctx, event.Dir))
 	case agent.BeforeTool:
 		defer ongoing.Log(event.Dir, stats.BeforeTool, version, began)
 		return postponeAdvice(event, ongoing.BeforeTool(ctx, event.Call))
 	case agent.AfterTool:
 		defer ongoing.Log(event.Dir, stats.AfterTool, version, began)
 		return withPostponedAdvice(event, ongoing.AfterTool(ctx, event.Call))
+	case agent.Declined:
+		return conversation.Answer{}
 	default:
+		if event.Subagent != "" {
+			return conversation.Answer{}
+		}
 		defer ongoing.Log(event.Dir, stats.Stop, version, began)
 		return ongoing.Stop(ctx, event.Dir, event.Again)
 	}
@@ -154,7 +173,8 @@ func within(limit time.Duration, work func(context.Context) conversation.Answer)
 		case <-time.After(grace):
 		}
 	}
-	answer.Notice = agent.Paragraphs(answer.Notice, fmt.Sprintf("kelpie: judging was cut short after %v, so some rules were not checked.", limit))
+	late := fmt.Sprintf("kelpie: judging was cut short after %v, so some rules were not checked.", limit)
+	answer.Notice = agent.Paragraphs(answer.Notice, late)
 	return answer
 }
 

@@ -11,7 +11,6 @@ import (
 
 	"kelpie/cmd/internal/agent"
 	"kelpie/engine/conversation"
-	"kelpie/engine/toolcall"
 	"kelpie/rules"
 )
 
@@ -34,7 +33,8 @@ func TestJudgingThatIsCutShortSaysSo(t *testing.T) {
 				time.Sleep(test.takes)
 				return deny
 			})
-			if answer.Action != test.action || strings.Contains(answer.Notice, "cut short") != test.cut || time.Since(start) > time.Minute+grace {
+			cut := strings.Contains(answer.Notice, "cut short")
+			if answer.Action != test.action || cut != test.cut || time.Since(start) > time.Minute+grace {
 				t.Errorf("%s: %+v after %v", test.name, answer, time.Since(start))
 			}
 			time.Sleep(test.takes)
@@ -53,7 +53,8 @@ func TestOfHooksThatRaceExactlyOneAnswers(t *testing.T) {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	// The same command comes again, as it does from an agent that gives no call id.
 	for _, command := range []string{"ls", "ls", "pwd", "ls"} {
-		event := agent.Event{Agent: agent.Gemini, Moment: agent.BeforeTool, Call: toolcall.Call{Command: command}}
+		event := agent.Event{Agent: agent.Row(agent.Gemini), Moment: agent.BeforeTool}
+		event.Call.Command = command
 		var answers atomic.Int32
 		var hooks sync.WaitGroup
 		for _, from := range []string{"user", "project", "plugin"} {
@@ -72,7 +73,7 @@ func TestOfHooksThatRaceExactlyOneAnswers(t *testing.T) {
 func TestAClaimLapses(t *testing.T) {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	synctest.Test(t, func(t *testing.T) {
-		event := agent.Event{Moment: agent.Stop}
+		event := agent.Event{Agent: agent.Row(agent.Codex), Moment: agent.Stop}
 		answeredElsewhere(&event, "user")
 		time.Sleep(agent.Stop.Timeout())
 		if answeredElsewhere(&event, "project") {

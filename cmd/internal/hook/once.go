@@ -45,25 +45,34 @@ func answeredElsewhere(event *agent.Event, from string) bool {
 	key, hook, now := fingerprint(event), xxh3.HashString(from), time.Now()
 	slot, claim, order := int64(key%claimSlots*claimSize), make([]byte, claimSize), binary.LittleEndian
 	_, _ = table.ReadAt(claim, slot) // a slot past the end is empty
-	if order.Uint64(claim) == key && order.Uint64(claim[8:]) != hook && int64(order.Uint64(claim[16:])) > now.Unix() {
+	lasts := int64(order.Uint64(claim[16:])) > now.Unix()
+	if order.Uint64(claim) == key && order.Uint64(claim[8:]) != hook && lasts {
 		return true
 	}
 	until := now.Add(event.Moment.Timeout()).Unix() // some agents run their hooks one after another
-	_, _ = table.WriteAt(order.AppendUint64(order.AppendUint64(order.AppendUint64(claim[:0], key), hook), uint64(until)), slot)
+	claim = order.AppendUint64(order.AppendUint64(order.AppendUint64(claim[:0], key), hook), uint64(until))
+	_, _ = table.WriteAt(claim, slot)
 	return false
 }
 
 // fingerprint is the same for an event in each of an agent's dialects.
-func fingerprint(event *agent.Event) uint64 {
-	call := &event.Call
-	parts := []string{string(event.Agent), event.Conversation, strconv.Itoa(int(event.Moment)), call.ID, string(call.Tool), call.Command}
-	parts = append(parts, call.Reads...)
-	for _, write := range call.Writes {
-		parts = append(parts, write.Path)
-	}
-	var hash uint64
-	for _, part := range parts {
+func fingerprint(event *agent.Event) (hash uint64) {
+	for _, part := range identity(event, event.Moment) {
 		hash = xxh3.HashStringSeed(part, hash)
 	}
 	return hash
+}
+
+// identity is what tells an event, if it came at this moment, from others.
+func identity(event *agent.Event, moment agent.Moment) []string {
+	parts := []string{string(event.Agent.Name), event.Conversation, event.Subagent, strconv.Itoa(int(moment))}
+	if moment == agent.Start || moment == agent.Stop {
+		return parts
+	}
+	call := &event.Call
+	parts = append(append(parts, call.ID, string(call.Tool), call.Command), call.Reads...)
+	for _, write := range call.Writes {
+		parts = append(parts, write.Path)
+	}
+	return parts
 }

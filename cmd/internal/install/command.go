@@ -1,10 +1,12 @@
 package install
 
 import (
+	"encoding/json/jsontext"
 	"fmt"
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -64,45 +66,43 @@ func (l launcher) arguments(name agent.Name) []string {
 	return []string{"hook", "--agent", string(name), "--from", l.from}
 }
 
-// A handler is one hook in an agent's settings.
-type handler struct {
-	Name       string `json:"name,omitempty"`
-	Type       string `json:"type,omitempty"`
-	Command    string `json:"command,omitempty"`
-	Bash       string `json:"bash,omitempty"`
-	PowerShell string `json:"powershell,omitempty"`
-	Timeout    int64  `json:"timeout,omitempty"`
-	TimeoutSec int64  `json:"timeoutSec,omitempty"`
+// tail is what follows the program in the command for an event.
+func (l launcher) tail(a *agent.Agent, event agent.HookEvent) string {
+	tail := " " + strings.Join(l.arguments(a.Name), " ")
+	if a.Settings.NamesNoEvent {
+		tail += " --event " + event.Name
+	}
+	// Copilot also runs other agents' hooks, and denies a call when one fails. Of
+	// Claude Code's it leaves out the user's.
+	copilotRunsIt := slices.Contains(agent.Row(agent.Copilot).Loads, a.Name) &&
+		(a.Name != agent.ClaudeCode || l.from != "user")
+	if a.Settings.FailsClosed || copilotRunsIt && event.Moment == agent.BeforeTool {
+		tail += "; exit 0" // which means the same to Bash and PowerShell
+	}
+	return tail
 }
 
-func (l launcher) handler(name agent.Name, point hookPoint) handler {
-	rest := " " + strings.Join(l.arguments(name), " ")
-	if name == agent.Copilot {
-		rest += " --event " + point.event
+// usesPowerShell reports whether the agent hands a hook's command to it.
+func (l launcher) usesPowerShell(a *agent.Agent) bool { return l.windows && !a.Settings.BashOnWindows }
+
+// command is the line that the agent runs at an event.
+func (l launcher) command(a *agent.Agent, event agent.HookEvent) string {
+	if l.usesPowerShell(a) {
+		return l.powershell + l.tail(a, event)
 	}
-	// Gemini and Copilot block the agent when a hook fails, as it does for a
-	// teammate without kelpie, and Copilot runs shared Claude Code hooks too.
-	// This ending means the same to Bash and PowerShell.
-	copilotRunsIt := name == agent.Copilot || name == agent.ClaudeCode && l.from != "user"
-	if name == agent.Gemini || copilotRunsIt && point.moment == agent.BeforeTool {
-		rest += "; exit 0"
-	}
-	timeout := point.moment.Timeout()
-	h := handler{Type: "command", Command: l.posix + rest, Timeout: int64(timeout.Seconds())}
-	if l.usesPowerShell(name) {
-		h.Command = l.powershell + rest
-	}
-	switch name {
-	case agent.Copilot:
-		return handler{Type: h.Type, Bash: l.posix + rest, PowerShell: l.powershell + rest, TimeoutSec: h.Timeout}
-	case agent.Gemini:
-		h.Name, h.Timeout = "kelpie", timeout.Milliseconds()
-	case agent.Cursor:
-		h.Type = ""
-	default:
-	}
-	return h
+	return l.posix + l.tail(a, event)
 }
 
-// usesPowerShell is false for Claude Code, which runs hooks through Git Bash.
-func (l launcher) usesPowerShell(name agent.Name) bool { return l.windows && name != agent.ClaudeCode }
+// handler is the JSON of an event's hook in the agent's settings.
+func (l launcher) handler(a *agent.Agent, event agent.HookEvent) string {
+	quote := func(text string) string {
+		quoted, _ := jsontext.AppendQuote(nil, text) // newLauncher refuses invalid UTF-8
+		return string(quoted)
+	}
+	timeout, tail := event.Moment.Timeout(), l.tail(a, event)
+	return strings.NewReplacer(
+		"$EVENT", event.Name,
+		"$COMMAND", quote(l.command(a, event)), "$BASH", quote(l.posix+tail), "$POWERSHELL", quote(l.powershell+tail),
+		"$SECONDS", fmt.Sprint(timeout.Seconds()), "$MILLISECONDS", fmt.Sprint(timeout.Milliseconds()),
+	).Replace(a.Settings.Handler)
+}

@@ -2,7 +2,8 @@ package install
 
 import (
 	"bytes"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"slices"
@@ -44,11 +45,13 @@ func parseDocument(file *source.File, comments bool) (*document, error) {
 			// hujson gives the place only in its message.
 			place := rules.Place{File: file.Path}
 			_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &place.Line, &place.Column)
-			return nil, rules.Problem{Place: place, Message: fmt.Sprintf("this is not valid JSON: %v", errors.Unwrap(err))}
+			message := fmt.Sprintf("this is not valid JSON: %v", errors.Unwrap(err))
+			return nil, rules.Problem{Place: place, Message: message}
 		}
 	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(strict, new(json.RawMessage))); ok {
-		return nil, d.fault(int(syntax.Offset)-1, "this is not valid JSON: %v", syntax)
+	err := json.Unmarshal(strict, new(jsontext.Value), jsontext.AllowDuplicateNames(true))
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return nil, d.fault(int(syntax.ByteOffset), "this is not valid JSON: %v", syntax.Err)
 	}
 	if err := d.splice(0, 0, ""); err != nil {
 		return nil, err
@@ -90,7 +93,8 @@ func withoutComments(text []byte) ([]byte, error) {
 // fault names a place in the file as it was read.
 func (d *document) fault(offset int, format string, args ...any) error {
 	at := d.file.Position(min(d.file.Line(0).Start+max(offset, 0), len(d.file.Text)))
-	return rules.Problem{Place: rules.Place{File: d.file.Path, Line: at.Line + 1, Column: at.Column + 1}, Message: fmt.Sprintf(format, args...)}
+	place := rules.Place{File: d.file.Path, Line: at.Line + 1, Column: at.Column + 1}
+	return rules.Problem{Place: place, Message: fmt.Sprintf(format, args...)}
 }
 
 // bytes is the file to save.
@@ -164,21 +168,18 @@ func (d *document) indentAt(offset int) string {
 	return string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
 }
 
-// format writes a value in the file's own style, for a line indented by margin.
-func (d *document) format(value any, margin string) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
+// format writes JSON in the file's own style, for a line indented by margin.
+func (d *document) format(value, margin string) string {
+	text := jsontext.Value(value)
 	if d.lineEnd != "" {
-		encoder.SetIndent(margin, d.indent)
+		_ = text.Indent(jsontext.WithIndentPrefix(margin), jsontext.WithIndent(d.indent)) // each row's is valid
 	}
-	_ = encoder.Encode(value) // only this package's plain structs get here
-	return strings.ReplaceAll(strings.TrimSuffix(text.String(), "\n"), "\n", d.lineEnd)
+	return strings.ReplaceAll(string(text), "\n", d.lineEnd)
 }
 
 // add puts a value last in a container, after any comment there. key is ""
 // for an array.
-func (d *document) add(container *hujson.Value, key string, value any) error {
+func (d *document) add(container *hujson.Value, key, value string) error {
 	siblings, closing := entries(container), container.EndOffset-1
 	outer := d.indentAt(container.StartOffset)
 	from, comma, margin := container.StartOffset+1, "", outer+d.indent
@@ -226,7 +227,8 @@ func (d *document) remove(container, value *hujson.Value) error {
 	}
 	kept := d.text[gap:start]
 	// A line comment keeps its line end unless another follows.
-	if trimmed := bytes.TrimRight(kept, space); hujson.Extra(trimmed).IsValid() || d.text[end] == '\r' || d.text[end] == '\n' {
+	trimmed := bytes.TrimRight(kept, space)
+	if hujson.Extra(trimmed).IsValid() || d.text[end] == '\r' || d.text[end] == '\n' {
 		kept = trimmed
 	}
 	return d.splice(comma, end, string(kept))

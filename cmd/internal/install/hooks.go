@@ -10,17 +10,18 @@ import (
 	"kelpie/cmd/internal/agent"
 )
 
-// A group is handlers under one matcher. kelpie's has none: a tool rule may be
-// about any tool.
-type group struct {
-	Hooks []handler `json:"hooks"`
-}
-
 // A found handler runs kelpie. It stands in the event's list, or in group there.
 type found struct{ group, handler *hujson.Value }
 
 func commandOf(handler *hujson.Value) string {
-	return cmp.Or(textOf(find(handler, "command")), textOf(find(handler, "bash")))
+	return cmp.Or(
+		textOf(find(handler, "command")), textOf(find(handler, "bash")), textOf(find(handler, "action", "command")))
+}
+
+// commandIn is commandOf for a handler that install has made.
+func commandIn(handler string) string {
+	value, _ := hujson.Parse([]byte(handler)) // each row's is valid
+	return commandOf(&value)
 }
 
 // signature is in every command that install writes, and in none that the
@@ -28,8 +29,11 @@ func commandOf(handler *hujson.Value) string {
 func signature(name agent.Name) string { return " hook --agent " + string(name) + " --from " }
 
 // findHandler returns the first of an event's handlers whose command holds text.
-func findHandler(d *document, event, text string) (found, bool) {
-	for _, item := range entries(find(&d.root, "hooks", event)) {
+func findHandler(d *document, t target, event, text string) (found, bool) {
+	for _, item := range entries(find(&d.root, t.listKeys(event)...)) {
+		if t.Settings.Layout == agent.Listed && textOf(find(item.value, "trigger")) != event {
+			continue
+		}
 		if strings.Contains(commandOf(item.value), text) {
 			return found{handler: item.value}, true
 		}
@@ -43,10 +47,10 @@ func findHandler(d *document, event, text string) (found, bool) {
 }
 
 // ownCommands returns what install has written for each of the agent's events, or "".
-func ownCommands(d *document, t *target) []string {
-	commands := make([]string, len(t.hooks))
-	for i, point := range t.hooks {
-		hook, _ := findHandler(d, point.event, signature(t.name))
+func ownCommands(d *document, t target) []string {
+	commands := make([]string, len(t.Events))
+	for i, event := range t.Events {
+		hook, _ := findHandler(d, t, event.Name, signature(t.Name))
 		commands[i] = commandOf(hook.handler)
 	}
 	return commands
@@ -54,21 +58,21 @@ func ownCommands(d *document, t *target) []string {
 
 // addHooks wires each event. A handler that has the right command is left as it
 // is, and a stale one keeps its place, since Codex's approval hangs on both.
-func addHooks(d *document, t *target, l launcher, empties *empties) error {
+func addHooks(d *document, t target, l launcher, empties *empties) error {
 	if err := checkShape(d, t); err != nil {
 		return err
 	}
-	if t.layout == flat && len(entries(&d.root)) == 0 {
-		if err := d.add(&d.root, "version", 1); err != nil {
+	if t.Settings.Version != "" && len(entries(&d.root)) == 0 {
+		if err := d.add(&d.root, "version", t.Settings.Version); err != nil {
 			return err
 		}
 	}
-	for _, point := range t.hooks {
-		wanted := l.handler(t.name, point)
+	for _, event := range t.Events {
+		wanted := l.handler(t.Agent, event)
 		var err error
-		if old, ok := findHandler(d, point.event, signature(t.name)); !ok {
-			err = addHandler(d, t, point.event, wanted, empties)
-		} else if commandOf(old.handler) != cmp.Or(wanted.Command, wanted.Bash) {
+		if old, ok := findHandler(d, t, event.Name, signature(t.Name)); !ok {
+			err = addHandler(d, t, event.Name, wanted, empties)
+		} else if commandOf(old.handler) != commandIn(wanted) {
 			err = d.replace(old.handler, d.format(wanted, d.indentAt(old.handler.StartOffset)))
 		}
 		if err != nil {
@@ -78,54 +82,57 @@ func addHooks(d *document, t *target, l launcher, empties *empties) error {
 	return nil
 }
 
-func checkShape(d *document, t *target) error {
-	if hooks := find(&d.root, "hooks"); hooks != nil && hooks.Value.Kind() != '{' {
-		return d.fault(hooks.StartOffset, `"hooks" is not an object`)
-	}
-	for _, point := range t.hooks {
-		if list := find(&d.root, "hooks", point.event); list != nil && list.Value.Kind() != '[' {
-			return d.fault(list.StartOffset, "%q is not a list", point.event)
+func checkShape(d *document, t target) error {
+	for _, event := range t.Events {
+		keys := t.listKeys(event.Name)
+		if hooks := find(&d.root, keys[:len(keys)-1]...); hooks != nil && hooks.Value.Kind() != '{' {
+			return d.fault(hooks.StartOffset, `"hooks" is not an object`)
+		}
+		if list := find(&d.root, keys...); list != nil && list.Value.Kind() != '[' {
+			return d.fault(list.StartOffset, "%q is not a list", keys[len(keys)-1])
 		}
 	}
 	return nil
 }
 
-func addHandler(d *document, t *target, event string, h handler, empties *empties) error {
-	var item any = h
-	if t.layout == grouped {
-		item = group{[]handler{h}}
+// addHandler puts a handler last in its event's list, and makes what is missing on the way there.
+func addHandler(d *document, t target, event, handler string, empties *empties) error {
+	if t.Settings.Layout == agent.Grouped { // with no matcher, since a tool rule may be about any tool
+		handler = `{"hooks":[` + handler + `]}`
 	}
-	hooks, list := find(&d.root, "hooks"), find(&d.root, "hooks", event)
-	switch {
-	case hooks == nil:
-		return d.add(&d.root, "hooks", map[string]any{event: []any{item}})
-	case list == nil:
-		if len(entries(hooks)) == 0 {
-			empties.note(d.raw(hooks), d.file.Path, "hooks")
+	keys, key, value := t.listKeys(event), "", handler
+	for ; find(&d.root, keys...) == nil; keys = keys[:len(keys)-1] {
+		if key == "" {
+			value = "[" + value + "]"
+		} else {
+			value = `{"` + key + `":` + value + "}"
 		}
-		return d.add(hooks, event, []any{item})
-	case len(entries(list)) == 0:
-		empties.note(d.raw(list), d.file.Path, "hooks", event)
+		key = keys[len(keys)-1]
 	}
-	return d.add(list, "", item)
+	container := find(&d.root, keys...)
+	if len(keys) > 0 && len(entries(container)) == 0 {
+		empties.note(d.raw(container), d.file.Path, keys...)
+	}
+	return d.add(container, key, value)
 }
 
 // removeHooks takes out kelpie's handlers, and what only held them.
-func removeHooks(d *document, t *target, empties *empties) error {
-	for _, point := range t.hooks {
+func removeHooks(d *document, t target, empties *empties) error {
+	for _, event := range t.Events {
+		keys := t.listKeys(event.Name)
 		for {
-			old, ok := findHandler(d, point.event, signature(t.name))
+			old, ok := findHandler(d, t, event.Name, signature(t.Name))
 			if !ok {
 				break
 			}
-			container, value := find(&d.root, "hooks", point.event), cmp.Or(old.group, old.handler)
+			container, value := find(&d.root, keys...), cmp.Or(old.group, old.handler)
 			if inner := find(old.group, "hooks"); len(entries(inner)) > 1 {
 				container, value = inner, old.handler
 			}
 			if err := d.remove(container, value); err != nil {
 				return err
 			}
-			if err := prune(d, empties, "hooks", point.event); err != nil {
+			if err := prune(d, empties, keys...); err != nil {
 				return err
 			}
 		}
@@ -159,6 +166,7 @@ func sameButForSpace(a, b string) bool {
 }
 
 // saysNothing reports whether the settings hold no more than their format's version.
-func saysNothing(d *document, t *target) bool {
-	return !slices.ContainsFunc(entries(&d.root), func(e entry) bool { return t.layout != flat || e.key != "version" })
+func saysNothing(d *document, t target) bool {
+	speaks := func(e entry) bool { return t.Settings.Version == "" || e.key != "version" }
+	return !slices.ContainsFunc(entries(&d.root), speaks)
 }

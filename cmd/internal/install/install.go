@@ -39,13 +39,26 @@ type Options struct {
 }
 
 // Detect lists the agents whose program is on PATH or whose folder exists.
-func Detect() []agent.Name {
+func Detect() (names []agent.Name) {
 	home, homeless := os.UserHomeDir()
-	return slices.DeleteFunc(slices.Clone(agent.Names), func(name agent.Name) bool {
-		t := targetOf(name)
-		_, missing := os.Stat(t.userFolder(home))
-		return (homeless != nil || missing != nil) && !slices.ContainsFunc(t.programs, onPath)
-	})
+	for _, a := range agent.All {
+		folders := []string{scope{home: home}.userFolder(a)}
+		if a.Settings.Folders != nil {
+			folders = nil
+			for _, folder := range a.Settings.Folders {
+				folders = append(folders, filepath.Join(home, folder))
+			}
+		}
+		if homeless == nil && slices.ContainsFunc(folders, exists) || slices.ContainsFunc(a.Settings.Programs, onPath) {
+			names = append(names, a.Name)
+		}
+	}
+	return names
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 func onPath(program string) bool {
@@ -73,24 +86,28 @@ func Run(options Options, out io.Writer) error {
 		return fmt.Errorf("cannot find the agents' settings: %w", err)
 	}
 	if sameFile(options.Project, home) {
-		return errors.New("a project's settings in your home folder would be your user-wide ones; leave out --project, or run this in a project")
+		return errors.New("a project's settings in your home folder would be your user-wide ones; " +
+			"leave out --project, or run this in a project")
 	}
-	in := installer{Options: options, scope: scope{home, options.Project}, empties: loadEmpties(), out: out, visited: map[string]bool{}}
+	in := installer{Options: options, scope: scope{home, options.Project}, out: out}
+	in.empties, in.visited = loadEmpties(), map[string]bool{}
 	if in.launcher, err = in.scope.launcher(); err != nil {
 		return err
 	}
-	if len(in.Agents) == 0 {
-		if in.Agents = agent.Names; !in.Remove {
-			in.Agents = Detect()
+	if len(in.Agents) == 0 && in.Remove {
+		for _, a := range agent.All {
+			in.Agents = append(in.Agents, a.Name)
 		}
+	} else if len(in.Agents) == 0 {
+		in.Agents = Detect()
 	}
 	if len(in.Agents) == 0 {
-		return errors.New("found no coding agent on this machine; name one with --agent, as `kelpie install --help` lists them")
+		return errors.New("found no coding agent on this machine; " +
+			"name one with --agent, as `kelpie install --help` lists them")
 	}
 	var faults []error
 	for _, name := range in.Agents {
-		t := targetOf(name)
-		faults = append(faults, in.agent(&t))
+		faults = append(faults, in.agent(in.target(agent.Row(name))))
 	}
 	if !in.DryRun {
 		in.empties.save()
@@ -105,34 +122,43 @@ func Run(options Options, out io.Writer) error {
 	return err
 }
 
-func (in *installer) agent(t *target) error {
-	path, before := in.file(t), in.changes
-	var err error
-	if t.plugin == "" {
-		err = in.settings(t, path)
-	} else {
-		err = in.own(t, path, pluginText(t, in.launcher))
-	}
-	if err != nil {
+func (in *installer) agent(t target) error {
+	before := in.changes
+	if err := in.hooks(t); err != nil {
 		return fmt.Errorf("%w; the file was not changed", err)
 	}
 	if !in.Remove && in.changes == before {
-		fmt.Fprintf(in.out, "%s: already installed in %s\n", t.name, path)
+		fmt.Fprintf(in.out, "%s: already installed in %s\n", t.Name, t.File)
 	}
 	wired := in.changes > before
 	if err := in.skillsFor(t); err != nil {
 		return err
 	}
-	if step := in.approval(t); step != "" && wired && !in.Remove {
-		fmt.Fprintf(in.out, "%s: %s\n", t.name, step)
+	if t.Approval != "" && wired && !in.Remove {
+		fmt.Fprintf(in.out, "%s: %s\n", t.Name, t.Approval)
 	}
 	if in.Remove || in.DryRun {
 		return nil
 	}
-	if wiring, _ := in.wiring(t); wiring.Problem != nil {
-		fmt.Fprintf(in.out, "%s: %v\n", t.name, wiring.Problem)
+	if wiring, _ := in.wiring(t.Agent); wiring.Problem != nil {
+		fmt.Fprintf(in.out, "%s: %v\n", t.Name, wiring.Problem)
 	}
 	return nil
+}
+
+func (in *installer) hooks(t target) (err error) {
+	switch {
+	case t.Settings.Layout == agent.Plugin:
+		return in.own(t, t.File, pluginText(t.Agent, in.launcher))
+	case t.Settings.Layout == agent.Scripts:
+		return in.scripts(t)
+	case !in.Remove:
+		return in.settings(t)
+	}
+	for _, each := range in.targets(t.Agent) { // the agent may have gone over to another since
+		err = errors.Join(err, in.settings(each))
+	}
+	return err
 }
 
 // read returns nil for a file that does not exist.
@@ -144,12 +170,13 @@ func read(path string) ([]byte, error) {
 	return text, nil
 }
 
-func (in *installer) settings(t *target, path string) error {
+func (in *installer) settings(t target) error {
+	path := t.File
 	old, err := read(path)
-	if err != nil || in.Remove && !bytes.Contains(old, []byte(signature(t.name))) {
+	if err != nil || in.Remove && !bytes.Contains(old, []byte(signature(t.Name))) {
 		return err
 	}
-	d, err := parseDocument(source.New(path, old), t.comments)
+	d, err := parseDocument(source.New(path, old), t.Settings.Comments)
 	if err != nil {
 		return err
 	}
@@ -189,7 +216,7 @@ func isLink(path string) bool {
 var errEdited = errors.New("it has been edited, or is not kelpie's")
 
 // own writes or removes a file that is wholly kelpie's.
-func (in *installer) own(t *target, path string, text []byte) error {
+func (in *installer) own(t target, path string, text []byte) error {
 	old, err := read(path)
 	switch text = sealed(path, text); {
 	case err != nil:
@@ -205,21 +232,20 @@ func (in *installer) own(t *target, path string, text []byte) error {
 }
 
 // skillsFor keeps a shared skills folder for as long as any agent uses it.
-func (in *installer) skillsFor(t *target) error {
-	folder := in.skills(t)
-	stillUsed := func(name agent.Name) bool {
-		other := targetOf(name)
-		_, wired := in.wiring(&other)
-		return wired && in.skills(&other) == folder && !slices.Contains(in.Agents, name)
+func (in *installer) skillsFor(t target) error {
+	folder := in.skills(t.Agent)
+	stillUsed := func(other *agent.Agent) bool {
+		_, wired := in.wiring(other)
+		return wired && in.skills(other) == folder && !slices.Contains(in.Agents, other.Name)
 	}
-	if in.visited[folder] || in.Remove && slices.ContainsFunc(agent.Names, stillUsed) {
+	if in.visited[folder] || in.Remove && slices.ContainsFunc(agent.All, stillUsed) {
 		return nil
 	}
 	in.visited[folder] = true
 	return eachSkill(skills.Files, func(name string, text []byte) error {
 		err := in.own(t, filepath.Join(folder, name), text)
 		if errors.Is(err, errEdited) {
-			fmt.Fprintf(in.out, "%s: kept %v\n", t.name, err)
+			fmt.Fprintf(in.out, "%s: kept %v\n", t.Name, err)
 			return nil
 		}
 		return err
@@ -227,7 +253,7 @@ func (in *installer) skillsFor(t *target) error {
 }
 
 // change takes a file from old to text. nil stands for no file.
-func (in *installer) change(t *target, path string, old, text []byte) error {
+func (in *installer) change(t target, path string, old, text []byte) error {
 	if bytes.Equal(old, text) && (old == nil) == (text == nil) {
 		return nil
 	}
@@ -251,19 +277,19 @@ func (in *installer) change(t *target, path string, old, text []byte) error {
 		return err
 	}
 	in.changes++
-	fmt.Fprintf(in.out, "%s: %s %s\n", t.name, done, path)
+	fmt.Fprintf(in.out, "%s: %s %s\n", t.Name, done, path)
 	return nil
 }
 
 // showHooks tells a dry run's changes. A diff would show the rest of their
 // lines too, and settings may hold keys.
-func (in *installer) showHooks(t *target, before, after []string) {
-	for i, point := range t.hooks {
+func (in *installer) showHooks(t target, before, after []string) {
+	for i, event := range t.Events {
 		if before[i] != after[i] && before[i] != "" {
-			fmt.Fprintf(in.out, "  - %s: %s\n", point.event, before[i])
+			fmt.Fprintf(in.out, "  - %s: %s\n", event.Name, before[i])
 		}
 		if before[i] != after[i] && after[i] != "" {
-			fmt.Fprintf(in.out, "  + %s: %s\n", point.event, after[i])
+			fmt.Fprintf(in.out, "  + %s: %s\n", event.Name, after[i])
 		}
 	}
 }
@@ -283,7 +309,8 @@ func (in *installer) removeFile(path string) error {
 	if err := disk.Root(in.project).Remove(path); err != nil {
 		return err
 	}
-	for folder := filepath.Dir(path); folder != cmp.Or(in.project, in.home) && !isLink(folder); folder = filepath.Dir(folder) {
+	top := cmp.Or(in.project, in.home)
+	for folder := filepath.Dir(path); folder != top && !isLink(folder); folder = filepath.Dir(folder) {
 		if names, err := os.ReadDir(folder); err != nil || len(names) > 0 {
 			break
 		}

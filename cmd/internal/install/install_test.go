@@ -22,13 +22,13 @@ import (
 func throwawayHome(t *testing.T) string {
 	t.Helper()
 	home := t.TempDir()
-	for _, name := range agent.Names {
-		if moved := targetOf(name).moved; moved != "" {
+	for _, a := range agent.All {
+		if moved := a.Settings.Moved + a.Settings.MovedParent; moved != "" {
 			t.Setenv(moved, "")
 		}
 	}
 	for variable, value := range map[string]string{
-		"HOME": home, "USERPROFILE": home, "XDG_STATE_HOME": t.TempDir(), "XDG_CONFIG_HOME": "", "GEMINI_CLI_HOME": "", "PATH": "",
+		"HOME": home, "USERPROFILE": home, "XDG_STATE_HOME": t.TempDir(), "PATH": "",
 	} {
 		t.Setenv(variable, value)
 	}
@@ -56,8 +56,7 @@ func tree(t fataler, root string) map[string]string {
 
 // roundTrip installs twice and uninstalls, and returns the settings as installed.
 func roundTrip(t fataler, home string, name agent.Name, settings *string) string {
-	target := targetOf(name)
-	path := scope{home: home}.file(&target)
+	path := scope{home: home}.target(agent.Row(name)).File
 	if settings != nil {
 		check(t, os.MkdirAll(filepath.Dir(path), 0o755))
 		check(t, os.WriteFile(path, []byte(*settings), 0o644))
@@ -81,11 +80,11 @@ func roundTrip(t fataler, home string, name agent.Name, settings *string) string
 }
 
 func TestUninstallLeavesAnEmptyHomeEmpty(t *testing.T) {
-	for _, name := range agent.Names {
+	for _, a := range agent.All {
 		home := throwawayHome(t)
-		roundTrip(t, home, name, nil)
-		check(t, os.MkdirAll(filepath.Join(home, targetOf(name).home), 0o755))
-		roundTrip(t, home, name, nil)
+		roundTrip(t, home, a.Name, nil)
+		check(t, os.MkdirAll(filepath.Join(home, a.Settings.Home), 0o755))
+		roundTrip(t, home, a.Name, nil)
 	}
 }
 
@@ -110,6 +109,21 @@ func TestSettingsAsPeopleSaveThemComeBackByteForByte(t *testing.T) {
 	}
 }
 
+func TestEachLayoutKeepsThePersonsHooks(t *testing.T) {
+	for name, all := range map[agent.Name][]string{
+		agent.Droid:    {"{}", `{"Stop":[]}`, "{\n\t\"Stop\": [{\"hooks\": [{\"command\": \"lint\"}]}]\n}\n"},
+		agent.Kiro:     {`{"version":"v1","hooks":[ ]}`, `{"hooks":[{"trigger":"Stop","action":{"command":"lint"}}]}`},
+		agent.Windsurf: {`{"hooks":{"pre_run_command":[{"command":"lint"}]}}`},
+	} {
+		for _, settings := range all {
+			installed := roundTrip(t, throwawayHome(t), name, &settings)
+			if strings.Count(installed, "lint") != strings.Count(settings, "lint") {
+				t.Errorf("%s: %s became %s", name, settings, installed)
+			}
+		}
+	}
+}
+
 func TestAnySettingsComeBackByteForByte(t *testing.T) {
 	gap := rapid.SampledFrom([]string{"", "", " ", "\n", "\n  ", "\r\n\t", " /* , */ ", " // }\n"})
 	seeded.Check(t, func(t *rapid.T) {
@@ -124,13 +138,14 @@ func TestAnySettingsComeBackByteForByte(t *testing.T) {
 		settings := container("{}", `"a":[1]`, `"hooks":`+container("{}", `"BeforeTool":`+list, `"Other":[]`), `"z":null`)
 		d, err := parseDocument(source.New("settings.json", []byte(settings)), true)
 		check(t, err)
-		target, found := targetOf(agent.Gemini), &empties{Texts: map[string]string{}}
-		check(t, addHooks(d, &target, launcher{posix: "kelpie"}, found))
-		if _, err := parseDocument(source.New("settings.json", d.text), true); err != nil || strings.Count(string(d.text), signature(agent.Gemini)) != len(target.hooks) {
+		gemini, found := target{Agent: agent.Row(agent.Gemini)}, &empties{Texts: map[string]string{}}
+		check(t, addHooks(d, gemini, launcher{posix: "kelpie"}, found))
+		_, err = parseDocument(source.New("settings.json", d.text), true)
+		if err != nil || strings.Count(string(d.text), signature(agent.Gemini)) != len(gemini.Events) {
 			t.Fatalf("%s", d.text)
 		}
-		check(t, removeHooks(d, &target, found))
-		if !saysNothing(d, &target) && string(d.text) != settings {
+		check(t, removeHooks(d, gemini, found))
+		if !saysNothing(d, gemini) && string(d.text) != settings {
 			t.Fatalf("got %q, want %q", d.text, settings)
 		}
 	})
@@ -150,10 +165,12 @@ func TestSettingsThatTheAgentCannotReadAreRefusedWithTheirPlace(t *testing.T) {
 		{agent.Codex, "[]", ":1:1: "},
 		{agent.Codex, `{"hooks": []}`, ":1:11: "},
 		{agent.Cursor, `{"hooks": {"stop": {}}}`, ":1:20: "},
+		{agent.Droid, `{"Stop": {}}`, ":1:10: "},
+		{agent.Kiro, `{"hooks": {}}`, ":1:11: "},
 	}
 	for _, test := range tests {
-		home, target := throwawayHome(t), targetOf(test.agent)
-		path := scope{home: home}.file(&target)
+		home := throwawayHome(t)
+		path := scope{home: home}.target(agent.Row(test.agent)).File
 		check(t, os.MkdirAll(filepath.Dir(path), 0o755))
 		check(t, os.WriteFile(path, []byte(test.settings), 0o644))
 		found := tree(t, home)
@@ -175,11 +192,11 @@ func TestTheProgramIsOneWordOfTheCommand(t *testing.T) {
 	for _, test := range tests {
 		l, err := newLauncher(test.program, "user", true)
 		check(t, err)
-		words, err := shell.Fields(l.handler(agent.ClaudeCode, hookPoint{}).Command, nil)
+		words, err := shell.Fields(l.command(agent.Row(agent.ClaudeCode), agent.HookEvent{}), nil)
 		if err != nil || words[0] != test.word {
 			t.Errorf("%s: Bash sees %q, %v", test.program, words, err)
 		}
-		if got := l.handler(agent.Gemini, hookPoint{}).Command; !strings.HasPrefix(got, test.powershell) {
+		if got := l.command(agent.Row(agent.Gemini), agent.HookEvent{}); !strings.HasPrefix(got, test.powershell) {
 			t.Errorf("%s: PowerShell gets %s", test.program, got)
 		}
 	}
@@ -190,8 +207,7 @@ func TestThePluginHasTheHooksThatInstallWrites(t *testing.T) {
 	check(t, err)
 	l, err := newLauncher("kelpie", "plugin", false)
 	check(t, err)
-	target := targetOf(agent.ClaudeCode)
-	check(t, addHooks(d, &target, l, &empties{}))
+	check(t, addHooks(d, target{Agent: agent.Row(agent.ClaudeCode)}, l, &empties{}))
 	committed, err := os.ReadFile("../skills/.claude-plugin/hooks.json")
 	check(t, err)
 	if diff := cmp.Diff(string(d.text), string(unixLines(committed))); diff != "" {

@@ -3,7 +3,8 @@ package install
 import (
 	"bytes"
 	"embed"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"fmt"
 	"io/fs"
 	"path/filepath"
@@ -14,8 +15,8 @@ import (
 	"kelpie/cmd/internal/agent"
 )
 
-// Plug-ins and skills are whole files of kelpie's. Each ends in a seal over its
-// text, so that in any clone a file that someone has edited can be told from
+// Plug-ins, scripts and skills are whole files of kelpie's. Each ends in a seal over
+// its text, so that in any clone a file that someone has edited can be told from
 // one of an older version, and is neither replaced nor removed.
 
 const sealWords = "Written by kelpie install, version 1, seal "
@@ -25,6 +26,8 @@ func sealed(path string, text []byte) []byte {
 	switch filepath.Ext(path) {
 	case ".ts":
 		return fmt.Appendf(bytes.Clone(text), "// %s\n", seal)
+	case "", ".ps1":
+		return fmt.Appendf(bytes.Clone(text), "# %s\n", seal)
 	default:
 		return fmt.Appendf(bytes.Clone(text), "<!-- %s -->\n", seal)
 	}
@@ -47,10 +50,10 @@ const commandLine = "const command: readonly [string, ...string[]] = "
 
 // pluginText joins the bridge and the agent's plug-in, since an agent loads
 // every file in its folder as a plug-in of its own.
-func pluginText(t *target, l launcher) []byte {
-	command, _ := json.Marshal(append([]string{l.program}, l.arguments(t.name)...)) // strings always encode
+func pluginText(a *agent.Agent, l launcher) []byte {
+	command, _ := json.Marshal(append([]string{l.program}, l.arguments(a.Name)...)) // strings always encode
 	var text []byte
-	for _, name := range []string{"bridge.ts", t.plugin} {
+	for _, name := range []string{"bridge.ts", a.Settings.Plugin} {
 		part, _ := plugins.ReadFile("plugins/" + name) // embedded
 		for line := range strings.Lines(string(unixLines(part))) {
 			switch {
@@ -70,7 +73,8 @@ func pluginText(t *target, l launcher) []byte {
 // pluginCommand reads back how an installed plug-in starts kelpie.
 func pluginCommand(text []byte, name agent.Name) (command []string) {
 	_, rest, _ := bytes.Cut(text, []byte(commandLine))
-	if json.NewDecoder(bytes.NewReader(rest)).Decode(&command) != nil || !strings.Contains(strings.Join(command, " "), signature(name)) {
+	err := json.UnmarshalDecode(jsontext.NewDecoder(bytes.NewReader(rest)), &command)
+	if err != nil || !strings.Contains(strings.Join(command, " "), signature(name)) {
 		return nil
 	}
 	return command

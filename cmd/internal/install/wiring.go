@@ -30,6 +30,8 @@ type Wiring struct {
 	Approval string
 	// Problem is a fault that shows in the file itself, with its mend.
 	Problem error
+	// Remark is about something that the hooks work without.
+	Remark string
 
 	argv     []string
 	standard bool // Command is the one that install would write
@@ -46,10 +48,9 @@ func Wirings(project string) (wirings []Wiring) {
 	if project != "" && !sameFile(project, home) {
 		scopes = append(scopes, scope{home, project})
 	}
-	for _, name := range agent.Names {
-		t := targetOf(name)
+	for _, a := range agent.All {
 		for _, s := range scopes {
-			if wiring, ok := s.wiring(&t); ok {
+			if wiring, ok := s.wiring(a); ok {
 				wirings = append(wirings, wiring)
 			}
 		}
@@ -57,47 +58,78 @@ func Wirings(project string) (wirings []Wiring) {
 	return withClaudeSettings(wirings, scopes)
 }
 
-func (s scope) wiring(t *target) (Wiring, bool) {
-	w := Wiring{Agent: t.name, Project: s.project != "", File: s.file(t), Approval: s.approval(t)}
-	text, unread := read(w.File)
-	l, unknown := s.launcher()
-	if unread != nil || unknown != nil {
+// mark is in every command that runs an agent's hook, one written by hand too.
+func mark(name agent.Name) string { return " hook --agent " + string(name) }
+
+func (s scope) wiring(a *agent.Agent) (w Wiring, wired bool) {
+	t := s.target(a)
+	w = Wiring{Agent: a.Name, Project: s.project != "", File: t.File, Approval: t.Approval}
+	l, err := s.launcher()
+	if err != nil {
 		return w, false
 	}
-	if t.plugin != "" {
-		w.argv = pluginCommand(text, t.name)
+	if a.Settings.Layout == agent.Scripts {
+		wired = w.readScripts(t, l)
+		return w, wired
+	}
+	text, _ := read(w.File) // what cannot be read wires nothing
+	if a.Settings.Layout == agent.Plugin {
+		w.argv = pluginCommand(text, a.Name)
 		w.Command = strings.Join(w.argv, " ")
-		w.standard = slices.Equal(w.argv, append([]string{l.program}, l.arguments(t.name)...))
+		w.standard = slices.Equal(w.argv, append([]string{l.program}, l.arguments(a.Name)...))
 		return w, w.argv != nil
 	}
-	mark := " hook --agent " + string(t.name) // also in a hook written by hand
-	if !bytes.Contains(text, []byte(mark)) {
+	if !bytes.Contains(text, []byte(mark(a.Name))) {
 		return w, false
 	}
-	d, err := parseDocument(source.New(w.File, text), t.comments)
-	if err != nil {
-		w.Problem = err
-		return w, true
+	d, err := parseDocument(source.New(w.File, text), a.Settings.Comments)
+	if w.Problem = err; err == nil {
+		w.readSettings(d, t, l)
 	}
-	for _, point := range t.hooks {
-		hook, ok := findHandler(d, point.event, mark)
-		if !ok {
-			w.Problem = fmt.Errorf("%s has no hook for %s; %s", w.File, point.event, w.mend())
-		} else if point.moment == agent.BeforeTool {
-			wanted := l.handler(t.name, point)
+	return w, true
+}
+
+func (w *Wiring) readSettings(d *document, t target, l launcher) {
+	for _, event := range t.Events {
+		hook, ok := findHandler(d, t, event.Name, mark(t.Name))
+		if !ok && event.Subagent {
+			w.Remark = fmt.Sprintf("%s has no hook for subagents; %s", w.File, w.mend())
+		} else if !ok {
+			w.Problem = fmt.Errorf("%s has no hook for %s; %s", w.File, event.Name, w.mend())
+		} else if event.Moment == agent.BeforeTool && w.argv == nil {
 			w.Command = commandOf(hook.handler)
-			w.standard = w.Command == cmp.Or(wanted.Command, wanted.Bash)
+			w.standard = w.Command == commandIn(l.handler(t.Agent, event))
 			shell, _ := script.Shell() // without one, the probe says that sh is missing
 			w.argv = []string{cmp.Or(shell, "sh"), "-c", w.Command}
-			if runtime.GOOS == "windows" && t.name != agent.ClaudeCode {
-				w.argv = []string{"powershell", "-NoProfile", "-Command", cmp.Or(textOf(find(hook.handler, "powershell")), w.Command)}
+			if runtime.GOOS == "windows" && !t.Settings.BashOnWindows {
+				line := cmp.Or(textOf(find(hook.handler, "powershell")), w.Command)
+				w.argv = []string{"powershell", "-NoProfile", "-Command", line}
 			}
 		}
 	}
-	if textOf(find(&d.root, "disableAllHooks")) == "true" || textOf(find(&d.root, "hooksConfig", "enabled")) == "false" {
-		w.Problem = fmt.Errorf("%s switches all hooks off; remove that setting", w.File)
+	for _, off := range t.Settings.Off {
+		if textOf(find(&d.root, off.Keys...)) == off.Value {
+			w.Problem = fmt.Errorf("%s switches all hooks off; remove that setting", w.File)
+		}
 	}
-	return w, true
+}
+
+func (w *Wiring) readScripts(t target, l launcher) (wired bool) {
+	for _, event := range t.Events {
+		path, command, wanted := hookScript(t, l, event)
+		text, _ := read(path)
+		if !bytes.Contains(text, []byte(mark(t.Name))) {
+			w.Problem = fmt.Errorf("%s has no hook for %s; %s", w.File, event.Name, w.mend())
+			continue
+		}
+		if wired = true; event.Moment == agent.BeforeTool {
+			w.Command, w.standard = command, bytes.Equal(unixLines(text), sealed(path, wanted))
+			if w.argv = []string{path}; runtime.GOOS == "windows" {
+				w.argv = []string{"powershell", "-NoProfile", "-File", path}
+			}
+		}
+	}
+	return wired
 }
 
 func (w Wiring) mend() string {
@@ -119,7 +151,8 @@ func (w Wiring) Probe(ctx context.Context) error {
 	case w.Problem != nil:
 		return w.Problem
 	case w.Project && !w.standard:
-		return fmt.Errorf("%s has a hook command that kelpie did not write, so it was not tried; %s", w.File, w.mend())
+		const format = "%s has a hook command that kelpie did not write, so it was not tried; %s"
+		return fmt.Errorf(format, w.File, w.mend())
 	}
 	dir, err := os.MkdirTemp("", probeWord)
 	if err != nil {
@@ -135,9 +168,11 @@ func (w Wiring) Probe(ctx context.Context) error {
 	var stdout, stderr strings.Builder
 	hook := exec.CommandContext(ctx, w.argv[0], w.argv[1:]...)
 	hook.Dir, hook.Env, hook.WaitDelay = dir, append(os.Environ(), "XDG_STATE_HOME="+dir), time.Second
-	hook.Stdin, hook.Stdout, hook.Stderr = strings.NewReader(agent.CommandPayload(w.Agent, dir, probeWord)), &stdout, &stderr
+	sender := agent.Row(w.Agent)
+	hook.Stdin, hook.Stdout, hook.Stderr = strings.NewReader(sender.Probe(dir, probeWord)), &stdout, &stderr
 	err = hook.Run()
-	if err == nil && strings.Contains(agent.Denial(w.Agent, stdout.String()), probeWord) {
+	out := agent.Output{Stdout: stdout.String(), Stderr: stderr.String(), Status: hook.ProcessState.ExitCode()}
+	if sender.Denies(out, probeWord) {
 		return nil
 	}
 	if err == nil {
@@ -147,7 +182,7 @@ func (w Wiring) Probe(ctx context.Context) error {
 	if w.Project {
 		mend = "put kelpie on PATH"
 	}
-	if said := strings.TrimSpace(stdout.String() + stderr.String()); said != "" {
+	if said := strings.TrimSpace(out.Stdout + out.Stderr); said != "" {
 		err = fmt.Errorf("%w, saying %.300q", err, said)
 	}
 	return fmt.Errorf("the hook in %s does not work: %w; %s", w.File, err, mend)

@@ -21,9 +21,11 @@ const (
 	// These of them are one person's.
 	localFiles = ".kelpie/local/** .byor/local.yml"
 	hookFiles  = ".claude/settings.json .claude/settings.local.json .codex/hooks.json .codex/config.toml .gemini/settings.json " +
-		".cursor/hooks.json hooks/kelpie.json plugins/kelpie.ts extensions/kelpie.ts"
+		".cursor/hooks.json hooks/kelpie.json hooks/kelpie-vscode.json plugins/kelpie.ts extensions/kelpie.ts " +
+		".qwen/settings.json .factory/hooks.json .factory/hooks/hooks.json .factory/settings.json .windsurf/hooks.json " +
+		".codeium/windsurf/hooks.json .devin/hooks.v1.json devin/config.json .clinerules/hooks/* Cline/Hooks/*"
 	// An agent's folder moves to where one of these says.
-	hookFolderVariables = "CLAUDE_CONFIG_DIR CODEX_HOME"
+	hookFolderVariables = "CLAUDE_CONFIG_DIR CODEX_HOME QWEN_HOME"
 	hookFolderFiles     = "{settings.json,hooks.json,config.toml}"
 )
 
