@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"github.com/tailscale/hujson"
 	"gopkg.in/yaml.v3"
 
@@ -242,7 +241,8 @@ func (r *Resolver) workspaceAt(root string) (w workspace) {
 	for _, glob := range globs {
 		if left, ok := strings.CutPrefix(glob, "!"); ok {
 			folders = slices.DeleteFunc(folders, func(folder string) bool {
-				return doublestar.MatchUnvalidated(strings.TrimPrefix(left, "./"), strings.Join(below(root, folder), "/"))
+				excluded := rules.Glob{Pattern: strings.TrimPrefix(left, "./"), WithinName: true}
+				return excluded.Match(strings.Join(below(root, folder), "/"))
 			})
 		} else {
 			folders = append(folders, matchingFolders(root, strings.Split(glob, "/"))...)
@@ -275,7 +275,7 @@ func matchingFolders(folder string, glob []string) (found []string) {
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
 		name := entry.Name()
-		if entry.IsDir() && name != "node_modules" && name[0] != '.' && doublestar.MatchUnvalidated(glob[0], name) {
+		if entry.IsDir() && name != "node_modules" && name[0] != '.' && (rules.Glob{Pattern: glob[0]}).Match(name) {
 			found = append(found, matchingFolders(filepath.Join(folder, name), rest)...)
 		}
 	}

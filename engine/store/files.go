@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/rogpeppe/go-internal/lockedfile"
 
 	"kelpie/engine/disk"
 )
@@ -50,6 +51,14 @@ func Lock(ctx context.Context, path string) (unlock func(), err error) {
 		return nil, fmt.Errorf("cannot lock %s: %w", path, err)
 	}
 	return func() { _ = file.Unlock() }, nil
+}
+
+// OpenLocked opens a file of the store to read and write, once nobody else has it open so. For a lock that is held
+// only for an instant, that is quicker than Lock.
+func OpenLocked(path string) (*lockedfile.File, error) {
+	return inFolder(filepath.Dir(path), func() (*lockedfile.File, error) {
+		return lockedfile.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
+	})
 }
 
 // Probe says why state cannot be written, if it cannot.

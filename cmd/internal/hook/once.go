@@ -2,18 +2,13 @@ package hook
 
 import (
 	"encoding/binary"
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"strconv"
 	"time"
 
-	"github.com/rogpeppe/go-internal/lockedfile"
 	"github.com/zeebo/xxh3"
 
 	"kelpie/cmd/internal/agent"
-	"kelpie/rules/fspath"
+	"kelpie/engine/store"
 )
 
 // One event can reach kelpie several times: other agents also run Claude
@@ -24,7 +19,6 @@ import (
 // Claims live in a hash table of fixed size, which needs no pruning. A claim
 // that is lost, or cannot be made, costs a second answer and never the only one.
 const (
-	claimsFile = "hook-claims-v1"
 	claimSlots = 170 // fills one page
 	claimSize  = 24  // the event, the hook that claimed it, and until when
 )
@@ -32,11 +26,7 @@ const (
 // answeredElsewhere claims the event for the hook named from, unless another
 // hook has.
 func answeredElsewhere(event *agent.Event, from string) bool {
-	path := filepath.Join(fspath.StateHome(), claimsFile)
-	table, err := lockedfile.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
-	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
-		table, err = lockedfile.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
-	}
+	table, err := store.OpenLocked(store.HookClaims.Path())
 	if err != nil {
 		return false
 	}

@@ -3,11 +3,10 @@ package install
 import (
 	"encoding/json/v2"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"kelpie/engine/disk"
-	"kelpie/rules/fspath"
+	"kelpie/engine/store"
 )
 
 // empties remembers the folders, files and JSON containers that install found
@@ -19,13 +18,11 @@ type empties struct {
 	changed bool
 }
 
-func emptiesPath() string { return filepath.Join(fspath.StateHome(), "install.json") }
-
 func loadEmpties() *empties {
 	e := &empties{}
-	text, err := os.ReadFile(emptiesPath())
+	text, err := os.ReadFile(store.InstallNotes.Path())
 	if err != nil || json.Unmarshal(text, e) != nil || e.Texts == nil {
-		return &empties{Version: 1, Texts: map[string]string{}}
+		return &empties{Version: store.InstallNotes.Version, Texts: map[string]string{}}
 	}
 	return e
 }
@@ -47,6 +44,6 @@ func placeOf(path string, keys []string) string { return path + "#" + strings.Jo
 // save may fail: the cost is that uninstall tidies away something empty.
 func (e *empties) save() {
 	if text, err := json.Marshal(e); err == nil && e.changed {
-		_ = disk.WritePrivate(emptiesPath(), text)
+		_ = disk.WritePrivate(store.InstallNotes.Path(), text)
 	}
 }
