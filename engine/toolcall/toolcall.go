@@ -2,6 +2,8 @@
 // words that are the same for every agent.
 package toolcall
 
+import "kelpie/engine/plan"
+
 // A Tool is a kind of call. Tool rules name these.
 type Tool string
 
@@ -38,6 +40,7 @@ type Call struct {
 	Dialect Dialect // of Command
 	Reads   []string
 	Writes  []Write
+	Plan    *plan.Update // what a call of the agent's to-do tool did, once it has run
 }
 
 // A Write is what a call does to one file.

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"kelpie/engine/plan"
 	"kelpie/rules"
 )
 
@@ -61,6 +62,8 @@ type Agent struct {
 	onWindowsPowerShell bool
 	// adjust reads what the fields above cannot describe.
 	adjust func(e *Event, payload object, used *use)
+	// readPlan reads a call of its to-do tool, unless that is given the whole list.
+	readPlan func(tool string, args, payload object) *plan.Update
 	// probe is what the agent sends before a command, with $DIR and $COMMAND for two JSON strings.
 	probe string
 
@@ -75,10 +78,10 @@ type Agent struct {
 
 // A HookEvent is an event by the agent's own name for it.
 type HookEvent struct {
-	Name   string
-	Moment Moment
+	Name     string
+	Moment   Moment
 	Subagent bool // it is a subagent's alone
-	failed bool // it follows a tool's failure
+	failed   bool // it follows a tool's failure
 }
 
 // Row returns an agent's row, or nil if there is none by that name.

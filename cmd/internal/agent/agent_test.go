@@ -65,6 +65,7 @@ func describe(e Event, err error) string {
 	add(call.Command != "", "%.30q", call.Command)
 	add(call.Dialect != "", "as %s", call.Dialect)
 	add(call.Reads != nil, "reads %v", call.Reads)
+	add(call.Plan != nil, "plans %s", describePlan(call.Plan))
 	for _, write := range call.Writes {
 		add(write.Deleted, "deletes %s", write.Path)
 		add(!write.Deleted, "writes %s", write.Path)

@@ -21,11 +21,13 @@ var claudeCode = Agent{
 	tools: tools{
 		shell: "Bash", powerShell: "PowerShell", edit: "Write Edit MultiEdit NotebookEdit", read: "Read",
 		search: "Grep Glob LS", fetch: "WebFetch WebSearch", agents: "Agent Task", harmless: "SlashCommand Skill",
+		plan: "TaskCreate TaskUpdate TaskList TodoWrite",
 		// Monitor is judged by its command, which it lacks when it watches a socket.
 	},
-	keys:   keys{keySubagent: "agent_id"},
-	adjust: readClaudeOriginal,
-	probe:  claudeProbe + `"PreToolUse","tool_name":"Bash"}`,
+	keys:     keys{keySubagent: "agent_id", keyStepID: "taskId"},
+	readPlan: readClaudeTasks,
+	adjust:   readClaudeOriginal,
+	probe:    claudeProbe + `"PreToolUse","tool_name":"Bash"}`,
 	replies: replies{
 		deny: nestedDeny, ask: nestedAsk, hold: block,
 		card: nestedAdvice, before: nestedAdvice, after: nestedAdvice, notice: message,
@@ -74,8 +76,10 @@ var codex = Agent{
 		{Name: "SubagentStart", Moment: Start, Subagent: true},
 		{Name: "SubagentStop", Moment: Stop, Subagent: true},
 	},
-	tools:               tools{shell: "Bash", edit: "apply_patch", read: "view_image", agents: "spawn_agent"},
-	keys:                keys{keySubagent: "agent_id"},
+	tools: tools{
+		shell: "Bash", edit: "apply_patch", read: "view_image", agents: "spawn_agent", plan: "update_plan",
+	},
+	keys:                keys{keySubagent: "agent_id", keySteps: "plan", keyStepText: "step"},
 	onWindowsPowerShell: true,
 	adjust: func(e *Event, _ object, used *use) {
 		// In code mode a denial is an exception, which the model's script may swallow.

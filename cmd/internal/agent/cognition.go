@@ -61,6 +61,7 @@ var devin = Agent{
 	},
 	tools: tools{
 		shell: "exec", edit: "write edit apply_patch notebook_edit", read: "read notebook_read", search: "grep glob",
+		plan: "todo_write",
 	},
 	onWindowsPowerShell: true,
 	adjust: func(e *Event, payload object, used *use) {

@@ -17,8 +17,9 @@ var copilot = Agent{
 	otherEvents: []HookEvent{{Name: "Stop", Moment: Stop}},
 	tools: tools{
 		shell: "bash", powerShell: "powershell", edit: "create edit apply_patch", read: "view",
-		search: "grep rg glob", fetch: "web_fetch web_search", agents: "task",
+		search: "grep rg glob", fetch: "web_fetch web_search", agents: "task", plan: "sql",
 	},
+	readPlan:            readTodoSQL,
 	keys:                keys{keySession: "sessionId", keyTool: "toolName", keyInput: "toolArgs"},
 	mcp:                 mcpNames{separator: "-", last: true}, // no built-in name has a hyphen
 	onWindowsPowerShell: true,                                 // which Claude Code's dialect calls Bash
@@ -83,11 +84,12 @@ var vsCode = Agent{
 		edit: "create_file replace_string_in_file multi_replace_string_in_file insert_edit_into_file " +
 			"apply_patch edit_notebook_file",
 		read: "read_file view_image", search: "grep_search file_search list_dir semantic_search",
-		fetch: "fetch_webpage", agents: "runSubagent", harmless: "memory vscode_get_terminal_confirmation",
+		fetch: "fetch_webpage", agents: "runSubagent", plan: "manage_todo_list",
+		harmless: "memory vscode_get_terminal_confirmation",
 	},
 	keys: keys{
 		keySubagent: "agent_id", keyCommand: "task.command", keyArguments: "task.args",
-		keyEdits: "replacements", keyFilter: "includePattern",
+		keyEdits: "replacements", keyFilter: "includePattern", keySteps: "todoList", keyStepText: "title",
 	},
 	mcp:                 mcpNames{prefix: "mcp_", separator: "_"},
 	onWindowsPowerShell: true,

@@ -20,7 +20,8 @@ var cursor = Agent{
 	},
 	otherEvents: []HookEvent{{Name: "beforeShellExecution", Moment: BeforeTool}},
 	tools: tools{
-		shell: "Shell", edit: "Write StrReplace ApplyPatch", delete: "Delete", read: "Read", search: "Grep", agents: "Task",
+		shell: "Shell", edit: "Write StrReplace ApplyPatch", delete: "Delete", read: "Read", search: "Grep",
+		agents: "Task", plan: "TodoWrite",
 	},
 	keys:                keys{keySession: "conversation_id", keyDir: "cwd workspace_roots.0", keyAgain: "loop_count"},
 	mcp:                 mcpNames{prefix: "MCP:"},

@@ -15,7 +15,7 @@ var droid = Agent{
 	},
 	tools: tools{
 		shell: "Execute", edit: "Create Edit ApplyPatch", read: "Read", search: "Grep Glob LS",
-		fetch: "FetchUrl WebSearch", agents: "Task",
+		fetch: "FetchUrl WebSearch", agents: "Task", plan: "TodoWrite",
 	},
 	keys:                keys{keyPaths: "directory_path folder", keyFilter: "glob_pattern", keyEvery: "change_all"},
 	mcp:                 mcpNames{separator: "___"},

@@ -109,6 +109,8 @@ func (a *Agent) Decode(event string, payload []byte) (Event, error) {
 	// A failed command may have written files, but a failed edit has not.
 	if used.failed && e.Moment == AfterTool && e.Call.Tool != toolcall.Shell {
 		e.Moment = Ignored
+	} else if e.Moment == AfterTool {
+		e.Call.Plan = used.planUpdate(fields)
 	}
 	return e, nil
 }

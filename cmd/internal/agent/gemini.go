@@ -17,9 +17,12 @@ var gemini = Agent{
 	tools: tools{
 		shell: "run_shell_command", edit: "write_file replace", read: "read_file read_many_files",
 		search: "grep_search search_file_content glob list_directory",
-		fetch:  "web_fetch google_web_search", agents: "invoke_agent",
+		fetch:  "web_fetch google_web_search", agents: "invoke_agent", plan: "write_todos",
 	},
-	keys:                keys{keyWorkdir: "dir_path", keyPaths: "dir_path", keyFilter: "include_pattern", keyEvery: "allow_multiple"},
+	keys: keys{
+		keyWorkdir: "dir_path", keyPaths: "dir_path", keyFilter: "include_pattern", keyEvery: "allow_multiple",
+		keyStepText: "description",
+	},
 	onWindowsPowerShell: true,
 	adjust: func(_ *Event, payload object, used *use) {
 		if mcp := payload.at("mcp_context"); mcp.Exists() {
@@ -61,7 +64,7 @@ var qwen = Agent{
 	},
 	tools: tools{
 		shell: "run_shell_command", edit: "write_file edit notebook_edit", read: "read_file",
-		search: "grep_search glob list_directory", fetch: "web_fetch web_search", agents: "agent",
+		search: "grep_search glob list_directory", fetch: "web_fetch web_search", agents: "agent", plan: "todo_write",
 	},
 	keys:                keys{keySubagent: "agent_id", keyWorkdir: "directory"},
 	onWindowsPowerShell: true, // or cmd.exe, which is nearer to that than to Bash
@@ -73,7 +76,11 @@ var qwen = Agent{
 	NoticesAppear: "In the terminal interface",
 	Settings: Settings{
 		Programs: []string{"qwen"}, Home: ".qwen", Moved: "QWEN_HOME",
-		User: Place{File: "settings.json"}, Project: Place{File: ".qwen/settings.json"},
+		User: Place{File: "settings.json"},
+		Project: Place{
+			File:     ".qwen/settings.json",
+			Approval: "Set security.folderTrust.enabled in your settings, then start qwen and trust the folder.",
+		},
 		Handler:  millisecondHandler, // a timeout of 1,000 or more is in milliseconds in every version
 		Comments: true,
 		Off:      []Switch{{[]string{"disableAllHooks"}, "true"}},

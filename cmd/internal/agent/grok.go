@@ -1,5 +1,7 @@
 package agent
 
+import "kelpie/engine/plan"
+
 var grok = Agent{
 	Name: Grok, Title: "Grok",
 	Loads: []Name{ClaudeCode, Cursor},
@@ -14,7 +16,11 @@ var grok = Agent{
 	},
 	tools: tools{
 		shell: "run_terminal_command run_terminal_cmd", edit: "write search_replace", read: "read_file",
-		search: "grep list_dir", fetch: "web_fetch web_search", agents: "spawn_subagent",
+		search: "grep list_dir", fetch: "web_fetch web_search", agents: "spawn_subagent", plan: "todo_write",
+	},
+	// A call may give only what changed, and its result has the whole list.
+	readPlan: func(tool string, _, payload object) *plan.Update {
+		return readTodoList(tool, payload.inner(payload.at("toolResult.TodosUpdated")), payload)
 	},
 	keys: keys{
 		keyEvent: "hookEventName", keySession: "sessionId", keyAgain: "stopHookActive",

@@ -35,6 +35,11 @@ const (
 	keyLine  // before which the new text goes in
 	keyEdits // a list of replacements
 	keyPatch
+	keySteps // of a plan
+
+	// Of one step.
+	keyStepID
+	keyStepText
 
 	keyCount
 )
@@ -64,6 +69,10 @@ var commonKeys = keys{
 	keyEvery:   "replace_all replaceAll",
 	keyEdits:   "edits",
 	keyPatch:   "patch patchText input command",
+	keySteps:   "todos",
+
+	keyStepID:   "id",
+	keyStepText: "content",
 }
 
 // An object is one level of a JSON object, read in a single pass because a

@@ -29,11 +29,11 @@ var openCode = Agent{
 	},
 	tools: tools{
 		shell: "bash shell", edit: "write edit apply_patch patch", read: "read", search: "grep glob list",
-		fetch: "webfetch websearch", agents: "task subagent",
+		fetch: "webfetch websearch", agents: "task subagent", plan: "todowrite",
 	},
 	keys: keys{
 		keyEvent: "type", keySession: "sessionID input.sessionID", keyTool: "tool input.tool",
-		keyCall: "id input.callID", keyInput: "input",
+		keyCall: "id input.callID", keyInput: "input", keySubagent: "subagent",
 	},
 	onWindowsPowerShell: true,
 	adjust:              adjustOpenCode,

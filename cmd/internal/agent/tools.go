@@ -11,6 +11,7 @@ type tools struct {
 	shell, powerShell           string
 	edit, appending, delete     string
 	read, search, fetch, agents string
+	plan                        string // keep its to-do list
 	// harmless are those whose arguments only look like a command or an edit.
 	harmless string
 }
