@@ -69,14 +69,16 @@ func TestAgentsAreCorrectedFromStartToStop(t *testing.T) {
 			agenttest.Say("Mended."),
 		)
 		wantAbsent(s, "marker", "folder", "risky.js")
-		heard.HeardAfter(0, "Names are plain words.")
+		heard.HeardAfter(map[string]int{"grok": 3}[s.Agent.Name], "Names are plain words.")
 		heard.HeardAfter(0, aSkill)
 		heard.HeardAfter(1, "Leave no marker behind")
 		heard.HeardAfter(2, "Folders are the user's choice")
 		heard.HeardAfter(3, "Wait on a condition instead.")
 		heard.HeardAfter(4, "Parse input instead")
 		heard.HeardAfter(6, "Give fresh to the logger.")
-		heard.HeardAfter(9, "Give shelled to the logger.")
+		if s.Agent.Name != "droid" { // which has no hook after a failure
+			heard.HeardAfter(9, "Give shelled to the logger.")
+		}
 		heard.NeverHeard("Give old to the logger.")
 		// The eighth request exists only if the first stop was held, and a twelfth only if the last was.
 		const atStop = "Give fresh to the logger."
@@ -102,10 +104,48 @@ func TestAgentsAreCorrectedByAProjectsHooksAlone(t *testing.T) {
 	})
 }
 
-func TestCopilotIsCorrectedThroughClaudeCodesSettings(t *testing.T) {
-	withRules(t, []agenttest.Agent{agenttest.Copilot(), agenttest.CopilotPatching()}, func(s *agenttest.Session) {
-		s.Exec("kelpie", "install", "--agent", "claude-code", "--project")
-		wantCorrectedOnce(s)
+func TestAgentsAreCorrectedThroughAnothersSettings(t *testing.T) {
+	for other, agents := range map[string][]agenttest.Agent{
+		"claude-code": {agenttest.Copilot(), agenttest.CopilotPatching(), agenttest.Grok()},
+		"vscode":      {agenttest.Copilot()},
+	} {
+		t.Run(other, func(t *testing.T) {
+			withRules(t, agents, func(s *agenttest.Session) {
+				s.Exec("kelpie", "install", "--agent", other, "--project")
+				wantCorrectedOnce(s)
+			})
+		})
+	}
+}
+
+func TestWhatDroidsFailedCommandWroteHoldsItsStop(t *testing.T) {
+	withRules(t, []agenttest.Agent{agenttest.Droid()}, func(s *agenttest.Session) {
+		s.Install()
+		s.Play(agenttest.Shell("echo 'console.log(shelled);' > made.js; exit 3"), agenttest.Say("That is all.")).
+			HeardAfter(2, "Give shelled to the logger.")
+	})
+}
+
+func TestClineIsCorrectedAndEndsAtADenial(t *testing.T) {
+	withRules(t, []agenttest.Agent{agenttest.Cline()}, func(s *agenttest.Session) {
+		s.Install()
+		s.Install("--project")
+		heard := s.Play(
+			agenttest.Shell("sleep 0"),
+			agenttest.EditFile("app.js", "start();", "console.log(fresh);"),
+			agenttest.Shell("echo 'console.log(shelled);' > made.js; exit 3"),
+			agenttest.Shell("touch marker"),
+		)
+		wantAbsent(s, "marker")
+		heard.HeardAfter(1, "Wait on a condition instead.")
+		heard.HeardAfter(2, "Give fresh to the logger.")
+		heard.HeardAfter(3, "Give shelled to the logger.")
+		// Cline does not wait for the hook at its start, so the card comes with one result or another.
+		if len(heard.Requests) != 4 || strings.Count(heard.Requests[3], "Names are plain words.") != 1 {
+			s.Errorf("the card did not come once, or the run went on\n%s", heard)
+		}
+		s.RemoveKelpie()
+		s.Play(agenttest.Shell("echo $((6 * 7))x")).HeardAfter(1, "42x")
 	})
 }
 
@@ -220,6 +260,11 @@ func TestMCPToolsHaveOneNameInEveryAgent(t *testing.T) {
 			s.Exec("codex", "mcp", "add", "my_notes", "--", "node", server)
 		case "gemini":
 			s.Exec("gemini", "mcp", "add", "my_notes", "node", server)
+		case "qwen", "grok":
+			s.Exec(s.Agent.Name, "mcp", "add", "my_notes", "node", server)
+		case "droid":
+			s.Write(filepath.Join(s.Home, ".factory/mcp.json"),
+				`{"mcpServers": {"my_notes": {"type": "stdio", "command": "node", "args": ["`+server+`"]}}}`)
 		case "copilot":
 			s.Write(filepath.Join(s.Home, ".copilot/mcp-config.json"), servers)
 		case "opencode":

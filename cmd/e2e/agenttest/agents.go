@@ -26,16 +26,19 @@ type Agent struct {
 	edit  func(path, old, replacement string) reply
 	patch func(text string) reply // set in place of write and edit
 	mcp   func(server, tool string) reply
+	say   func(text string) reply // set if only a call ends the turn
 }
 
-// Programs lists each agent program once.
+// Programs lists once each agent program that goes on after a denial, which is all but Cline.
 func Programs() []Agent {
-	return []Agent{ClaudeCode(), Codex(), Gemini(), Copilot(), OpenCode1(), OpenCode2(), Pi()}
+	return []Agent{
+		ClaudeCode(), Codex(), Gemini(), Copilot(), OpenCode1(), OpenCode2(), Pi(), Qwen(), Droid(), Grok(),
+	}
 }
 
 // All adds the other ways that the programs have of calling tools.
 func All() []Agent {
-	return append(Programs(), CodexCodeMode(), CopilotPatching(), OpenCode2Patching())
+	return append(Programs(), CodexCodeMode(), CopilotPatching(), OpenCode2Patching(), DroidPatching())
 }
 
 func running(argv ...string) func(*Session) string {
@@ -243,4 +246,92 @@ func Pi() Agent {
 		run: running("pi", "--provider", "mock", "--model", "m", "--approve", "-p", task),
 		mcp: mcpNamed("mcp__%s__%s"),
 	}.using(tool("bash", "command"), tool("read", "path"), tool("write", "path", "content"), edit)
+}
+
+// Qwen is Qwen Code.
+func Qwen() Agent {
+	return Agent{
+		Name: "qwen", Label: "qwen", program: "qwen", binary: "qwen/node_modules/.bin/qwen",
+		configure: func(s *Session) {
+			s.Env = append(s.Env, "OPENAI_API_KEY=dummy", "OPENAI_BASE_URL="+s.url+"/v1", "OPENAI_MODEL=m")
+			s.Write(filepath.Join(s.Home, ".qwen/trustedFolders.json"), encode(Args{s.Dir: "TRUST_FOLDER"}))
+			s.Write(filepath.Join(s.Home, ".qwen/settings.json"), `{
+  "security": {"auth": {"selectedType": "openai"}, "folderTrust": {"enabled": true}},
+  "privacy": {"usageStatisticsEnabled": false},
+  "tools": {"todoWrite": {"enabled": true}, "toolSearch": {"enabled": false}},
+  "general": {"enableAutoUpdate": false} // offline
+}
+`)
+		},
+		run: running("qwen", "--yolo", "-p", task),
+		mcp: mcpNamed("mcp__%s__%s"),
+	}.using(tool("run_shell_command", "command"), tool("read_file", "file_path"),
+		tool("write_file", "file_path", "content"), tool("edit", "file_path", "old_string", "new_string"))
+}
+
+// Droid is Factory Droid.
+func Droid() Agent { return droid("m") }
+
+// DroidPatching is Factory Droid with a model that edits by patch.
+func DroidPatching() Agent {
+	a := droid("gpt-5.2-codex")
+	a.Label, a.patch = "droid-patching", func(text string) reply { return tool("ApplyPatch", "input")(text) }
+	return a
+}
+
+func droid(model string) Agent {
+	execute := func(values ...string) reply {
+		return tool("Execute", "command", "riskLevel", "riskLevelReason", "summary")(values[0], "low")
+	}
+	return Agent{
+		Name: "droid", Label: "droid", program: "droid", binary: "droid/node_modules/@factory/cli-linux-*/bin/droid",
+		configure: func(s *Session) {
+			s.Env = append(s.Env, "FACTORY_AIRGAP_ENABLED=true", "FACTORY_DROID_AUTO_UPDATE_ENABLED=false")
+			custom := Args{
+				"id": "custom:m-0", "model": model, "provider": "generic-chat-completion-api",
+				"baseUrl": s.url + "/v1", "apiKey": "dummy",
+			}
+			s.Write(filepath.Join(s.Home, ".factory/settings.json"), encode(Args{"customModels": []Args{custom}}))
+		},
+		run: running("droid", "exec", "--auto", "high", "-m", "custom:m-0", task),
+		mcp: mcpNamed("%s___%s"),
+	}.using(execute, tool("Read", "file_path"), tool("Create", "file_path", "content"),
+		tool("Edit", "file_path", "old_str", "new_str"))
+}
+
+// Grok is Grok.
+func Grok() Agent {
+	return Agent{
+		Name: "grok", Label: "grok", program: "grok", binary: "grok/grok",
+		configure: func(s *Session) {
+			s.Env = append(s.Env, "XAI_API_KEY=dummy", "GROK_TELEMETRY_ENABLED=false", "GROK_DISABLE_AUTOUPDATER=1")
+			s.Write(filepath.Join(s.Home, ".grok/config.toml"), fmt.Sprintf(`features.remote_fetch = false
+models.default = "mock"
+model.mock = { model = "m", base_url = "%s/v1", api_key = "dummy", api_backend = "chat_completions" }
+`, s.url))
+		},
+		run: running("grok", "--trust", "--always-approve", "-p", task),
+		mcp: func(server, name string) reply {
+			return reply{tool: "use_tool", args: Args{"tool_name": server + "__" + name, "tool_input": Args{}}}
+		},
+	}.using(tool("run_terminal_command", "command", "description"), tool("read_file", "target_file"),
+		tool("write", "file_path", "content"), tool("search_replace", "file_path", "old_string", "new_string"))
+}
+
+// Cline is Cline's CLI.
+func Cline() Agent {
+	listing := func(name, key string) func(...string) reply {
+		return func(values ...string) reply { return reply{tool: name, args: Args{key: values}} }
+	}
+	return Agent{
+		Name: "cline", Label: "cline", program: "cline", binary: "cline/node_modules/@cline/cli-linux-*/bin/cline",
+		configure: func(s *Session) {
+			s.Exec("cline", "auth", "-p", "openai-compatible", "-k", "dummy", "-m", "m", "-b", s.url+"/v1")
+		},
+		run: running("cline", task),
+		say: func(string) reply {
+			return reply{tool: "submit_and_exit", args: Args{"summary": "All of it is done.", "verified": true}}
+		},
+	}.using(listing("run_commands", "commands"), listing("read_files", "files"), tool("editor", "path", "new_text"),
+		tool("editor", "path", "old_text", "new_text"))
 }

@@ -52,9 +52,11 @@ func (m *model) next(request gjson.Result) (r reply, id string) {
 	var text strings.Builder
 	flatten(request, &text)
 	step := Say("Done.")
-	// A request for a title quotes the task too, but offers no tools.
-	titling := request.Get("messages").Exists() && request.Get("tools.#").Int() == 0
-	if strings.Contains(text.String(), task) && !titling {
+	// A request for a title or for memories quotes the task too, but offers at most a tool for
+	// its answer. Grok's for a line about the turn has all of the turn's.
+	about := request.Get("messages").Exists() && request.Get("tools.#").Int() <= 1 ||
+		strings.Contains(text.String(), "ultra-short dashboard line")
+	if strings.Contains(text.String(), task) && !about {
 		if taken := len(m.requests); taken < len(m.steps) {
 			step = m.steps[taken]
 		}

@@ -18,7 +18,14 @@ type reply struct {
 }
 
 // Say ends the turn.
-func Say(text string) Step { return func(*Session) reply { return reply{text: text} } }
+func Say(text string) Step {
+	return func(s *Session) reply {
+		if s.Agent.say != nil {
+			return s.Agent.say(text)
+		}
+		return reply{text: text}
+	}
+}
 
 // Call uses a tool by the agent's own name for it.
 func Call(tool string, args Args) Step {

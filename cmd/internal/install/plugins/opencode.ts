@@ -21,7 +21,8 @@ class Conversations {
 
   async tell(session: string, event: object): Promise<Answer> {
     const sessionID = await this.root(session);
-    const payload = { cwd: this.cwd, sessionID, mcp_servers: this.mcpServers, ...event };
+    const subagent = session === sessionID ? undefined : session;
+    const payload = { cwd: this.cwd, sessionID, subagent, mcp_servers: this.mcpServers, ...event };
     return consult(payload, (notice) => this.notify(notice, sessionID));
   }
 
