@@ -4,45 +4,178 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
-	"os"
+	"io/fs"
 	"slices"
+	"sync"
 
 	"kelpie/engine/baseline"
+	"kelpie/engine/check"
+	"kelpie/engine/disk"
 	"kelpie/engine/finding"
 	"kelpie/engine/git"
+	"kelpie/engine/source"
 	"kelpie/rules"
-	"kelpie/rules/fspath"
 )
 
-// fresh keeps those of one file's findings that neither its earlier ones, which
-// may be nil, nor a baseline account for. Every door's findings pass through it.
-func (e *Engine) fresh(before []finding.Finding, result finding.Result) finding.Result {
-	after := result.Findings
-	if result.Findings = finding.Created(before, after); len(result.Findings) == 0 || e.options.IgnoreBaseline {
-		return result
+// BaselineRoot keeps an entry beside the configuration that has its rule, so it
+// stays true when another configuration is added above or below.
+func (e *Engine) BaselineRoot(found *finding.Finding) string {
+	if origin := found.Rule.Origin; origin.Root != "" && (origin.Scope != rules.ScopeGlobal || found.File == nil) {
+		return origin.Root
 	}
-	byRoot := map[string][]finding.Finding{}
-	for i := range after {
-		root := e.baselineRoot(&after[i])
-		byRoot[root] = append(byRoot[root], after[i])
-	}
-	known, excused := finding.Count(before), false
-	for _, root := range slices.Sorted(maps.Keys(byRoot)) {
-		var follow baseline.Follower
-		if !e.options.OnlyChanges {
-			follow = e.follower(context.Background(), root)
-		}
-		accepted, notices := e.baselines.Accepted(root, byRoot[root], follow)
-		result.Notify(notices...)
-		for key, count := range accepted {
-			known[key], excused = max(known[key], count), excused || count > known[key]
+	return e.ProjectOf(found.Path()).Root
+}
+
+func (p *Project) baselineRoots() []string {
+	roots := []string{p.Root}
+	for _, rule := range p.Rules {
+		if root := cmp.Or(rule.Origin.Root, p.Root); !slices.Contains(roots, root) {
+			roots = append(roots, root)
 		}
 	}
-	if excused {
-		result.Findings = finding.Beyond(known, before, after)
+	return roots
+}
+
+// BaselineFiles lists the files, present or not, that may excuse the project's findings.
+func (p *Project) BaselineFiles() (files []string) {
+	for _, root := range p.baselineRoots() {
+		files = append(files, baseline.Files(root)...)
 	}
-	return result
+	return files
+}
+
+func (e *Engine) baseline(root string) *baseline.List {
+	open, _ := e.baselines.LoadOrStore(root, sync.OnceValue(func() *baseline.List { return baseline.Open(root) }))
+	list, _ := open.(func() *baseline.List)
+	return list()
+}
+
+// accounts are the ledgers of one check, by root.
+type accounts struct {
+	engine  *Engine
+	open    func(root string) *baseline.Ledger
+	ledgers map[string]*baseline.Ledger
+}
+
+// accountsFor opens the baselines or, where a change is at hand, only the entries
+// that it added: any other entry whose finding was not there before is stale.
+// found is all that the check found.
+func (e *Engine) accountsFor(ctx context.Context, subject check.Subject, found []finding.Finding) *accounts {
+	if e.options.IgnoreBaseline || subject.Compare && subject.Baselines == nil {
+		return nil
+	}
+	inHand := sync.OnceValue(func() map[string][]finding.Finding {
+		byPath := map[string][]finding.Finding{}
+		for _, entry := range subject.Listed {
+			byPath[entry.Path] = nil
+		}
+		for _, one := range found {
+			if _, listed := byPath[one.Path()]; listed {
+				one.Verdict = finding.New
+				byPath[one.Path()] = append(byPath[one.Path()], one)
+			}
+		}
+		return byPath
+	})
+	recheck := func(rule *rules.Rule, paths []string) map[string][]finding.Finding {
+		return e.recheck(ctx, rule, paths, inHand())
+	}
+	return &accounts{engine: e, ledgers: map[string]*baseline.Ledger{}, open: func(root string) *baseline.Ledger {
+		if subject.Compare {
+			return &baseline.Ledger{List: baseline.Added(root, subject.Baselines), Recheck: recheck}
+		}
+		follow := func(paths []string) map[string]string { return e.Follow(ctx, root, paths) }
+		return &baseline.Ledger{List: e.baseline(root), Recheck: recheck, Follow: follow}
+	}}
+}
+
+// accept calls Accepted the findings that a baseline excuses.
+func (a *accounts) accept(findings []finding.Finding) []finding.Notice {
+	if a == nil {
+		return nil
+	}
+	type part struct {
+		ledger *baseline.Ledger
+		path   string
+	}
+	var order []part
+	indexes := map[part][]int{}
+	for _, wantOld := range []bool{true, false} { // those known to be old spend their entries first
+		for i := range findings {
+			found := &findings[i]
+			if found.File == nil || found.Verdict.Old() != wantOld || !a.engine.Needs(found.Rule).Reads.Any(check.Text) {
+				continue
+			}
+			root := a.engine.BaselineRoot(found)
+			if a.ledgers[root] == nil {
+				a.ledgers[root] = a.open(root)
+			}
+			if at := (part{a.ledgers[root], found.Path()}); !at.ledger.Blank() {
+				if indexes[at] = append(indexes[at], i); len(indexes[at]) == 1 {
+					order = append(order, at)
+				}
+			}
+		}
+	}
+	var faults finding.Result
+	for _, at := range order {
+		group := make([]finding.Finding, len(indexes[at]))
+		for i, index := range indexes[at] {
+			group[i] = findings[index]
+		}
+		a.engine.env.Mark(group)
+		faults.Notify(at.ledger.Accept(group)...)
+		for i, index := range indexes[at] {
+			if !findings[index].Verdict.Old() {
+				findings[index].Verdict, findings[index].Was = group[i].Verdict, group[i].Was
+			}
+		}
+	}
+	return faults.Notices
+}
+
+// A recheckKey names one rule's findings in one version of a file.
+type recheckKey struct {
+	rule  *rules.Rule
+	path  string
+	stamp uint64
+}
+
+// recheck returns a rule's marked findings in files on disk, by path. It leaves out
+// a file that it could not check. An editor asks at every keystroke, so answers are kept.
+func (e *Engine) recheck(
+	ctx context.Context, rule *rules.Rule, paths []string, inHand map[string][]finding.Finding,
+) map[string][]finding.Finding {
+	present, keys, subject := map[string][]finding.Finding{}, map[string]recheckKey{}, check.Subject{Marked: true}
+	for _, path := range paths {
+		stamp, _ := disk.Stamp(path)
+		key := recheckKey{rule, path, stamp}
+		if found, listed := inHand[path]; listed {
+			present[path] = found
+			e.env.Mark(found)
+		} else if known, ok := e.rechecked.Load(key); ok {
+			present[path], _ = known.([]finding.Finding)
+		} else if file, err := source.Read(path, e.ProjectOf(path).Settings.Limits.SourceFile); err == nil {
+			subject.Files, keys[path] = append(subject.Files, source.Change{After: file}), key
+		} else if errors.Is(err, fs.ErrNotExist) {
+			present[path] = nil
+		}
+	}
+	on := check.Occasion{At: check.InCheck, Only: func(other *rules.Rule) bool { return other.ID == rule.ID }}
+	if subject.Files == nil || e.Needs(rule).Writes {
+		return present
+	}
+	result, _ := e.find(ctx, &subject, on)
+	for path, key := range keys {
+		failed := func(notice finding.Notice) bool { return notice.RuleID == rule.ID || notice.Place.File == path }
+		if ctx.Err() == nil && !slices.ContainsFunc(result.Notices, failed) {
+			present[path] = slices.DeleteFunc(slices.Clone(result.Findings), func(found finding.Finding) bool {
+				return found.Path() != path
+			})
+			e.rechecked.Store(key, present[path])
+		}
+	}
+	return present
 }
 
 // Follow returns the present path of each of a folder's files that has moved.
@@ -57,128 +190,4 @@ func (e *Engine) Follow(ctx context.Context, dir string, paths []string) map[str
 		defer objects.Close()
 		return pairMoves(deltas, objects, limit)
 	})
-}
-
-func (e *Engine) follower(ctx context.Context, root string) baseline.Follower {
-	return func(paths []string) map[string]string { return e.Follow(ctx, root, paths) }
-}
-
-// baselineRoot keeps an entry beside the configuration that has its rule, so it
-// stays true when another configuration is added above or below.
-func (e *Engine) baselineRoot(found *finding.Finding) string {
-	if origin := found.Rule.Origin; origin.Root != "" && (origin.Scope != rules.ScopeGlobal || found.File == nil) {
-		return origin.Root
-	}
-	return e.ProjectOf(found.Path()).Root
-}
-
-// Baseline records the present findings at and below paths or, if prune is set,
-// only drops the entries that are fixed. What could not be checked, which the
-// notices name, keeps its entries.
-func Baseline(ctx context.Context, options Options, paths []string, prune bool) ([]baseline.Summary, []finding.Notice, error) {
-	options.IgnoreBaseline = true
-	e := New(options)
-	listing := e.List(ctx, paths)
-	scan := baselineScan{engine: e, paths: paths, prune: prune, updates: map[string][]*baseline.Update{}, sparse: sparseFiles(ctx)}
-	for _, project := range e.Projects(listing) {
-		if !project.Configured && (project.Repo == "" || len(project.Rules) == 0) {
-			return nil, nil, errors.New("there are no rules here to make a baseline for; run `kelpie init`")
-		}
-		scan.open(project.Root)
-		for _, rule := range project.Rules {
-			scan.open(cmp.Or(rule.Origin.Root, project.Root))
-		}
-	}
-	scan.notices = e.Scan(ctx, listing, scan.add)
-	scripts := e.ScanExternal(ctx, listing, Occasion{At: InCheck})
-	scan.add(scripts.Findings)
-	if scan.notices = append(scan.notices, scripts.Notices...); ctx.Err() != nil {
-		return nil, nil, errors.New("the scan was cut short, so the baseline is as it was")
-	}
-	var summaries []baseline.Summary
-	for _, root := range slices.Sorted(maps.Keys(scan.updates)) {
-		for _, update := range scan.updates[root] {
-			update.Follow = e.follower(context.WithoutCancel(ctx), root) // cut short, it would take moved files for deleted
-			summary, err := update.Save()
-			if err != nil {
-				return summaries, scan.notices, err
-			}
-			if summary.Total+summary.Removed > 0 {
-				summaries = append(summaries, summary)
-			}
-		}
-	}
-	return summaries, scan.notices, nil
-}
-
-type baselineScan struct {
-	engine  *Engine
-	paths   []string
-	prune   bool
-	updates map[string][]*baseline.Update // by root: the team's, then the person's
-	notices []finding.Notice
-	sparse  func(repo string) map[string]bool
-}
-
-// sparseFiles tells the files that are not checked out from those that are gone.
-func sparseFiles(ctx context.Context) func(repo string) map[string]bool {
-	known := map[string]map[string]bool{"": nil}
-	return func(repo string) map[string]bool {
-		if _, asked := known[repo]; !asked {
-			known[repo], _ = git.Open(repo).Sparse(ctx) // what git cannot read is no sparse checkout
-		}
-		return known[repo]
-	}
-}
-
-func (s *baselineScan) open(root string) (team, personal *baseline.Update) {
-	if s.updates[root] == nil {
-		checked := func(entry baseline.Entry) bool { return s.checked(entry.Path(root), entry.Rule) }
-		s.updates[root] = []*baseline.Update{
-			{Root: root, Prune: s.prune, Checked: checked},
-			{Root: root, Prune: s.prune, Checked: checked, Personal: true},
-		}
-	}
-	return s.updates[root][0], s.updates[root][1]
-}
-
-// updateFor keeps a person's own rules out of the baseline of a team that has rules.
-func (s *baselineScan) updateFor(found *finding.Finding) *baseline.Update {
-	root, origin := s.engine.baselineRoot(found), found.Rule.Origin
-	team, personal := s.open(root)
-	own := origin.File != "" && (origin.Scope == rules.ScopeGlobal || origin.Scope == rules.ScopeLocal || origin.OwnPack)
-	if own && slices.ContainsFunc(s.engine.Project(root).Rules, func(rule *rules.Rule) bool { return rule.Origin.Scope == rules.ScopeProject }) {
-		return personal
-	}
-	return team
-}
-
-func (s *baselineScan) add(findings []finding.Finding) {
-	for i := range findings {
-		if findings[i].File != nil {
-			s.updateFor(&findings[i]).Add(&findings[i])
-		} else {
-			s.notices = append(s.notices, finding.Notice{
-				Place: findings[i].Rule.Origin.Place, RuleID: findings[i].Rule.ID,
-				Message: "not recorded: its output names no file, so old findings cannot be told from new",
-			})
-		}
-	}
-}
-
-// checked reports whether the scan speaks for one rule in one file.
-func (s *baselineScan) checked(path, id string) bool {
-	if !slices.ContainsFunc(s.paths, func(scanned string) bool { return fspath.Within(scanned, path) }) ||
-		slices.ContainsFunc(s.notices, func(n finding.Notice) bool { return n.RuleID == id || fspath.Within(n.Place.File, path) }) {
-		return false
-	}
-	project := s.engine.ProjectOf(path)
-	if _, err := os.Lstat(path); errors.Is(err, os.ErrNotExist) {
-		return !s.sparse(project.Repo)[path]
-	}
-	if rule := project.Rule(id); rule != nil {
-		return !project.Disabled(path) && (rule.Structural != nil || Occasion{At: InCheck}.Wants(rule))
-	}
-	// The rule may be switched off, broken, or another person's own.
-	return s.prune && len(project.Notices) == 0 && !slices.ContainsFunc(project.Inactive, func(off rules.Inactive) bool { return off.Rule.ID == id })
 }

@@ -1,121 +1,103 @@
 package engine
 
 import (
-	"bytes"
 	"context"
 	"slices"
+	"time"
 
+	"kelpie/engine/check"
+	"kelpie/engine/delta"
 	"kelpie/engine/finding"
+	"kelpie/engine/shell"
 	"kelpie/engine/source"
-	"kelpie/engine/suppress"
-	"kelpie/engine/syntax"
 	"kelpie/rules"
-	"kelpie/rules/fspath"
 )
 
-// Check runs the structural rules on a file.
+// A Result is what the rules say of a subject. Its Findings are the new ones.
+type Result struct {
+	finding.Result
+	// The other findings. Those of Old have the reason in their Verdict.
+	Old, Undecided, Silenced []finding.Finding
+	// Rewritten and Took are as in check.Result.
+	Rewritten []*source.File
+	Took      map[*rules.Rule]time.Duration
+
+	// The rest is about a call. Action is Deny, Ask, Warn or NoAction. It is never
+	// Allow, since kelpie approves nothing on the person's behalf.
+	Action rules.Action
+	Line   *shell.Line // nil unless it has a command
+	Hits   []check.Hit
+	Parts  func() []string
+}
+
+// Run runs the rules that an occasion wants on a subject.
+func (e *Engine) Run(ctx context.Context, subject check.Subject, on check.Occasion) Result {
+	var faults finding.Result
+	if subject.Call != nil {
+		e.readCall(&subject, on, &faults)
+	}
+	if subject.Compare {
+		subject.Files = delta.Rejoin(subject.Files)
+	}
+	if subject.Marked = subject.Marked || subject.Compare; subject.Listed != nil {
+		subject.InShard = e.options.Shard.has
+	}
+	subject.Whole = subject.Whole || subject.Baselines != nil // entries are spent on a whole file's findings
+	for _, change := range subject.Files {
+		if project := e.ProjectOf(change.Path()); change.After != nil && !project.Skips(change.Path()) {
+			faults.Notify(project.Notices...)
+			subject.Marked = subject.Marked || project.accepts()
+		}
+	}
+	found, silenced := e.find(ctx, &subject, on)
+	result := Result{Result: faults, Silenced: silenced, Rewritten: found.Rewritten, Took: found.Took}
+	result.Findings, result.Hits, result.Parts = found.Findings, found.Hits, found.Parts
+	if result.Notify(found.Notices...); len(result.Findings) > 0 {
+		e.judge(ctx, subject, on, found.Earlier, &result)
+	}
+	for _, finish := range found.Finish {
+		finish(&result.Result)
+	}
+	if finding.Sort(result.Findings); subject.Call != nil {
+		e.decide(subject, &result)
+	}
+	if ctx.Err() != nil && !on.InHook() { // a hook has its own words for it
+		result.Notify(finding.Failure("the check was cut short"))
+	}
+	return result
+}
+
+// Check is Run for the in-process rules on one text.
 func (e *Engine) Check(file *source.File) finding.Result {
-	return e.fresh(nil, pass{project: e.ProjectOf(file.Path)}.result(file))
+	return e.Run(context.Background(), check.File(file), inScan).Result
 }
 
-// Prepare readies a file's grammar and rules. On a goroutine of its own, it does
-// so while the caller reads the rule files and writes its state.
-func (e *Engine) Prepare(path string) {
-	defer func() { _ = recover() }() // the check panics in the same way, and reports it
-	if language := syntax.ForFile(path, nil); language != nil {
-		_, _ = syntax.Parse(language, []byte("a(b)")) // pages in the parser
+// find returns all that the rules find and no comment silences. It brings the
+// subject up to date with what they rewrite.
+func (e *Engine) find(
+	ctx context.Context, subject *check.Subject, on check.Occasion,
+) (result check.Result, silenced []finding.Finding) {
+	for _, checker := range e.checkers {
+		found := checker.Check(ctx, *subject, on)
+		if result.Add(found); found.Rewritten != nil {
+			takeRewrites(subject, found.Rewritten)
+		}
 	}
-	path = fspath.Real(path)
-	project := e.ProjectOf(path)
-	if group := project.languages[project.Language(path, nil)]; group != nil {
-		group.compile()
-	}
+	silenced = e.silence(&result, *subject, on, func(change source.Change) *source.File { return change.After })
+	return result, silenced
 }
 
-// A Change is one file before and after.
-type Change = source.Change
-
-// CheckChange runs the structural rules, and returns only the findings that
-// the change created.
-func (e *Engine) CheckChange(change Change) finding.Result {
-	if change.After == nil || e.onlyMoves(change) {
-		return finding.Result{}
+func takeRewrites(subject *check.Subject, rewritten []*source.File) {
+	var rewrites []source.Change
+	subject.Files = slices.Clone(subject.Files)
+	for i, change := range subject.Files {
+		for _, file := range rewritten {
+			if change.After != nil && change.After.Path == file.Path {
+				subject.Files[i].After, rewrites = file, append(rewrites, source.Change{Before: change.After, After: file})
+			}
+		}
 	}
-	if result, ok := e.checkChangedItems(change); ok {
-		return result
+	if subject.Conversation != nil {
+		subject.Conversation.Rewritten(rewrites)
 	}
-	how := pass{project: e.ProjectOf(change.After.Path), byAgent: change.ByAgent}
-	if change.Before != nil {
-		how.document = &Document{}
-		defer how.document.Close()
-	}
-	result := how.result(change.After)
-	var before []finding.Finding
-	if len(result.Findings) > 0 && change.Before != nil {
-		how.project, how.wanted, how.bare = e.ProjectOf(change.Before.Path), firedIn(result.Findings), true
-		before = how.result(change.Before).Findings
-	}
-	return e.fresh(before, result)
-}
-
-// firedIn picks the rules that must run on the earlier text to tell which findings are new.
-func firedIn(findings []finding.Finding) func(*rules.Rule) bool {
-	fired := map[string]bool{}
-	for i := range findings {
-		fired[findings[i].Rule.ID] = true
-	}
-	if fired[suppress.UnusedRule.ID] { // only all the rules can tell what was unused
-		return nil
-	}
-	return func(rule *rules.Rule) bool { return fired[rule.ID] }
-}
-
-// onlyMoves reports whether a file kept its text and stayed under the same
-// rules. A move to where a rule applies creates that rule's findings.
-func (e *Engine) onlyMoves(change Change) bool {
-	if change.Before == nil || change.Before.Path == change.After.Path || !bytes.Equal(change.Before.Text, change.After.Text) {
-		return false
-	}
-	from, to, project := change.Before.Path, change.After.Path, e.ProjectOf(change.After.Path)
-	return project == e.ProjectOf(from) && !project.Skips(from) && project.Language(from, nil) == project.Language(to, nil) &&
-		!slices.ContainsFunc(project.Rules, func(rule *rules.Rule) bool { return rule.Covers(to) && !rule.Covers(from) })
-}
-
-// CheckChanges is CheckChange for many files, in parallel.
-func (e *Engine) CheckChanges(ctx context.Context, changes []Change) (all finding.Result) {
-	inOrder(ctx, changes, e.CheckChange, all.Add)
-	return all
-}
-
-// A Document checks one version of a text after another, and parses only what
-// changed. Its zero value is ready. It is for one goroutine at a time.
-type Document struct {
-	// Language, if set, is used when the file's name and shebang give none.
-	Language *syntax.Language
-
-	parser *syntax.Parser
-}
-
-// Check gives the same result as e.Check.
-func (d *Document) Check(e *Engine, file *source.File) finding.Result {
-	return e.fresh(nil, pass{project: e.ProjectOf(file.Path), document: d}.result(file))
-}
-
-// Close frees the parser's memory.
-func (d *Document) Close() {
-	if d.parser != nil {
-		d.parser.Close()
-		d.parser = nil
-	}
-}
-
-func (d *Document) parse(language *syntax.Language, text []byte) (*syntax.Tree, error) {
-	if d == nil {
-		return syntax.Parse(language, text)
-	}
-	if d.parser == nil || d.parser.Language() != language {
-		d.Close()
-		d.parser = syntax.NewParser(language)
-	}
-	return d.parser.Parse(text)
 }

@@ -9,13 +9,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 
-	"kelpie/engine/check/task"
+	"kelpie/engine/baseline"
+	"kelpie/engine/check"
+	"kelpie/engine/delta"
 	"kelpie/engine/finding"
 	"kelpie/engine/git"
 	"kelpie/engine/source"
-	"kelpie/engine/track"
 	"kelpie/engine/walk"
 	"kelpie/rules/bounded"
 	"kelpie/rules/fspath"
@@ -30,17 +30,24 @@ type Selection struct {
 
 // A Diff is a change in a git repository, read and ready to be checked.
 type Diff struct {
-	// Changes are those to the selected files that a rule reads, in order.
-	Changes []Change
+	// Subject has the selected files that a rule reads, in order.
+	check.Subject
+	// Projects are those that the selection touches, each once.
+	Projects []*Project
+	// Notices name the files that could not be read.
+	Notices []finding.Notice
+}
 
+// A diffReader makes a Diff.
+type diffReader struct {
+	Diff
 	engine    *Engine
 	selection Selection
-	paths     []task.Change // all that changed, selected or not
-	notices   []finding.Notice
-	// merged holds, while a merge is staged, the other side of each file in Changes.
-	merged map[string]*source.File
+	objects   *git.Objects
+	merging   string // the commit that is being merged, if any
 
-	rechecking sync.Mutex // guards Changes while fixed files are put in
+	all, sinceTheirs []source.Change // selected or not
+	paths            []check.Path
 }
 
 // Diff reads a change of the repository that holds the first of the paths. An
@@ -52,117 +59,159 @@ func (e *Engine) Diff(ctx context.Context, selection Selection) (*Diff, error) {
 			return nil, fmt.Errorf("--since and --staged need paths in one git repository, and %s is not", path)
 		}
 	}
-	repo := git.Open(root)
-	deltas, err := listDeltas(ctx, repo, selection)
+	repo, limit := git.Open(root), e.Project(root).Settings.Limits.SourceFile
+	base, deltas, err := listDeltas(ctx, repo, selection)
+	d := &diffReader{engine: e, selection: selection, objects: repo.Objects(ctx, limit)}
+	defer d.objects.Close()
+	if own, _ := fspath.GitFolders(root); err == nil && fspath.Exists(filepath.Join(own, "MERGE_HEAD")) {
+		d.merging, err = repo.Commit(ctx, "MERGE_HEAD")
+	}
 	if err != nil {
 		return nil, err
 	}
-	d := &Diff{engine: e, selection: selection, merged: map[string]*source.File{}}
-	objects := repo.Objects(ctx, e.Project(root).Settings.Limits.SourceFile)
-	defer objects.Close()
-	deltas = pairMoves(deltas, objects, e.Project(root).Settings.Limits.SourceFile)
+	deltas = pairMoves(deltas, d.objects, limit)
 	slices.SortFunc(deltas, func(a, b git.Delta) int { return walk.Compare(walk.Entry{Path: a.Path}, walk.Entry{Path: b.Path}) })
-	var other string
-	if selection.Staged && selection.Since == "" {
-		if other, err = repo.Commit(ctx, "MERGE_HEAD"); err != nil {
-			return nil, err
-		}
-	}
-	filter := walk.NewFilter(ctx)
-	for _, delta := range deltas {
-		d.add(delta, objects, other, d.selects(delta.Path) && !filter.Ignores(root, delta.Path))
+	filter, touched := walk.NewFilter(ctx), &Listing{folders: selection.Paths}
+	for _, file := range deltas {
+		d.add(file, !filter.Ignores(root, file.Path))
+		touched.homes = append(touched.homes, filepath.Dir(file.Path), filepath.Dir(file.From))
 	}
 	for _, path := range selection.Paths {
-		below := func(delta git.Delta) bool { return fspath.Within(path, delta.Path) }
+		below := func(file git.Delta) bool { return fspath.Within(path, file.Path) }
 		if _, err := os.Lstat(path); err != nil && !slices.ContainsFunc(deltas, below) {
-			d.notices = append(d.notices, finding.NotChecked(path, errors.Unwrap(err)))
+			d.Notices = append(d.Notices, finding.NotChecked(path, errors.Unwrap(err)))
 		}
 	}
-	return d, nil
+	d.Projects, d.Compare, d.InShard = e.Projects(touched), true, e.options.Shard.has
+	d.Paths, d.Also = func() []check.Path { return slices.Clip(d.paths) }, d.others
+	d.readBaselines(repo.Objects(ctx, baseline.MaxSize), base, deltas)
+	return &d.Diff, nil
 }
 
-func listDeltas(ctx context.Context, repo *git.Repo, selection Selection) ([]git.Delta, error) {
-	base, err := repo.Commit(ctx, "HEAD")
+func listDeltas(ctx context.Context, repo *git.Repo, selection Selection) (base string, _ []git.Delta, err error) {
+	base, err = repo.Commit(ctx, "HEAD")
 	if err == nil && selection.Since != "" {
 		base, err = repo.MergeBase(ctx, selection.Since)
 	}
 	if err != nil {
-		return nil, err
-	} else if selection.Staged {
-		return repo.Staged(ctx, base)
+		return "", nil, err
 	}
-	return repo.Since(ctx, base)
+	list := repo.Since
+	if selection.Staged {
+		list = repo.Staged
+	}
+	deltas, err := list(ctx, base)
+	return base, deltas, err
 }
 
 // newText reads a file as a change leaves it.
-func newText(delta git.Delta, objects *git.Objects, limit int) ([]byte, error) {
-	if delta.New == git.OnDisk {
-		return bounded.ReadFile(delta.Path, limit, "limits.sourceFile")
+func newText(file git.Delta, objects *git.Objects, limit int) ([]byte, error) {
+	if file.New == git.OnDisk {
+		return bounded.ReadFile(file.Path, limit, "limits.sourceFile")
 	}
-	return objects.Blob(delta.New)
+	return objects.Blob(file.New)
 }
 
 // pairMoves follows the moves that git does not: to an untracked file, or of a small one that was edited.
 func pairMoves(deltas []git.Delta, objects *git.Objects, limit int) []git.Delta {
-	var gone, made []track.Text
+	var gone, made []*source.File
 	old := map[string]string{}
-	isMade := func(delta git.Delta) bool { return delta.Old == "" && delta.New != "" }
+	isMade := func(file git.Delta) bool { return file.Old == "" && file.New != "" }
 	if !slices.ContainsFunc(deltas, isMade) {
 		return deltas
 	}
-	for _, delta := range deltas {
-		if delta.New == "" {
-			if text, _ := objects.Blob(delta.Old); text != nil { // what cannot be read is no move
-				gone, old[delta.Path] = append(gone, track.TextOf(delta.Path, text)), delta.Old
+	for _, file := range deltas {
+		if file.New == "" {
+			if text, _ := objects.Blob(file.Old); text != nil { // what cannot be read is no move
+				gone, old[file.Path] = append(gone, source.New(file.Path, text)), file.Old
 			}
 		}
 	}
-	for _, delta := range deltas {
-		if gone != nil && isMade(delta) {
-			if text, err := newText(delta, objects, limit); err == nil {
-				made = append(made, track.TextOf(delta.Path, text))
+	for _, file := range deltas {
+		if gone != nil && isMade(file) {
+			if text, err := newText(file, objects, limit); err == nil {
+				made = append(made, source.New(file.Path, text))
 			}
 		}
 	}
-	moves, moved := track.Moves(gone, made), map[string]bool{}
-	for i, delta := range deltas {
-		if from := moves[delta.Path]; from != "" {
+	moves, moved := delta.Renames(gone, made), map[string]bool{}
+	for i, file := range deltas {
+		if from := moves[file.Path]; from != "" {
 			deltas[i].From, deltas[i].Old, moved[from] = from, old[from], true
 		}
 	}
-	return slices.DeleteFunc(deltas, func(delta git.Delta) bool { return moved[delta.Path] })
+	return slices.DeleteFunc(deltas, func(file git.Delta) bool { return moved[file.Path] })
 }
 
-func (d *Diff) selects(path string) bool {
-	return slices.ContainsFunc(d.selection.Paths, func(selected string) bool { return fspath.Within(selected, path) })
-}
-
-// add takes in one file. other is the commit that is being merged, if any.
-func (d *Diff) add(delta git.Delta, objects *git.Objects, other string, selected bool) {
-	d.paths = append(d.paths, task.Change{Path: delta.Path, Deleted: delta.New == ""})
-	if delta.From != delta.Path {
-		d.paths = append(d.paths, task.Change{Path: delta.From, Deleted: true})
+func (d *diffReader) add(file git.Delta, visible bool) {
+	d.paths = append(d.paths, check.Path{Path: file.Path, Deleted: file.New == ""})
+	if file.From != file.Path {
+		d.paths = append(d.paths, check.Path{Path: file.From, Deleted: true})
 	}
-	project := d.engine.ProjectOf(delta.Path)
-	if !selected || !project.Reads(delta.Path) {
+	project, selected := d.engine.ProjectOf(file.Path), fspath.WithinAny(d.selection.Paths, file.Path)
+	if !visible || !project.Reads(file.Path) {
 		return
 	}
-	after, err := newText(delta, objects, project.Settings.Limits.SourceFile)
-	before, noBefore := objects.Blob(delta.Old)
-	theirs, noTheirs := objects.At(other, delta.Path)
+	after, err := newText(file, d.objects, project.Settings.Limits.SourceFile)
+	before, noBefore := d.objects.Blob(file.Old)
+	theirs, noTheirs := d.objects.At(d.merging, file.Path)
 	if err = cmp.Or(err, noBefore, noTheirs); err != nil {
-		if delta.New != "" {
-			d.notices = append(d.notices, finding.NotChecked(delta.Path, err))
+		if file.New != "" && selected {
+			d.Notices = append(d.Notices, finding.NotChecked(file.Path, err))
 		}
 		return
 	}
-	if theirs != nil && bytes.Equal(theirs, after) {
+	change := source.Change{Before: fileOf(file.From, source.WithLineEndsOf(before, after)), After: fileOf(file.Path, after)}
+	if change == (source.Change{}) || theirs != nil && bytes.Equal(theirs, after) {
 		return
-	} else if theirs != nil {
-		d.merged[delta.Path] = source.New(delta.Path, theirs)
 	}
-	if change := (Change{Before: fileOf(delta.From, track.WithLineEndsOf(before, after)), After: fileOf(delta.Path, after)}); change != (Change{}) {
-		d.Changes = append(d.Changes, change)
+	if d.all = append(d.all, change); selected {
+		d.Files = append(d.Files, change)
+	}
+	if theirs != nil {
+		other := source.New(file.Path, theirs)
+		d.Steps = append(d.Steps, source.Step{Before: change.Before, After: other})
+		change.Before = other
+		d.Steps = append(d.Steps, source.Step{Change: change, Own: true})
+	}
+	d.sinceTheirs = append(d.sinceTheirs, change)
+}
+
+// others are the comparisons in which a finding may prove old after all: with the
+// files outside the selection or the shard, from which it may have moved, and with
+// the other side of a merge.
+func (d *diffReader) others() (subjects []check.Subject) {
+	if len(d.all) > len(d.Files) || d.engine.options.Shard.Count > 1 {
+		subjects = append(subjects, check.Subject{Files: d.all, Compare: true})
+	}
+	if d.Steps != nil {
+		subjects = append(subjects, check.Subject{Files: d.sinceTheirs, Compare: true})
+	}
+	return subjects
+}
+
+// readBaselines finds the baselines that differ from the base's, be they tracked or not.
+func (d *diffReader) readBaselines(objects *git.Objects, base string, deltas []git.Delta) {
+	defer objects.Close()
+	seen := map[string]bool{}
+	for _, project := range d.Projects {
+		for _, path := range project.BaselineFiles() {
+			file := git.Delta{Path: path, New: git.OnDisk}
+			if index := slices.IndexFunc(deltas, func(file git.Delta) bool { return file.Path == path }); index >= 0 {
+				file = deltas[index]
+			}
+			if seen[path] || file.New == git.OnDisk && !fspath.Exists(path) {
+				continue
+			}
+			seen[path] = true
+			after, err := newText(file, objects, baseline.MaxSize)
+			before, _ := objects.At(base, path) // without it, every entry counts as added
+			if err != nil {
+				d.Notices = append(d.Notices, finding.NotChecked(path, err))
+			} else if after != nil && !bytes.Equal(source.WithLineEndsOf(before, after), after) {
+				d.Baselines = append(d.Baselines, source.Change{Before: fileOf(path, before), After: fileOf(path, after)})
+			}
+		}
 	}
 }
 
@@ -171,66 +220,4 @@ func fileOf(path string, text []byte) *source.File {
 		return nil
 	}
 	return source.New(path, text)
-}
-
-// Projects returns the projects that the selection touches, each once.
-func (d *Diff) Projects() []*Project {
-	listing := &Listing{folders: d.selection.Paths}
-	for _, change := range d.paths {
-		listing.homes = append(listing.homes, filepath.Dir(change.Path))
-	}
-	return d.engine.Projects(listing)
-}
-
-// Scan is Engine.Scan for the findings that the change created.
-func (d *Diff) Scan(ctx context.Context, emit func([]finding.Finding)) []finding.Notice {
-	var faults finding.Result
-	for _, project := range d.Projects() {
-		faults.Notify(project.Verify()...)
-	}
-	told := map[finding.Notice]bool{}
-	notices := appendNew(nil, append(faults.Notices, d.notices...), told)
-	inOrder(ctx, d.Changes, d.check, func(result finding.Result) {
-		notices = appendNew(notices, result.Notices, told)
-		emit(result.Findings)
-	})
-	if ctx.Err() != nil {
-		return append(notices, finding.Failure("the check was cut short"))
-	}
-	return notices
-}
-
-func (d *Diff) inShard(path string) bool {
-	return d.engine.options.Shard.has(d.engine.ProjectOf(path).Set, path)
-}
-
-func (d *Diff) check(change Change) finding.Result {
-	if !d.inShard(change.Path()) {
-		return finding.Result{}
-	}
-	result := d.engine.CheckChange(change)
-	if theirs := d.merged[change.Path()]; theirs != nil && len(result.Findings) > 0 {
-		// What either side of a merge had is not new.
-		newToThem := finding.Count(d.engine.CheckChange(Change{Before: theirs, After: change.After}).Findings)
-		result.Findings = slices.DeleteFunc(result.Findings, func(found finding.Finding) bool { return newToThem[found.Key()] == 0 })
-	}
-	return result
-}
-
-// Recheck takes in a new text for one of the files, and returns its new findings.
-func (d *Diff) Recheck(file *source.File) finding.Result {
-	d.rechecking.Lock()
-	index, _ := slices.BinarySearchFunc(d.Changes, file.Path, func(change Change, path string) int {
-		return walk.Compare(walk.Entry{Path: change.Path()}, walk.Entry{Path: path})
-	})
-	d.Changes[index].After = file
-	d.rechecking.Unlock()
-	return d.check(d.Changes[index])
-}
-
-// Unaccompanied applies the task rules that require changes to paths. They see
-// the whole change, whatever part of it is selected.
-func (d *Diff) Unaccompanied() []finding.Finding {
-	findings := d.engine.Tasks().AllUnaccompanied(d.paths)
-	return slices.DeleteFunc(findings, func(found finding.Finding) bool { return !d.inShard(found.Path()) })
 }

@@ -3,8 +3,11 @@ package engine
 import (
 	"cmp"
 
-	"kelpie/engine/baseline"
+	"kelpie/engine/finding"
+	"kelpie/engine/fix"
 	"kelpie/engine/source"
+	"kelpie/engine/suppress"
+	"kelpie/engine/syntax"
 )
 
 // WithUnsaved returns a new engine like this one, for which a rule or
@@ -15,14 +18,22 @@ func (e *Engine) WithUnsaved(file *source.File) *Engine {
 	return edited
 }
 
-// BaselineFiles lists the files, present or not, that may excuse the project's findings.
-func (p *Project) BaselineFiles() (files []string) {
-	roots := map[string]bool{p.Root: true}
-	for _, rule := range p.Rules {
-		roots[cmp.Or(rule.Origin.Root, p.Root)] = true
+// Suppression returns the insertion of a comment that silences a finding in a
+// text of a language, if one does. Each way is tried, so none lands in a string.
+func (p *Project) Suppression(found *finding.Finding, language *syntax.Language) (finding.Fix, bool) {
+	guest, _ := syntax.Named(found.Language) // a script's finding names none
+	written := cmp.Or(guest, language)
+	if language == nil || written.Comment.Open == "" || found.Unplaced || found.Rule == suppress.UnusedRule {
+		return finding.Fix{}, false
 	}
-	for root := range roots {
-		files = append(files, baseline.Files(root)...)
+	for _, way := range suppress.Insertions(found, written) {
+		moved := *found
+		if moved.File = fix.Apply(found.File, []finding.Fix{way}); way.Span.Start <= found.Span.Start {
+			moved.Span.Start += len(way.Text)
+		}
+		if kept, _ := suppress.Apply(p.DirectivesIn(moved.File, language, nil), []finding.Finding{moved}); len(kept) == 0 {
+			return way, true
+		}
 	}
-	return files
+	return finding.Fix{}, false
 }

@@ -1,20 +1,28 @@
-// Package engine is the front that every door asks: it opens projects and
-// checks a file, a change or a tool call. Package conversation builds on it.
+// Package engine is the front that every door asks. It takes a subject and an
+// occasion, and runs one pipeline for every kind of rule:
 //
-// All matching, filtering, suppressing and wording happens at or below here, so
-// the same text gives the same findings at every door. Paths are absolute, with
-// links followed (fspath.Real). A check has no error result: what could not
-// be checked is a notice beside the findings.
+//	subject -> checkers -> suppressions -> verdict -> result
+//
+// So the same text gives the same findings at every door. Paths are absolute, with
+// links followed (fspath.Real). A check has no error result: what could not be
+// checked is a notice beside the findings.
 package engine
 
 import (
 	"path/filepath"
 	"sync"
 
-	"kelpie/engine/baseline"
 	"kelpie/engine/cache"
+	"kelpie/engine/check"
+	"kelpie/engine/check/gate"
+	"kelpie/engine/check/prose"
+	"kelpie/engine/check/script"
+	"kelpie/engine/check/structural"
+	"kelpie/engine/check/task"
 	"kelpie/engine/git"
+	"kelpie/engine/syntax"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 	"kelpie/rules/load"
 )
 
@@ -26,8 +34,7 @@ type Options struct {
 	Shard  Shard  // the part of a scan to do
 	// IgnoreBaseline reports the findings that a baseline accepts too.
 	IgnoreBaseline bool
-	// OnlyChanges spares asking git where a baseline's files went, since a change
-	// brings a moved file's earlier text with it.
+	// OnlyChanges has no effect.
 	OnlyChanges bool
 	// Choose, if set, gives the rules to run in place of those in force.
 	Choose func(*rules.Set) []*rules.Rule
@@ -36,10 +43,18 @@ type Options struct {
 // An Engine is a view of the rules on disk, read as they are first needed and
 // never again; make a new one to reload. It is safe for concurrent use.
 type Engine struct {
-	options   Options
-	loader    *load.Loader
-	baselines baseline.Store
+	options Options
+	loader  *load.Loader
+	env     *check.Env
+	// checkers are in the order in which they run, and byKind has them all.
+	checkers []check.Checker
+	byKind   map[rules.Kind]check.Checker
+	// only, if set, is the project of every folder.
+	only *Project
+
 	trail     git.Trail // of the files that have moved
+	baselines sync.Map  // of func() *baseline.List, by root
+	rechecked sync.Map  // see recheck
 
 	mutex    sync.Mutex
 	projects map[*rules.Set]*Project
@@ -47,23 +62,74 @@ type Engine struct {
 
 // New returns an engine that has read nothing yet.
 func New(options Options) *Engine {
-	loader := load.New(options.Config).WithProvenance(git.Index{Cache: options.Cache}.Committed)
+	e := &Engine{options: options, projects: map[*rules.Set]*Project{}}
+	e.loader = load.New(options.Config).WithProvenance(git.Index{Cache: options.Cache}.Committed)
 	if options.Cache {
-		loader = loader.WithMemory(cache.OpenYAML)
+		e.loader = e.loader.WithMemory(cache.OpenYAML)
 	}
-	return &Engine{options: options, loader: loader, projects: map[*rules.Set]*Project{}}
+	e.env = &check.Env{
+		Project:   func(dir string) *check.Project { return e.Project(dir).Project },
+		Forbidden: e.forbidden, Trust: options.Trust, Cache: options.Cache,
+	}
+	// Scripts come first, so that the others see what they rewrite.
+	e.register(script.New(e.env), rules.KindScript)
+	e.register(structural.New(e.env), rules.KindStructural)
+	e.register(prose.New(e.env), rules.KindProse)
+	e.register(gate.New(e.env), rules.KindCommand, rules.KindTool)
+	e.register(task.New(e.env), rules.KindTask)
+	return e
 }
+
+func (e *Engine) register(checker check.Checker, kinds ...rules.Kind) {
+	if e.checkers = append(e.checkers, checker); e.byKind == nil {
+		e.byKind = map[rules.Kind]check.Checker{}
+	}
+	for _, kind := range kinds {
+		e.byKind[kind] = checker
+	}
+}
+
+// Env returns what checkers may ask of the engine, for a command that is about one kind of rule.
+func (e *Engine) Env() *check.Env { return e.env }
+
+// Needs says what a rule reads, what that costs and when it runs.
+func (e *Engine) Needs(rule *rules.Rule) check.Needs { return e.byKind[rule.Kind()].Needs(rule) }
+
+// Consent says why a rule may not run what it names, or returns nil.
+func (e *Engine) Consent(rule *rules.Rule) error { return e.env.Consent(rule) }
 
 // Project returns the rules for the files of a folder.
 func (e *Engine) Project(dir string) *Project {
+	if e.only != nil {
+		return e.only
+	}
 	set := e.loader.Load(dir)
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	if e.projects[set] == nil {
-		e.projects[set] = newProject(set, e.options.Choose)
+		chosen := *set
+		if e.options.Choose != nil {
+			chosen.Rules = e.options.Choose(set)
+		}
+		e.projects[set] = e.newProject(&chosen)
 	}
 	return e.projects[set]
 }
 
 // ProjectOf returns the rules for a file.
 func (e *Engine) ProjectOf(path string) *Project { return e.Project(filepath.Dir(path)) }
+
+// Prepare readies a file's grammar and rules. On a goroutine of its own, it does
+// so while the caller reads the rule files and writes its state.
+func (e *Engine) Prepare(path string) {
+	defer func() { _ = recover() }() // the check panics in the same way, and reports it
+	if language := syntax.ForFile(path, nil); language != nil {
+		_, _ = syntax.Parse(language, []byte("a(b)")) // pages in the parser
+	}
+	path = fspath.Real(path)
+	for _, checker := range e.checkers {
+		if slow, ok := checker.(interface{ Prepare(*check.Project, string) }); ok {
+			slow.Prepare(e.ProjectOf(path).Project, path)
+		}
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"kelpie/engine/check"
 	"kelpie/engine/finding"
 	"kelpie/engine/walk"
 	"kelpie/rules/fspath"
@@ -26,6 +27,11 @@ type Listing struct {
 
 	folders []string // that were named
 	homes   []string // of the files, with few repeats
+}
+
+// Subject is the listing for Run, whose programs and models read the files themselves.
+func (l *Listing) Subject() check.Subject {
+	return check.Subject{Listed: slices.Collect(l.Files), Folders: l.folders}
 }
 
 // List finds the files at and below paths. A file that is named is listed even

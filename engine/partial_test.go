@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"kelpie/engine/check"
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
 	"kelpie/rules/fspath"
@@ -46,8 +47,8 @@ func TestTheEditorAndAScanReadBrokenCodeAlike(t *testing.T) {
 		"a.go": "func f(a int) int {\n\treturn g(a)\n}\n",
 		"a.ts": "function f(a: T) {\n  return g(a);\n}\n",
 	} {
-		var document Document
-		defer document.Close()
+		var buffer check.Buffer
+		defer buffer.Close()
 		for range 1000 {
 			text := item
 			for range 3 {
@@ -56,7 +57,9 @@ func TestTheEditorAndAScanReadBrokenCodeAlike(t *testing.T) {
 			}
 			text += strings.Replace(item, "g(a)", "banned(1)", 1) + strings.Replace(item, "g(a)", "banned", 1)
 			file := source.New(filepath.Join(root, name), []byte(text))
-			if got, want := places(document.Check(e, file).Findings), places(e.Check(file).Findings); !slices.Equal(got, want) {
+			typed := check.File(file)
+			typed.Buffer = &buffer
+			if got, want := places(e.Run(t.Context(), typed, inScan).Findings), places(e.Check(file).Findings); !slices.Equal(got, want) {
 				t.Fatalf("%s\nhas %v in the editor and %v in a scan", text, got, want)
 			}
 		}
@@ -81,17 +84,15 @@ func TestJudgingOnlyTheChangedItemsGivesTheWholeFilesAnswer(t *testing.T) {
 			for _, added := range []string{"", "print(1)\n", "    print(2)\n", "class C: pass\n", "def g(:\n", "'''\n"} {
 				for removed := range 2 {
 					after := source.New(path, []byte(strings.Join(lines[:at], "")+added+strings.Join(lines[min(at+removed, len(lines)):], "")+tail))
-					if _, ok := e.checkChangedItems(Change{Before: before, After: after}); ok {
+					subject := check.Subject{Files: []source.Change{{Before: before, After: after}}, Compare: true}
+					got := e.Run(t.Context(), subject, inScan)
+					subject.Whole = true
+					want := e.Run(t.Context(), subject, inScan)
+					if len(got.Old) < len(want.Old) {
 						partial++
 					}
-					whole := func(file *source.File) []finding.Finding {
-						var document Document
-						defer document.Close()
-						return document.Check(e, file).Findings
-					}
-					want := places(finding.Created(whole(before), whole(after)))
-					if got := places(e.CheckChange(Change{Before: before, After: after}).Findings); !slices.Equal(got, want) {
-						t.Errorf("%s\ngave %v, want %v", after.Text, got, want)
+					if !slices.Equal(places(got.Findings), places(want.Findings)) {
+						t.Errorf("%s\ngave %v, want %v", after.Text, places(got.Findings), places(want.Findings))
 					}
 				}
 			}

@@ -5,13 +5,12 @@ import (
 	"strings"
 	"testing"
 
-	"kelpie/rules"
+	"kelpie/rules/hometest"
 	"kelpie/rules/packs"
 )
 
 func TestABuiltInRuleCanBeOpened(t *testing.T) {
-	t.Setenv("XDG_CACHE_HOME", t.TempDir())
-	project := &Project{Set: &rules.Set{Settings: rules.Settings{Limits: rules.DefaultLimits}}}
+	project := New(Options{}).Project(hometest.New(t))
 	for range 2 { // the second time, the copy is there and read-only
 		path, err := project.OnDisk(packs.Folder("git") + "/pack.yml")
 		if text, _ := os.ReadFile(path); err != nil || !strings.Contains(string(text), "description:") {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"path/filepath"
@@ -9,7 +10,9 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"kelpie/engine/cache"
+	"kelpie/engine/check"
 	"kelpie/engine/finding"
+	"kelpie/engine/parallel"
 	"kelpie/engine/source"
 	"kelpie/engine/state"
 	"kelpie/engine/suppress"
@@ -17,7 +20,7 @@ import (
 	"kelpie/rules"
 )
 
-// Scan runs the structural rules on a listing's files, in parallel. It calls
+// Scan is Run for the in-process rules on a listing's files, in cached batches. It calls
 // emit once for each file, in order and never twice at a time, and returns what
 // could not be checked, broken rules of any language included.
 func (e *Engine) Scan(ctx context.Context, listing *Listing, emit func([]finding.Finding)) []finding.Notice {
@@ -38,13 +41,16 @@ func (e *Engine) Scan(ctx context.Context, listing *Listing, emit func([]finding
 		})
 	}
 	notices, told := slices.Concat(faults.Notices, listing.Notices), map[finding.Notice]bool{}
+	accounts := e.accountsFor(ctx, check.Subject{}, nil)
 	for name, batch := range batches(listing.Files) {
 		if name != "" {
 			store = open(name)
 		}
-		inOrder(ctx, batch, func(entry walk.Entry) finding.Result { return e.scanFile(store, entry) }, func(result finding.Result) {
+		scanFile := func(entry walk.Entry) finding.Result { return e.scanFile(store, entry) }
+		parallel.InOrder(ctx, batch, scanFile, func(result finding.Result) {
+			result.Notify(accounts.accept(result.Findings)...)
 			notices = appendNew(notices, result.Notices, told)
-			emit(result.Findings)
+			emit(slices.DeleteFunc(result.Findings, isOld))
 		})
 		if ctx.Err() != nil {
 			return append(notices, finding.Failure("the check was cut short"))
@@ -85,31 +91,53 @@ func appendNew(notices, more []finding.Notice, told map[finding.Notice]bool) []f
 	return notices
 }
 
-func (e *Engine) scanFile(store *cache.Scan, entry walk.Entry) (result finding.Result) {
-	project := scanned{e.Project(entry.Home)}
-	// A file with no extension may have a shebang.
-	wanted := filepath.Ext(entry.Path) == "" || project.looksAt(entry.Path, project.Language(entry.Path, nil))
-	if !wanted || !e.options.Shard.has(project.Set, entry.Path) {
-		return result
+// inScan is the occasion of a scan.
+var inScan = check.Occasion{At: check.InCheck, Costs: check.InProcess}
+
+func (e *Engine) scanFile(store *cache.Scan, entry walk.Entry) finding.Result {
+	project := e.Project(entry.Home)
+	// A file with no extension may have a shebang, which the cache spares reading.
+	wanted := filepath.Ext(entry.Path) == "" || project.Covers(entry.Path, project.scans)
+	if !wanted || !e.options.Shard.has(project.Project, entry.Path) {
+		return finding.Result{}
 	}
-	return e.fresh(nil, store.Check(project, entry.Path))
+	return store.Check(scanned{project}, entry.Path)
+}
+
+// scans picks the rules that a scan runs on each file.
+func (p *Project) scans(rule *rules.Rule) bool {
+	needs := p.engine.Needs(rule)
+	return needs.Reads.Any(check.Text) && inScan.Wants(rule, needs)
 }
 
 // scanned is a project as the cache sees it.
 type scanned struct{ *Project }
 
-func (s scanned) Fingerprint() uint64 { return xxh3.HashStringSeed(s.Top, s.Digest) }
+func (s scanned) Fingerprint() uint64 {
+	if s.marks() {
+		return xxh3.HashStringSeed(s.Top, ^s.Digest)
+	}
+	return xxh3.HashStringSeed(s.Top, s.Digest)
+}
+
+// marks reports whether a scan's findings are to be compared with a baseline, or put in one.
+func (s scanned) marks() bool { return s.engine.options.IgnoreBaseline || s.accepts() }
+
+func (s scanned) Read(path string) (*source.File, error) {
+	if filepath.Ext(path) == "" && !s.Covers(path, s.scans) {
+		return nil, nil
+	}
+	return source.Read(path, s.Settings.Limits.SourceFile)
+}
 
 // Check leaves out the faults of rules, which Scan reports once.
 func (s scanned) Check(file *source.File) finding.Result {
-	how := pass{project: s.Project}
-	how.run(file)
-	return how.Result
+	subject := check.File(file)
+	subject.Marked = s.marks()
+	found, _ := s.engine.find(context.Background(), &subject, inScan)
+	result := found.Result
+	result.Notices = slices.DeleteFunc(result.Notices, func(notice finding.Notice) bool { return notice.Cause.Lasts() })
+	return result
 }
 
-func (s scanned) Rule(id string) *rules.Rule {
-	if rule := s.Project.Rule(id); rule != nil {
-		return rule
-	}
-	return suppress.UnusedRule
-}
+func (s scanned) Rule(id string) *rules.Rule { return cmp.Or(s.Project.Rule(id), suppress.UnusedRule) }

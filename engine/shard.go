@@ -7,7 +7,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"kelpie/rules"
+	"kelpie/engine/check"
 	"kelpie/rules/fspath"
 )
 
@@ -27,15 +27,6 @@ func ParseShard(text string) (Shard, error) {
 
 // has reports whether a file is the shard's. That depends only on its path from
 // the project's top, so machines agree without knowing of each other.
-func (s Shard) has(project *rules.Set, path string) bool {
+func (s Shard) has(project *check.Project, path string) bool {
 	return s.Count <= 1 || int(xxh3.HashString(fspath.Relative(project.Top, path))>>33)%s.Count == s.Index-1
-}
-
-// runs reports whether the shard has a rule look at a file. A script that reads
-// more than the files it is given falls to one shard whole.
-func (s Shard) runs(project *rules.Set, rule *rules.Rule, path string) bool {
-	if script := rule.Script; script != nil && (script.Pass > rules.PassEach || script.ScansAlone) {
-		path = rule.ID
-	}
-	return s.has(project, path)
 }

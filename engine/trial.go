@@ -1,62 +1,67 @@
 package engine
 
 import (
+	"cmp"
 	"context"
-	"path/filepath"
+	"fmt"
+	"slices"
+	"sync"
 
-	"kelpie/engine/external"
+	"kelpie/engine/check"
 	"kelpie/engine/finding"
-	"kelpie/engine/source"
-	"kelpie/engine/syntax"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
-// A Trial tries one rule on a test's case, whatever the rule's files, ignores
-// and severity say, and with no suppression or baseline in the way.
+// A Trial is Run for one rule on a test's case, with no baseline in the way.
 type Trial func(context.Context, rules.Case) finding.Result
 
-// Trial prepares a rule, which need not be in force, for its tests.
+// Trial prepares a rule, which need not be in force, for its tests. A case that
+// names a file gets that file's verdict; any other is tried whatever the rule's
+// files and ignores say.
 func (e *Engine) Trial(project *Project, rule *rules.Rule) Trial {
-	alone := newProject(project.Set, func(*rules.Set) []*rules.Rule { return []*rules.Rule{rule} })
-	switch rule.Kind() {
-	case rules.KindStructural:
-		return alone.structuralTrial(rule)
-	case rules.KindScript, rules.KindProse:
-		return e.runner().Trial(external.Project{Set: project.Set, Reader: project}, rule)
-	case rules.KindTask:
-		return taskTrial(rule)
-	default:
-		return e.gateTrial(alone, rule)
+	asWritten := sync.OnceValue(func() *Engine { return e.alone(*project.Set, rule) })
+	anywhere := sync.OnceValue(func() *Engine {
+		set, unbound := *project.Set, *rule
+		set.Settings.Ignores, set.Settings.Languages, unbound.Files, unbound.Ignores = nil, nil, nil, nil
+		return e.alone(set, &unbound)
+	})
+	return func(ctx context.Context, example rules.Case) (result finding.Result) {
+		tried := asWritten
+		if example.File == "" && e.readsFiles(rule) {
+			tried = anywhere
+		}
+		alone := tried()
+		subject := alone.byKind[rule.Kind()].Example(alone.only.Project, rule, example)
+		for _, change := range subject.Files {
+			if example.File != "" && !fspath.Within(project.Top, change.Path()) {
+				message := fmt.Sprintf("the file %q is outside the project", example.File)
+				return finding.Result{Notices: []finding.Notice{{Place: example.Place, Message: message}}}
+			}
+		}
+		subject.Imaginary = true
+		checked := alone.Run(ctx, subject, check.Occasion{At: check.InTest})
+		if result.Findings = checked.Findings; subject.Call != nil { // an allow fires too
+			result.Findings, checked.Notices = nil, append(alone.only.Verify(), checked.Notices...)
+			for _, hit := range checked.Hits {
+				result.Findings = append(result.Findings, hit.Finding)
+			}
+		}
+		for _, notice := range slices.DeleteFunc(checked.Notices, func(n finding.Notice) bool { return !n.Fails() }) {
+			notice.Place = cmp.Or(notice.Place, example.Place)
+			result.Notify(notice)
+		}
+		return result
 	}
 }
 
-// structuralTrial reads a case in the language of its file name or, without
-// one, in the rule's first language.
-func (p *Project) structuralTrial(rule *rules.Rule) Trial {
-	return func(_ context.Context, example rules.Case) (result finding.Result) {
-		file := source.New(filepath.Join(p.Root, example.File), []byte(example.Value))
-		first := rules.Text{Place: rule.Origin.Place}
-		if rule.Languages != nil {
-			first = rule.Languages[0]
-		} else {
-			first.Value = byExtension(rule)[0].Name
-		}
-		language, err := syntax.Named(first.Value)
-		if named := p.Language(file.Path, nil); example.File != "" && p.languages[named] != nil {
-			language, err = named, nil
-		}
-		var tree *syntax.Tree
-		if err == nil {
-			tree, err = syntax.Parse(language, file.Text)
-		}
-		if err != nil {
-			result.Notify(finding.Notice{Place: first.Place, RuleID: rule.ID, Message: err.Error()})
-			return result
-		}
-		ready := p.languages[language].compile()
-		result = ready.set.Find(file, tree, ready.set.Select(file.Text, nil))
-		result.Notify(ready.problems...)
-		finding.Sort(result.Findings)
-		return result
-	}
+// alone returns an engine that has one rule, in every folder.
+func (e *Engine) alone(set rules.Set, rule *rules.Rule) *Engine {
+	options := e.options
+	options.IgnoreBaseline = true
+	set.Rules, set.Problems = []*rules.Rule{rule}, nil
+	set.Settings.Guard, set.Settings.User = false, rules.UserSettings{Judge: set.Settings.User.Judge}
+	alone := New(options)
+	alone.only = alone.newProject(&set)
+	return alone
 }

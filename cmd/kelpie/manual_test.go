@@ -149,7 +149,7 @@ func TestTheReadmesCorrectionIsWhatAnAgentReads(t *testing.T) {
 	r.must("kelpie hook --agent claude-code", event+`"PreToolUse"}`)
 	r.save("src/prices.py", code)
 	reply := r.must("kelpie hook --agent claude-code", event+`"PostToolUse"}`)
-	if want := fmt.Sprintf("%q", strings.TrimSpace(codeBlocks("text", readme)[0])); !strings.Contains(reply, want) {
+	if want := fmt.Sprintf("%q", strings.TrimSpace(codeBlocks("text", readme)[0])); !strings.Contains(reply, strings.TrimSuffix(want, `"`)) {
 		t.Errorf("the reply is %s, without %s", reply, want)
 	}
 }

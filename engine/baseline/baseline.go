@@ -1,32 +1,29 @@
 // Package baseline reads and writes the list of findings that a team has
 // accepted for now.
 //
-// An entry is a finding's file, rule and key, and never its position, so it
-// stays true while lines move. The list is a multiset: one entry excuses one
-// finding, and a second copy of an old violation is still new.
+// An entry is a finding's file, rule and mark, and never its position or its code.
+// Entries stand for earlier findings, so package delta says which finding each
+// excuses: one at most, and a second copy of an old violation is still new.
 package baseline
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"kelpie/engine/finding"
+	"kelpie/engine/source"
 	"kelpie/rules"
 	"kelpie/rules/bounded"
-	"kelpie/rules/fspath"
 )
+
+// MaxSize is the most bytes that a baseline may have.
+const MaxSize = 1 << 30
 
 // Path returns where the baseline of a configuration's folder lies.
 func Path(root string) string { return filepath.Join(root, ".kelpie", "baseline.json") }
-
-// Faults says what keeps the baseline of root from being in force.
-func Faults(root string) []finding.Notice { return open(root).faults }
 
 // personalPath holds the entries for one person's rules, out of the team's sight.
 func personalPath(root string) string {
@@ -36,89 +33,99 @@ func personalPath(root string) string {
 // Files lists every file that a root's accepted findings may be read from.
 func Files(root string) []string { return []string{Path(root), personalPath(root), bullyPath(root)} }
 
-// A Store reads each baseline when it is first asked about. Its zero value is
-// ready, and it is safe for concurrent use.
-type Store struct {
-	mutex sync.Mutex
-	lists map[string]*list // by root
-}
+// Faults says what keeps the baseline of root from being in force.
+func Faults(root string) []finding.Notice { return Open(root).faults }
 
-// A Follower returns the present path of each of paths that has moved.
-type Follower func(paths []string) map[string]string
-
-// Accepted counts how many findings of each key the baseline of root excuses.
-// The findings are all in one file. A baseline that is faulty excuses none. With a
-// nil follow, entries keep to the paths that they name.
-func (s *Store) Accepted(root string, findings []finding.Finding, follow Follower) (map[finding.Key]int, []finding.Notice) {
-	s.mutex.Lock()
-	if s.lists == nil {
-		s.lists = map[string]*list{}
-	}
-	if s.lists[root] == nil {
-		s.lists[root] = open(root)
-	}
-	list, name := s.lists[root], fspath.Relative(root, findings[0].Path())
-	lines := list.search(lineStart(name))
-	if lines == nil && follow != nil {
-		if former := list.formerName(root, findings, follow); former != "" {
-			name, lines = former, list.search(lineStart(former))
-		}
-	}
-	s.mutex.Unlock()
-
-	accepted := list.bully.accepted(fspath.Relative(root, findings[0].Path()), findings)
-	if lines != nil {
-		for key := range finding.Count(findings) {
-			accepted[key] = max(accepted[key], lines[string(entryOf(name, key).line())])
-		}
-	}
-	return accepted, list.faults
-}
-
-// A list is one folder's baseline. It stays text, since a hook wants only one
-// file's entries and has no time to decode the rest.
-type list struct {
-	text     []byte
-	searches int
-	// These hold the lines, and each is made once searching stops paying.
-	byStart, byEnd map[string][][]byte
-
-	former map[string]string // the names that entries have for moved files, by path
+// A List is the entries of one folder's baselines. It never changes once made.
+type List struct {
+	root   string
+	byFile map[string][]*Entry
+	// alike holds the entries under each hash by which a finding in another file could be theirs.
+	alike  func() map[string][]*Entry
 	bully  bullyList
 	faults []finding.Notice
 }
 
-const maxSearches = 8
-
-func open(root string) *list {
-	l := &list{former: map[string]string{}}
-	for _, path := range []string{Path(root), personalPath(root)} {
-		text, err := read(path)
-		if err == nil && text != nil && !hasLayout(text) {
-			var entries []Entry
-			entries, err = decode(text)
-			text = encode(entries)
-		}
-		switch {
-		case err != nil:
-			l.faults = append(l.faults, fault(path, err))
-		case l.text == nil: // spares copying a long baseline
-			l.text = text
-		default:
-			l.text = append(l.text, text...)
+// Open reads the baselines of a folder. One that is faulty excuses nothing.
+func Open(root string) *List {
+	var changes []source.Change
+	var faults []finding.Notice
+	for _, path := range Files(root) {
+		if text, err := read(path); err != nil {
+			faults = append(faults, fault(path, err))
+		} else if text != nil {
+			changes = append(changes, source.Change{After: source.New(path, text)})
 		}
 	}
-	var err error
-	if l.bully, err = readBully(root); err != nil {
-		l.faults = append(l.faults, fault(bullyPath(root), err))
-	}
+	l := Added(root, changes)
+	l.faults = append(faults, l.faults...)
 	return l
 }
 
+// Added returns the entries that some changes put into a folder's baselines.
+func Added(root string, changes []source.Change) *List {
+	var entries []Entry
+	var bully bullyList
+	var faults []finding.Notice
+	for _, change := range changes {
+		var err error
+		switch path := change.Path(); {
+		case change.After == nil:
+		case path == bullyPath(root):
+			bully, err = decodeBully(change.After.Text)
+		case slices.Contains(Files(root), path):
+			var added []Entry
+			added, err = addedEntries(change)
+			entries = append(entries, added...)
+		}
+		if err != nil {
+			faults = append(faults, fault(change.Path(), err))
+		}
+	}
+	l := listOf(root, entries)
+	l.bully, l.faults = bully, faults
+	return l
+}
+
+func addedEntries(change source.Change) ([]Entry, error) {
+	entries, err := decode(change.After.Text)
+	if change.Before == nil {
+		return entries, err
+	}
+	earlier, _ := decode(change.Before.Text) // a faulty one had none
+	had := map[Entry]int{}
+	for _, entry := range earlier {
+		had[entry]++
+	}
+	return slices.DeleteFunc(entries, func(entry Entry) bool {
+		had[entry]--
+		return had[entry] >= 0
+	}), err
+}
+
+func listOf(root string, entries []Entry) *List {
+	l := &List{root: root, byFile: map[string][]*Entry{}}
+	for i := range entries {
+		l.byFile[entries[i].File] = append(l.byFile[entries[i].File], &entries[i])
+	}
+	l.alike = sync.OnceValue(func() map[string][]*Entry {
+		alike := map[string][]*Entry{}
+		for i, entry := range entries {
+			for _, hash := range entry.likenesses() {
+				alike[hash] = append(alike[hash], &entries[i])
+			}
+		}
+		return alike
+	})
+	return l
+}
+
+// Blank reports whether the list has nothing to say of any finding.
+func (l *List) Blank() bool { return len(l.byFile)+len(l.bully)+len(l.faults) == 0 }
+
 // read returns nil for a baseline that does not exist.
 func read(path string) ([]byte, error) {
-	const limit = 1 << 30
-	text, err := bounded.ReadFile(path, limit, "")
+	text, err := bounded.ReadFile(path, MaxSize, "")
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -126,84 +133,7 @@ func read(path string) ([]byte, error) {
 }
 
 func fault(path string, err error) finding.Notice {
-	notice := finding.Notice{Cause: rules.Unreadable, Place: rules.Place{File: path}, Message: "the baseline is not in force: " + err.Error()}
-	if located, ok := errors.AsType[lineError](err); ok {
-		notice.Place.Line = located.line
-	}
-	return notice
+	located, _ := errors.AsType[lineError](err)
+	place := rules.Place{File: path, Line: located.line}
+	return finding.Notice{Cause: rules.Unreadable, Place: place, Message: "the baseline is not in force: " + err.Error()}
 }
-
-// formerName returns the name under which a moved file's entries stand, or "".
-// Only the files that have an entry like one of its findings are followed.
-func (l *list) formerName(root string, findings []finding.Finding, follow Follower) string {
-	path := findings[0].Path()
-	if l.text == nil || l.former[path] != "" {
-		return l.former[path]
-	}
-	var alike []string
-	for key := range finding.Count(findings) {
-		for line := range l.search(entryOf("", key).lineEnd()) {
-			var name string
-			if json.NewDecoder(strings.NewReader(line[1:])).Decode(&name) == nil {
-				alike = append(alike, Entry{File: name}.Path(root))
-			}
-		}
-	}
-	slices.Sort(alike)
-	alike = slices.Compact(alike)
-	moves := follow(alike)
-	for _, from := range alike {
-		if to := moves[from]; to != "" {
-			l.former[to] = fspath.Relative(root, from)
-		}
-	}
-	return l.former[path]
-}
-
-// search counts the lines that have a lineStart or a lineEnd. It does not rely
-// on their order, which a merge may upset.
-func (l *list) search(part []byte) (lines map[string]int) {
-	count := func(line []byte) {
-		if lines == nil {
-			lines = map[string]int{}
-		}
-		lines[string(bytes.TrimSpace(line))]++
-	}
-	if l.searches++; l.searches <= maxSearches {
-		for rest := l.text; ; {
-			at := bytes.Index(rest, part)
-			if at < 0 {
-				return lines
-			}
-			var line []byte
-			line, rest, _ = bytes.Cut(rest[bytes.LastIndexByte(rest[:at], '\n')+1:], []byte{'\n'})
-			count(line)
-		}
-	}
-	index, keyOf := &l.byStart, startKey
-	if part[0] != '[' {
-		index, keyOf = &l.byEnd, endKey
-	}
-	if *index == nil {
-		*index = map[string][][]byte{}
-		for line := range bytes.Lines(l.text) {
-			line = bytes.TrimSpace(line)
-			key := keyOf(line)
-			(*index)[key] = append((*index)[key], line)
-		}
-	}
-	for _, line := range (*index)[keyOf(part)] {
-		if bytes.Contains(line, part) {
-			count(line)
-		}
-	}
-	return lines
-}
-
-// startKey is a line up to the end of its file name, or of a part of an odd one.
-func startKey(line []byte) string {
-	key, _, _ := bytes.Cut(line, []byte(`", `))
-	return string(key)
-}
-
-func endKey(line []byte) string { return string(line[bytes.LastIndexByte(line, ' ')+1:]) }

@@ -6,25 +6,47 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"kelpie/engine/delta"
+	"kelpie/engine/disk"
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
+	"kelpie/engine/syntax"
 	"kelpie/rules"
 	"kelpie/rules/seeded"
 )
 
+// found is a finding of the first call in a line of Python or, with none, of the whole line.
 func found(root, name, rule, code string) finding.Finding {
-	return finding.Finding{Rule: &rules.Rule{ID: rule}, File: source.New(filepath.Join(root, name), []byte(code)), Span: source.Span{End: len(code)}}
+	file := source.New(filepath.Join(root, name), []byte(code))
+	one := finding.Finding{Rule: &rules.Rule{ID: rule}, File: file, Span: source.Span{End: len(code)}}
+	if !strings.Contains(code, "print(") {
+		delta.NewMarker(nil).Report(&one)
+		return one
+	}
+	tree, _ := syntax.Parse(syntax.ForFile("a.py", nil), file.Text)
+	call := tree.Parent(tree.Innermost(strings.Index(code, "print(")))
+	one.Node, one.Span, one.Language = int32(call), tree.Span(call), "Python"
+	delta.NewMarker(tree).Match(&one)
+	return one
+}
+
+func allAccepted(root string, findings []finding.Finding) bool {
+	findings = slices.Clone(findings)
+	ledger := Ledger{List: Open(root), Recheck: func(*rules.Rule, []string) map[string][]finding.Finding { return nil }}
+	return ledger.Accept(findings) == nil && !slices.ContainsFunc(findings, isOpen)
 }
 
 func unmoved([]string) map[string]string { return nil }
 
 func record(t rapid.TB, root string, findings []finding.Finding) []byte {
-	update := Update{Root: root, Follow: unmoved, Checked: func(Entry) bool { return true }}
+	update := Update{Root: root, Follow: unmoved, Checked: func(_, _ string) bool { return true }}
 	for i := range findings {
 		update.Add(&findings[i])
 	}
@@ -39,18 +61,51 @@ func record(t rapid.TB, root string, findings []finding.Finding) []byte {
 func TestTheFormatIsStable(t *testing.T) {
 	root := t.TempDir()
 	text := record(t, root, []finding.Finding{
-		found(root, "b.py", "no-print", "print(1)"), found(root, "a.py", "no-print", "  print(1)\r\n"), found(root, "a.py", "no-print", "print(1)"),
+		found(root, "b.py", "no-print", "def f():\n  x = print(1)\n"), found(root, "a.py", "no-print", "print( 1 )\r\n"),
+		found(root, "a.py", "no-print", "print(1)"), found(root, "c.txt", "lint", "text"),
 	})
-	want := `{"version": 1, "findings": [
-["a.py", "no-print", "d6c2502bc120f0e1"],
-["a.py", "no-print", "d6c2502bc120f0e1"],
+	want := `{"version": 2, "findings": [
+["a.py", "no-print", "97b7500797b7500700000000a81d06ed"],
+["a.py", "no-print", "97b7500797b7500700000000a81d06ed"],
 
-["b.py", "no-print", "d6c2502bc120f0e1"],
+["b.py", "no-print", "97b7500797a718749ff3ba9a9ff3ba9a"],
+
+["c.txt", "lint", "1e37a6c01e37a6c0000000001e37a6c0"],
 
 null]}
 `
 	if diff := cmp.Diff(want, string(text)); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestVersion1OpensWholeAndPruningMigratesIt(t *testing.T) {
+	root := t.TempDir()
+	const released = `{"version": 1, "findings": [
+["a.py", "no-print", "d6c2502bc120f0e1"],
+
+["unchecked.py", "no-print", "d6c2502bc120f0e1"],
+
+null]}`
+	if err := disk.Write(Path(root), []byte(released)); err != nil {
+		t.Fatal(err)
+	}
+	one, other := found(root, "a.py", "no-print", "print(1)"), found(root, "unchecked.py", "no-print", "print(1)")
+	for range 2 {
+		if !allAccepted(root, []finding.Finding{one}) || !allAccepted(root, []finding.Finding{other}) ||
+			allAccepted(root, []finding.Finding{one, one}) {
+			t.Error("each entry must excuse one finding")
+		}
+		update := Update{Root: root, Prune: true, Follow: unmoved}
+		update.Checked = func(path, _ string) bool { return path == one.Path() }
+		update.Add(&one)
+		update.Add(&one)
+		if _, err := update.Save(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if text, _ := os.ReadFile(Path(root)); !bytes.Contains(text, []byte(entryOf("a.py", &one).Code)) {
+		t.Errorf("not migrated:\n%s", text)
 	}
 }
 
@@ -79,11 +134,9 @@ func TestWhatWasRecordedIsAcceptedInAnyLayout(t *testing.T) {
 		if err := os.WriteFile(Path(root), layouts[rapid.IntRange(0, len(layouts)-1).Draw(t, "layout")](text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		var store Store
 		for _, findings := range byFile {
-			accepted, notices := store.Accepted(root, findings, unmoved)
-			if diff := cmp.Diff(finding.Count(findings), accepted); diff != "" || notices != nil {
-				t.Fatal(diff, notices)
+			if !allAccepted(root, findings) {
+				t.Fatal(findings[0].Path())
 			}
 		}
 	})
@@ -112,8 +165,8 @@ func BenchmarkOneFileOfAHundredThousandEntries(b *testing.B) {
 	}
 	record(b, root, findings)
 	for b.Loop() {
-		if accepted, _ := new(Store).Accepted(root, findings[50_000:50_010], unmoved); len(accepted) != 10 {
-			b.Fatal(accepted)
+		if !allAccepted(root, findings[50_000:50_010]) {
+			b.Fatal("a finding was not accepted")
 		}
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
+	"encoding/json/v2"
 	"fmt"
 	"path/filepath"
 
@@ -23,11 +23,7 @@ type bullyEntry struct {
 
 func bullyPath(root string) string { return filepath.Join(root, ".bully", "baseline.json") }
 
-func readBully(root string) (bullyList, error) {
-	text, err := read(bullyPath(root))
-	if text == nil {
-		return nil, err
-	}
+func decodeBully(text []byte) (bullyList, error) {
 	var whole struct {
 		Baseline []struct {
 			bullyEntry
@@ -48,13 +44,13 @@ func readBully(root string) (bullyList, error) {
 	return list, nil
 }
 
-// accepted lets each entry excuse all that its rule finds on one line, as bully does.
-func (l bullyList) accepted(name string, findings []finding.Finding) map[finding.Key]int {
+// accept lets each entry excuse all that its rule finds on one line, as bully does.
+func (l bullyList) accept(name string, findings []finding.Finding) {
 	type place struct {
 		rule string
 		line int
 	}
-	accepted, excused, used := map[finding.Key]int{}, map[place]bool{}, map[bullyEntry]int{}
+	excused, used := map[place]bool{}, map[bullyEntry]int{}
 	for i := range findings {
 		found := &findings[i]
 		if len(l[name]) == 0 || found.File == nil || found.Unplaced {
@@ -67,10 +63,9 @@ func (l bullyList) accepted(name string, findings []finding.Finding) map[finding
 			excused[at] = used[entry] <= l[name][entry]
 		}
 		if excused[at] {
-			accepted[found.Key()]++
+			found.Verdict = finding.Accepted
 		}
 	}
-	return accepted
 }
 
 // bullyChecksum hashes a line with its end, if it has one, spelled as LF.

@@ -3,14 +3,15 @@ package baseline
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
+	"encoding/binary"
+	"encoding/hex"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/zeebo/xxh3"
 
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
@@ -19,8 +20,8 @@ import (
 // The file is JSON with one entry a line. The closing null lets every entry end
 // in a comma, so that adding or removing one touches no other line.
 const (
-	version = 1
-	header  = `{"version": 1, "findings": [`
+	version = 2
+	header  = `{"version": 2, "findings": [`
 	footer  = `null]}`
 )
 
@@ -28,31 +29,40 @@ const (
 type Entry struct {
 	File string // from the root, with slashes
 	Rule string
-	Code string // a hash of the finding's key, whose text might be a secret
+	// Code is the four hashes of a mark that can be stored, in hexadecimal. An entry
+	// from version 1 keeps its one hash until its finding is seen again.
+	Code string
 }
+
+const hashDigits = 8
 
 // Path returns the entry's file, given the root of its baseline.
 func (e Entry) Path(root string) string { return filepath.Join(root, filepath.FromSlash(e.File)) }
 
-func entryOf(name string, key finding.Key) Entry {
-	return Entry{spelled(name), key.Rule, fmt.Sprintf("%016x", xxh3.HashString(key.Text))}
+func entryOf(name string, found *finding.Finding) Entry {
+	m := found.Mark
+	return Entry{spelled(name), found.Rule.ID, fmt.Sprintf("%08x%08x%08x%08x", m.Print, m.Line, m.Within, m.Gist)}
+}
+
+func (e Entry) mark() (_ finding.Mark, ok bool) {
+	hashes, err := hex.DecodeString(e.Code)
+	if err != nil || len(e.Code) != 4*hashDigits {
+		return finding.Mark{}, false
+	}
+	at := func(index int) uint32 { return binary.BigEndian.Uint32(hashes[4*index:]) }
+	return finding.Mark{Print: at(0), Line: at(1), Within: at(2), Gist: at(3)}, true
+}
+
+// likenesses are what a finding keeps of its entry when it moves, or is edited.
+func (e Entry) likenesses() []string {
+	if len(e.Code) != 4*hashDigits {
+		return []string{e.Code}
+	}
+	return []string{e.Code[:hashDigits], e.Code[3*hashDigits:]}
 }
 
 // spelled is a name as it reads back from JSON, which holds only UTF-8.
 func spelled(name string) string { return strings.ToValidUTF8(name, "\uFFFD") }
-
-func quote(text string) []byte {
-	quoted, _ := json.Marshal(text) // no string fails
-	return quoted
-}
-
-func lineStart(name string) []byte { return fmt.Appendf(nil, "[%s, ", quote(spelled(name))) }
-
-func (e Entry) lineEnd() []byte { return append(quote(e.Code), "],"...) }
-
-func (e Entry) line() []byte {
-	return fmt.Appendf(lineStart(e.File), "%s, %s", quote(e.Rule), e.lineEnd())
-}
 
 // encode sorts the entries. A blank line after each file's keeps git from seeing
 // a conflict between changes to two files.
@@ -62,18 +72,14 @@ func encode(entries []Entry) []byte {
 	})
 	text := []byte(header + "\n")
 	for i, entry := range entries {
-		if text = append(append(text, entry.line()...), '\n'); i+1 == len(entries) || entries[i+1].File != entry.File {
+		for j, part := range []string{entry.File, entry.Rule, entry.Code} {
+			text, _ = jsontext.AppendQuote(append(text, []string{"[", ", ", ", "}[j]...), part) // it mends bad UTF-8
+		}
+		if text = append(text, "],\n"...); i+1 == len(entries) || entries[i+1].File != entry.File {
 			text = append(text, '\n')
 		}
 	}
 	return append(text, footer+"\n"...)
-}
-
-// hasLayout reports whether text looks as encode left it.
-func hasLayout(text []byte) bool {
-	first, _, _ := bytes.Cut(text, []byte{'\n'})
-	return string(bytes.TrimSpace(first)) == header && bytes.HasSuffix(bytes.TrimSpace(text), []byte(footer)) &&
-		!bytes.Contains(text, []byte("<<<<<<<"))
 }
 
 type lineError struct {
@@ -89,19 +95,20 @@ func decode(text []byte) ([]Entry, error) {
 	}
 	text = bytes.TrimPrefix(text, []byte(source.BOM))
 	err := json.Unmarshal(text, &whole)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		mend := "restore it from git, or delete it and run `kelpie baseline`"
 		if bytes.Contains(text, []byte("<<<<<<<")) {
 			mend = "run `kelpie baseline --prune` to settle the merge conflict"
 		}
-		return nil, lineError{source.New("", text).LineOf(int(syntax.Offset)-1) + 1, fmt.Errorf("it is not valid JSON; %s", mend)}
+		line := source.New("", text).LineOf(min(int(syntax.ByteOffset), len(text)-1)) + 1
+		return nil, lineError{line, fmt.Errorf("it is not valid JSON; %s", mend)}
 	}
 	if whole.Version > version {
 		return nil, fmt.Errorf("it has version %d, and this kelpie reads version %d; upgrade kelpie", whole.Version, version)
-	} else if err != nil || whole.Version != version {
+	} else if err != nil || whole.Version < 1 {
 		return nil, errors.New("it is not a kelpie baseline; delete it and run `kelpie baseline`")
 	}
-	var entries []Entry
+	entries := make([]Entry, 0, len(whole.Findings))
 	for _, parts := range whole.Findings {
 		if parts[1] != "" {
 			entries = append(entries, Entry{parts[0], parts[1], parts[2]})

@@ -2,12 +2,15 @@ package baseline
 
 import (
 	"bytes"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"kelpie/engine/disk"
 	"kelpie/engine/finding"
+	"kelpie/engine/source"
+	"kelpie/rules"
 	"kelpie/rules/fspath"
 )
 
@@ -16,23 +19,23 @@ type Update struct {
 	Root string
 	// Personal picks the baseline that git ignores.
 	Personal bool
-	// Checked reports whether the scan would have found an entry's finding, had it
-	// been there. Any other entry stays.
-	Checked func(Entry) bool
+	// Checked reports whether the scan would have found a rule's findings in a file.
+	// The entries for any other stay.
+	Checked func(path, rule string) bool
 	// Follow lets entries move with their files.
-	Follow Follower
-	// Prune only removes entries.
+	Follow func(paths []string) map[string]string
+	// Prune adds no entry. Those that stay are brought up to date all the same.
 	Prune bool
 
-	found map[Entry]int
+	found map[string][]finding.Finding // by path
 }
 
-// Add takes in one of the scan's findings.
+// Add takes in one of the scan's findings, which must be marked.
 func (u *Update) Add(found *finding.Finding) {
 	if u.found == nil {
-		u.found = map[Entry]int{}
+		u.found = map[string][]finding.Finding{}
 	}
-	u.found[entryOf(fspath.Relative(u.Root, found.Path()), found.Key())]++
+	u.found[found.Path()] = append(u.found[found.Path()], *found)
 }
 
 // A Summary says what an Update did to a file.
@@ -55,37 +58,60 @@ func (u *Update) Save() (Summary, error) {
 	if err != nil {
 		return summary, fault(summary.Path, err)
 	}
-	summary.Moved = u.rename(old)
-	var entries []Entry
-	for _, entry := range old {
-		if u.found[entry] > 0 {
-			u.found[entry]--
-		} else if u.Checked(entry) {
-			summary.Removed++
-			continue
-		}
-		entries = append(entries, entry)
-	}
-	for entry, count := range u.found {
-		for ; count > 0 && !u.Prune; count-- {
-			entries = append(entries, entry)
-			summary.Added++
-		}
-	}
-	summary.Total = len(entries)
+	entries := u.reconcile(old, &summary)
 	// A checkout may have given the file other line ends, which are no change.
 	next := encode(entries)
-	if text == nil && len(entries) == 0 || bytes.Equal(next, bytes.ReplaceAll(text, []byte("\r"), nil)) {
+	if text == nil && len(entries) == 0 || bytes.Equal(next, source.New("", text).Plain()) {
 		return summary, nil
 	}
+	root := disk.RootOf(u.Root)
 	if ignore := filepath.Join(filepath.Dir(summary.Path), ".gitignore"); u.Personal {
 		if _, missing := os.Lstat(ignore); missing != nil {
-			if err := disk.Write(ignore, []byte("*\n")); err != nil {
+			if err := root.Write(ignore, []byte("*\n")); err != nil {
 				return summary, err
 			}
 		}
 	}
-	return summary, disk.Write(summary.Path, next)
+	return summary, root.Write(summary.Path, next)
+}
+
+func (u *Update) reconcile(old []Entry, summary *Summary) (entries []Entry) {
+	summary.Moved = u.rename(old)
+	ledger := Ledger{List: listOf(u.Root, old), Recheck: u.recheck, spent: map[*Entry]string{}}
+	for _, path := range slices.Sorted(maps.Keys(u.found)) {
+		findings := slices.Clone(u.found[path])
+		ledger.Accept(findings)
+		for _, found := range findings {
+			if isOpen(found) && u.Prune {
+				continue
+			} else if isOpen(found) {
+				summary.Added++
+			}
+			entries = append(entries, entryOf(fspath.Relative(u.Root, path), &found))
+		}
+	}
+	for i, entry := range old {
+		switch to := ledger.spent[&old[i]]; {
+		case to == "" && u.Checked(entry.Path(u.Root), entry.Rule):
+			summary.Removed++
+		case to == "":
+			entries = append(entries, entry)
+		case spelled(fspath.Relative(u.Root, to)) != entry.File:
+			summary.Moved++
+		}
+	}
+	summary.Total = len(entries)
+	return entries
+}
+
+func (u *Update) recheck(rule *rules.Rule, paths []string) map[string][]finding.Finding {
+	present := map[string][]finding.Finding{}
+	for _, path := range paths {
+		if u.Checked(path, rule.ID) {
+			present[path] = u.found[path]
+		}
+	}
+	return present
 }
 
 // rename gives entries the present names of their files, and counts those that change.

@@ -42,6 +42,15 @@ func (e *encoder) span(span source.Span) {
 	e.number(span.End)
 }
 
+func (e *encoder) mark(m finding.Mark) {
+	if e.hash(uint64(m.Print)); m.Print != 0 {
+		for _, hash := range []uint32{m.Line, m.Within, m.Scope, m.Gist} {
+			e.hash(uint64(hash))
+		}
+		e.span(m.Code)
+	}
+}
+
 func encodeList[T any](e *encoder, items []T, encode func(T)) {
 	e.number(len(items))
 	for _, item := range items {
@@ -58,6 +67,7 @@ func (e *encoder) findings(findings []finding.Finding) {
 		e.string(f.Rule.ID)
 		e.span(f.Span)
 		e.string(f.Language)
+		e.mark(f.Mark)
 		e.unless(f.Rule.Message, f.Message)
 		e.unless(f.Rule.Instruction(), f.Prompt)
 		encodeList(e, f.Fixes, func(fix finding.Fix) {
@@ -109,6 +119,14 @@ func (d *decoder) unless(usual string) string {
 	return usual
 }
 
+func (d *decoder) mark() (m finding.Mark) {
+	if m.Print = uint32(d.hash()); m.Print != 0 {
+		m.Line, m.Within, m.Scope, m.Gist = uint32(d.hash()), uint32(d.hash()), uint32(d.hash()), uint32(d.hash())
+		m.Code = d.span()
+	}
+	return m
+}
+
 func decodeList[T any](d *decoder, decode func() T) []T {
 	count := d.number()
 	if count == 0 {
@@ -130,6 +148,7 @@ func decodeFindings(text string, file *source.File, ruleByID func(string) *rules
 			File:     file,
 			Span:     d.span(),
 			Language: d.string(),
+			Mark:     d.mark(),
 			Message:  d.unless(rule.Message),
 			Prompt:   d.unless(rule.Instruction()),
 			Fixes: decodeList(d, func() finding.Fix {

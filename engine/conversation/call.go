@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"kelpie/engine"
+	"kelpie/engine/check"
 	"kelpie/engine/shell"
 	"kelpie/engine/source"
 	"kelpie/engine/state"
@@ -30,7 +31,8 @@ func (e view) tracker(store state.Conversation) *track.Tracker {
 		State:  store,
 		Limit:  func(path string) int { return e.ProjectOf(path).Settings.Limits.SourceFile },
 		Wanted: func(path string) bool { return e.ProjectOf(path).Reads(path) },
-		Patience: func(root string) time.Duration {
+		Secret: e.IsSecret,
+		GitTimeout: func(root string) time.Duration {
 			return max(e.Project(root).Settings.Limits.ScriptTimeout, rules.DefaultLimits.ScriptTimeout)
 		},
 	}
@@ -38,7 +40,7 @@ func (e view) tracker(store state.Conversation) *track.Tracker {
 
 // watches reports whether any rule depends on what happens to files.
 func watches(p *engine.Project) bool {
-	return slices.ContainsFunc(p.Rules, func(rule *rules.Rule) bool { return rule.Command == nil && rule.Tool == nil })
+	return p.Has(func(needs check.Needs) bool { return needs.Reads.Any(check.Text | check.Diff | check.Paths) })
 }
 
 func (e view) watchesFile(path string) bool {
@@ -98,7 +100,7 @@ func onlyPatches(call toolcall.Call, line *shell.Line) bool {
 }
 
 func (e view) describeLine(tracked *track.Call, line *shell.Line, dir string) {
-	tracked.Command, tracked.Dir = line.Script.Text, dir
+	tracked.Dir = dir
 	tracked.Imports, tracked.OnlyImports = line.Imports(), !line.Writes()
 	if line.Unread != nil {
 		e.addTree(tracked, dir)

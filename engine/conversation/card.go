@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"kelpie/engine"
-	"kelpie/engine/check/task"
+	"kelpie/engine/check"
 	"kelpie/engine/finding"
 	"kelpie/engine/state"
 	"kelpie/rules"
@@ -20,7 +20,7 @@ const (
 
 // card tells an agent what it cannot learn in time from its own mistakes: the
 // person's orders, what it left open, and the rules that speak late or refuse.
-func card(project *engine.Project, orders state.Orders, open []finding.Finding, dir string) string {
+func (e view) card(project *engine.Project, orders state.Orders, open []finding.Finding, dir string) string {
 	var lines []string
 	if reason, paused := pausedBy(project, orders, dir); paused {
 		lines = append(lines, pauseWords(reason))
@@ -37,7 +37,7 @@ func card(project *engine.Project, orders state.Orders, open []finding.Finding, 
 		conventions = append(conventions, cardLine(convention))
 	}
 	lines = slices.Concat(lines,
-		cardList("Rules that kelpie enforces here:", worthKnowing(project), "kelpie rule list"),
+		cardList("Rules that kelpie enforces here:", e.worthKnowing(project), "kelpie rule list"),
 		cardList("Conventions of this project:", conventions, "kelpie guide"))
 	if len(open) > 0 {
 		return finding.Feedback(strings.Join(append(lines, "You left these errors open:"), "\n"), open, dir)
@@ -46,20 +46,20 @@ func card(project *engine.Project, orders state.Orders, open []finding.Finding, 
 }
 
 // worthKnowing puts first the rules that would otherwise speak only at the stop.
-func worthKnowing(project *engine.Project) []string {
-	var tasks, prose, gates []string
+func (e view) worthKnowing(project *engine.Project) []string {
+	var tasks, judged, gates []string
 	for _, rule := range project.Rules {
 		line := func(words string) string { return cardLine(rule.ID + ": " + words) }
-		switch words := cmp.Or(rule.Message, rule.Instruction()); {
-		case rule.Task != nil:
-			tasks = append(tasks, line(task.Describe(rule)))
-		case rule.Prose != nil:
-			prose = append(prose, line(cmp.Or(words, rule.Prose.Text)))
+		switch needs, words := e.Needs(rule), cmp.Or(rule.Message, rule.Instruction()); {
+		case needs.Reads.Any(check.Paths):
+			tasks = append(tasks, line(rule.Demand()+" "+rule.Message))
+		case needs.Cost == check.Model:
+			judged = append(judged, line(cmp.Or(words, rule.Demand())))
 		case rule.Action >= rules.Ask && words != "":
 			gates = append(gates, line(words))
 		}
 	}
-	return slices.Concat(tasks, prose, gates)
+	return slices.Concat(tasks, judged, gates)
 }
 
 func cardLine(words string) string {

@@ -11,10 +11,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"kelpie/engine"
-	"kelpie/engine/external"
+	"kelpie/engine/check"
 	"kelpie/engine/finding"
 	"kelpie/engine/shell"
 	"kelpie/engine/source"
@@ -32,7 +31,9 @@ type Conversation struct {
 	agent   string
 	named   bool // it has an id, and so state that is its alone
 	tracker *track.Tracker
-	tallies stats.Tallies // of this hook, for Log
+	// These are about this hook, for Log.
+	tallies stats.Tallies
+	account account
 }
 
 // New returns the conversation that an agent knows by id.
@@ -75,62 +76,73 @@ func (c *Conversation) Start(ctx context.Context, dir string) Answer {
 	if watches(project) && project.Repo != "" {
 		c.tracker.Look(ctx, project.Repo)
 	}
-	result := c.engine.openFindings(ctx, c.tracker.Work())
+	result := c.engine.openErrors(ctx, c.tracker.Work())
 	result.Notify(project.Notices...)
 	orders := readOrders(&result)
-	return c.conclude(dir, result, Answer{Feedback: card(project, orders, result.Findings, dir)})
+	return c.conclude(dir, result, Answer{Feedback: c.engine.card(project, orders, result.Findings, dir)})
 }
 
 // BeforeTool decides whether a call may run, and notes what it is about to touch.
 func (c *Conversation) BeforeTool(ctx context.Context, call toolcall.Call) Answer {
-	var result finding.Result
-	orders := readOrders(&result)
-	if reason, paused := c.engine.pauses(orders, call); paused {
-		return c.conclude(call.Dir, result, Answer{Action: rules.Deny, Feedback: pauseWords(reason)})
-	}
-	verdict := c.engine.Gate(ctx, call)
-	verdict.Include(c.engine.outOfScope(orders, call, verdict.Line))
-	if verdict.Line != nil && verdict.Action != rules.Deny {
-		verdict.Include(c.unmetBefore(ctx, verdict.Line, call.Dir, &result))
-	}
-	if verdict.Action != rules.Deny {
-		if tracked, ok := c.engine.trackable(call, verdict.Line); ok {
+	subject := check.Subject{Call: &call, Conversation: c.tracker}
+	subject.Paths = func() []check.Path { return c.engine.changedPaths(ctx, c.tracker.Work()) }
+	decision := c.engine.decide(ctx, subject, c.occasion(check.BeforeCall, call.Dir))
+	if decision.Action != rules.Deny {
+		if tracked, ok := c.engine.trackable(call, decision.Line); ok {
 			c.tracker.Begin(ctx, tracked)
 		}
 	}
-	result.Add(verdict.Result)
-	c.countFired(verdict.Findings)
-	c.countRuns(verdict.Took)
-	return c.conclude(call.Dir, result, Answer{Action: verdict.Action, Feedback: verdict.Feedback(call.Dir)})
+	c.account.tool = call.Tool
+	c.note(subject, decision.Result)
+	c.countFired(decision.Findings)
+	return c.conclude(call.Dir, decision.Result.Result, Answer{Action: decision.Action, Feedback: decision.Words})
 }
 
-// AfterTool judges what a call changed.
-func (c *Conversation) AfterTool(ctx context.Context, call toolcall.Call) Answer {
-	result := c.judgeCall(ctx, call)
-	lead := "kelpie: your change stands, but here is advice on it."
-	if result.Reaches(rules.Error) {
-		lead = "kelpie: your change broke this project's rules. Fix each error now; the rest is advice."
+// A Decision is what becomes of a call, by the person's orders and the rules.
+type Decision struct {
+	engine.Result
+	Words string // for the agent
+}
+
+// Explain returns what a hook would decide of a call, were the uncommitted work its conversation's.
+func Explain(ctx context.Context, e *engine.Engine, call toolcall.Call) Decision {
+	return viewOf(e).decide(ctx, check.Subject{Call: &call}, check.Occasion{At: check.BeforeCall, Dir: call.Dir})
+}
+
+func (e view) decide(ctx context.Context, subject check.Subject, on check.Occasion) (decision Decision) {
+	var faults finding.Result
+	orders, call := readOrders(&faults), *subject.Call
+	if reason, paused := e.pauses(orders, call); paused {
+		decision.Action, decision.Words = rules.Deny, pauseWords(reason)
+	} else {
+		decision.Result = e.Run(ctx, subject, on)
+		decision.Include(e.outOfScope(orders, call, decision.Line))
+		decision.Words = decision.Feedback(call.Dir)
 	}
-	return c.conclude(call.Dir, result, Answer{Feedback: finding.Feedback(lead, result.Findings, call.Dir)})
+	decision.Notify(faults.Notices...)
+	return decision
 }
 
-func (c *Conversation) judgeCall(ctx context.Context, call toolcall.Call) finding.Result {
-	var line *shell.Line
-	if call.Tool == toolcall.Shell {
-		line = shell.Parse(call.Command, call.Dir, c.engine.Project(call.Dir).Settings.Limits)
-	} else if len(call.Writes) > 0 {
+func (c *Conversation) occasion(at check.Moment, dir string) check.Occasion {
+	return check.Occasion{At: at, Agent: c.agent, Dir: dir}
+}
+
+var rewrittenRule = &rules.Rule{
+	ID: "file-rewritten", Severity: rules.Info,
+	Message: "A script rule rewrote this file after your change.", Prompt: "Read the file again before you edit it further.",
+}
+
+// AfterTool judges what a call changed. A finding is the agent's only if it is new
+// both in the call and in the conversation as a whole.
+func (c *Conversation) AfterTool(ctx context.Context, call toolcall.Call) Answer {
+	line := c.engine.Line(call)
+	if line == nil && len(call.Writes) > 0 {
 		go c.engine.Prepare(call.Writes[0].Path)
 	}
-	var changes []source.Change
-	tracked, ok := c.engine.trackable(call, line)
-	switch {
-	case ok && tracked.Dir != "":
-		changes = c.engine.unignored(ctx, c.tracker.AfterCommand(ctx, tracked))
-	case ok:
-		repoOf := func(path string) string { return c.engine.ProjectOf(path).Repo }
-		changes = c.tracker.AfterEdit(ctx, tracked.Key, c.engine.watchedWrites(call), repoOf)
-	}
-	result := c.judge(ctx, changes, external.AfterEdit)
+	subject := check.Subject{Files: c.changesOf(ctx, call, line), Compare: true}
+	subject.Also = func() []check.Subject { return c.soFar(ctx, subject.Files) }
+	c.account.tool = call.Tool
+	result := c.check(ctx, subject, c.occasion(check.AfterEdit, call.Dir))
 	c.tracker.Told(result.Findings)
 	c.countFired(result.Findings)
 	// A rule that failed to load may be the one that would have read the file.
@@ -140,7 +152,37 @@ func (c *Conversation) judgeCall(ctx context.Context, call toolcall.Call) findin
 	if line != nil && line.Writes() {
 		result.Notify(c.engine.faultsIn(call.Dir)...)
 	}
-	return result
+	lead := "kelpie: your change stands, but here is advice on it."
+	if result.Reaches(rules.Error) {
+		lead = "kelpie: your change broke this project's rules. Fix each error now; the rest is advice."
+	}
+	feedback := finding.Feedback(lead, result.Findings, call.Dir)
+	if result.Reaches(rules.Error) && slices.ContainsFunc(subject.Files, mayBePaste) {
+		feedback += "\n\nIf you are moving old code, removing the original clears its findings."
+	}
+	return c.conclude(call.Dir, result.Result, Answer{Feedback: feedback})
+}
+
+// mayBePaste picks out a change that adds enough to be the first half of a move.
+func mayBePaste(change source.Change) bool {
+	const leastLines = 3
+	had := 1
+	if change.Before != nil {
+		had = change.Before.LineCount()
+	}
+	return change.After != nil && change.After.LineCount()-had >= leastLines
+}
+
+func (c *Conversation) changesOf(ctx context.Context, call toolcall.Call, line *shell.Line) []source.Change {
+	switch tracked, ok := c.engine.trackable(call, line); {
+	case !ok:
+		return nil
+	case tracked.Dir != "":
+		return c.engine.unignored(ctx, c.tracker.AfterCommand(ctx, tracked))
+	default:
+		repoOf := func(path string) string { return c.engine.ProjectOf(path).Repo }
+		return c.tracker.AfterEdit(ctx, tracked.Key, c.engine.watchedWrites(call), repoOf)
+	}
 }
 
 func (e view) faultsIn(dir string) []finding.Notice {
@@ -150,41 +192,31 @@ func (e view) faultsIn(dir string) []finding.Notice {
 	return nil
 }
 
-// judge runs the scripts first, so that structural rules see what they rewrite.
-func (c *Conversation) judge(ctx context.Context, changes []source.Change, at external.Moment) finding.Result {
-	occasion := external.Occasion{At: at, Agent: c.agent}
-	if at == external.AfterEdit {
-		occasion.SoFar = sync.OnceValue(func() []source.Change { return c.tracker.Work().Changes() })
+// check asks the engine about a change, and tells the agent of the files that scripts rewrote.
+func (c *Conversation) check(ctx context.Context, subject check.Subject, on check.Occasion) engine.Result {
+	subject.Conversation = c.tracker
+	result := c.engine.Run(ctx, subject, on)
+	for _, file := range result.Rewritten {
+		result.Findings = append(result.Findings, finding.Finding{
+			Rule: rewrittenRule, File: file, Unplaced: true, Message: rewrittenRule.Message, Prompt: rewrittenRule.Prompt,
+		})
 	}
-	outcome := c.engine.CheckExternal(ctx, changes, occasion)
-	c.countRuns(outcome.Took)
-	if len(outcome.Rewritten) > 0 {
-		written := slices.Clone(changes)
-		outcome.Apply(changes)
-		var rewrites []source.Change
-		for i, change := range changes {
-			if change.After != written[i].After {
-				rewrites = append(rewrites, source.Change{Before: written[i].After, After: change.After})
-			}
-		}
-		c.tracker.Rewritten(rewrites)
-	}
-	result := c.engine.CheckEdits(ctx, changes)
-	result.Add(outcome.Result)
 	finding.Sort(result.Findings)
+	c.note(subject, result)
 	return result
 }
 
 // conclude is the way out of every hook. It adds the notices that are due.
 func (c *Conversation) conclude(dir string, result finding.Result, answer Answer) Answer {
 	result.Notify(c.tracker.Notices...)
-	due := slices.DeleteFunc(result.Notices, func(notice finding.Notice) bool {
+	due := slices.DeleteFunc(slices.Clone(result.Notices), func(notice finding.Notice) bool {
 		return c.named && notice.Cause.Lasts() && !c.tracker.State.FirstTime(notice.Error())
 	})
 	if over := len(due) - finding.MaxListed; over > 0 {
 		rest := finding.Plural(over, "more notice") + " left out; `kelpie check` gives them all"
 		due = append(due[:finding.MaxListed], finding.Notice{Message: rest})
 	}
+	c.account.action, c.account.notices = answer.Action, result.Notices
 	answer.Notice = strings.TrimSpace(answer.Notice + "\n" + finding.Announce(due, dir))
 	return answer
 }

@@ -56,13 +56,13 @@ func (w *workTree) change(path, author string) string {
 		at := w.random.IntN(len(lines))
 		lines = slices.Delete(lines, at, at+1)
 	}
-	added := fmt.Sprintf("print(%s%d)", author, w.count)
+	added := fmt.Sprintf("print(%s%d.v%[2]d)", author, w.count)
 	w.write(path, strings.Join(slices.Insert(lines, w.random.IntN(len(lines)+1), added+"\n"), ""))
 	return added
 }
 
 func (w *workTree) hook(author string) *conversation.Conversation {
-	return conversation.New(engine.New(engine.Options{OnlyChanges: true}), "codex", author)
+	return conversation.New(engine.New(engine.Options{}), "codex", author)
 }
 
 func (w *workTree) step() {
@@ -99,7 +99,7 @@ func (w *workTree) step() {
 
 func (w *workTree) expect(answer conversation.Answer, want []string) {
 	w.Helper()
-	got := regexp.MustCompile(`print\(\w+\)`).FindAllString(answer.Feedback, -1)
+	got := regexp.MustCompile(`print\([\w.]+\)`).FindAllString(answer.Feedback, -1)
 	if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) || answer.Notice != "" {
 		w.Fatalf("want %q, got %+v", want, answer)
 	}
@@ -116,8 +116,8 @@ func TestEachConversationAnswersForItsOwnLinesAlone(t *testing.T) {
 			w.git("init", "--quiet")
 			w.write(filepath.Join(w.dir, "sgconfig.yml"), "ruleDirs: [.git/info]")
 			w.write(filepath.Join(w.dir, ".git", "info", "rule.yml"), "{language: python, severity: error, rule: {pattern: print($A)}}")
-			w.write(w.files[0], "print(old)\nprint(old)\n")
-			w.write(w.files[1], "print(old)\n")
+			w.write(w.files[0], "print(old.one)\nprint(old.one)\n")
+			w.write(w.files[1], "print(old.one)\n")
 			for range 14 {
 				w.step()
 			}
@@ -125,7 +125,7 @@ func TestEachConversationAnswersForItsOwnLinesAlone(t *testing.T) {
 				var left []string
 				for _, path := range w.files {
 					text, _ := os.ReadFile(path) // it may never have been made
-					left = append(left, regexp.MustCompile(`print\(`+author+`\d+\)`).FindAllString(string(text), -1)...)
+					left = append(left, regexp.MustCompile(`print\(`+author+`[\w.]+\)`).FindAllString(string(text), -1)...)
 				}
 				w.expect(w.hook(author).Stop(t.Context(), w.dir, false), left)
 			}

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"kelpie/engine"
-	"kelpie/engine/check/gate"
+	"kelpie/engine/check"
 	"kelpie/engine/finding"
 	"kelpie/engine/shell"
 	"kelpie/engine/source"
@@ -75,10 +75,8 @@ func (e view) pauses(orders state.Orders, call toolcall.Call) (reason string, pa
 	if len(orders.Paused) == 0 {
 		return "", false
 	}
-	var line *shell.Line
-	dirs := []string{call.Dir}
-	if call.Tool == toolcall.Shell {
-		line = shell.Parse(call.Command, call.Dir, e.Project(call.Dir).Settings.Limits)
+	line, dirs := e.Line(call), []string{call.Dir}
+	if line != nil {
 		for _, command := range line.Commands {
 			if command.Dir != "" {
 				dirs = append(dirs, e.realDir(command.Dir, call.Dir))
@@ -171,7 +169,7 @@ func (s scope) String() string {
 
 // outOfScope finds the writes that the person must be asked about. A command
 // may keep scratch files outside any project.
-func (e view) outOfScope(orders state.Orders, call toolcall.Call, line *shell.Line) (hits []gate.Hit) {
+func (e view) outOfScope(orders state.Orders, call toolcall.Call, line *shell.Line) (hits []check.Hit) {
 	if len(orders.Scopes) == 0 {
 		return nil
 	}
@@ -184,7 +182,7 @@ func (e view) outOfScope(orders state.Orders, call toolcall.Call, line *shell.Li
 		}
 		if within.excludes(path) {
 			rule := &rules.Rule{ID: "task-scope", Severity: rules.Warning, Action: rules.Ask}
-			hits = append(hits, gate.Hit{Subject: "edit " + fspath.Relative(within.top, path),
+			hits = append(hits, check.Hit{Subject: "edit " + fspath.Relative(within.top, path),
 				Rule: rule, File: source.New(path, nil), Unplaced: true,
 				Message: "The user limited this work to " + within.String() + ".",
 				Prompt:  "Keep to those paths, or tell the user why this file must change too."})

@@ -8,6 +8,7 @@ import (
 	"kelpie/engine"
 	"kelpie/engine/check/task"
 	"kelpie/engine/finding"
+	"kelpie/engine/inventory"
 	"kelpie/engine/state"
 	"kelpie/engine/track"
 	"kelpie/rules"
@@ -63,7 +64,7 @@ func StatusOf(ctx context.Context, e *engine.Engine, dir string) Status {
 			status.Conversations = append(status.Conversations, found)
 		}
 	}
-	checks, _ := e.Checks(ctx, dir, nil) // having none is no fault here
+	checks, _ := inventory.Checks(ctx, e, dir, nil) // having none is no fault here
 	for _, check := range checks {
 		standing, err := check.Standing(ctx)
 		if status.Receipts = append(status.Receipts, Receipt{check.Rule, standing}); err != nil {
@@ -80,8 +81,7 @@ func (e view) progress(ctx context.Context, store state.Conversation, within sco
 	for _, file := range work.Files {
 		status.Files = append(status.Files, FileStatus{file, within.excludes(file.Path)})
 	}
-	result, changes := e.openFindings(ctx, work), e.changedPaths(ctx, work)
-	result.Findings = append(result.Findings, e.Tasks().AllUnaccompanied(changes)...)
+	result := e.openErrors(ctx, work)
 	faults.Notify(slices.Concat(result.Notices, tracker.Notices)...)
 	status.Active, status.Open = store.LastActive(), result.Findings
 	return status, status.Files != nil

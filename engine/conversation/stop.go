@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"kelpie/engine/external"
+	"kelpie/engine/check"
 	"kelpie/engine/finding"
 	"kelpie/engine/state"
 	"kelpie/engine/toolcall"
@@ -25,35 +25,36 @@ func (c *Conversation) Stop(ctx context.Context, dir string, again bool) Answer 
 		c.tracker.EndTurn()
 		return c.conclude(dir, result, Answer{})
 	}
-	result.Notify(c.finishCalls(ctx)...)
+	c.finishCalls(ctx)
 	work := c.tracker.Work()
 	work.Recover(func(path string) string {
 		ctx, done := c.tracker.Timed(ctx, c.engine.ProjectOf(path).Top)
 		defer done()
 		return c.engine.Follow(ctx, filepath.Dir(path), []string{path})[path]
 	})
-	result.Add(c.judge(ctx, c.engine.unignored(ctx, work.Changes()), external.AtStop))
-	result.Findings = work.Own(result.Findings)
-	result.Add(c.unmetAtStop(ctx, work, dir))
-	open := result
+	subject, _ := c.engine.subjectOf(ctx, work)
+	subject.Paths = func() []check.Path { return c.engine.changedPaths(ctx, work.WithLatest()) }
+	open := c.check(ctx, subject, c.occasion(check.AtStop, dir))
+	result.Notify(open.Notices...)
 	// Advice that followed an edit is not given twice.
 	result.Findings = slices.DeleteFunc(slices.Clone(open.Findings), func(found finding.Finding) bool {
-		return found.Rule.Severity < rules.Error && !waitsForStop(found.Rule)
+		return found.Rule.Severity < rules.Error && c.engine.Needs(found.Rule).Moments.Any(check.AfterEdit)
 	})
 
 	news := unheard(work, result.Findings)
 	digest := state.Digest(work.Digest(), finding.List(result.Findings, dir))
 	if result.Reaches(rules.Error) && digest != work.LastHeld && work.Holds < maxHolds {
 		// If the hold cannot be counted, only the agent's own word can end the loop.
-		hold := &state.Stop{Held: true, Work: digest, Told: track.Keys(news)}
+		hold := &state.Stop{Held: true, Work: digest, Told: track.AsTold(news)}
 		if uncounted := c.tracker.Failed(c.tracker.State.Append(state.Record{Stop: hold})); !uncounted || !again {
 			c.countFired(news)
-			lead := "kelpie: you are not done. Fix each error below before you finish; the rest is advice. If you cannot, tell the user why."
+			lead := "kelpie: you are not done. Fix each error below before you finish; the rest is advice. " +
+				"If you cannot, tell the user why."
 			return c.conclude(dir, result, Answer{Action: rules.Deny, Feedback: finding.Feedback(lead, result.Findings, dir)})
 		}
 	}
 	if logs(c.engine.Project(dir), dir) {
-		c.countOutcomes(work, open)
+		c.countOutcomes(ctx, work, subject.Files, open)
 	}
 	c.letGo(work, dir)
 	var answer Answer
@@ -66,20 +67,16 @@ func (c *Conversation) Stop(ctx context.Context, dir string, again bool) Answer 
 	return c.conclude(dir, result, answer)
 }
 
-func waitsForStop(rule *rules.Rule) bool {
-	return rule.Task != nil || rule.Prose != nil && !rule.Prose.EveryEdit || rule.Script != nil && rule.Script.AtStop
-}
-
 // finishCalls takes in the commands whose end no hook reported.
-func (c *Conversation) finishCalls(ctx context.Context) (notices []finding.Notice) {
+func (c *Conversation) finishCalls(ctx context.Context) {
 	for _, call := range c.tracker.State.Calls() {
-		if call.Command != "" && c.tracker.Running(call) {
-			unreported := toolcall.Call{ID: call.Key, Tool: toolcall.Shell, Command: call.Command, Dir: call.Dir}
-			notices = append(notices, c.judgeCall(ctx, unreported).Notices...)
+		if call.Dir != "" && c.tracker.Running(call) {
+			unreported := track.Call{Key: call.Key, Dir: call.Dir, Trees: call.Trees}
+			unreported.Imports, unreported.OnlyImports = call.Imports, call.OnlyImports
+			c.tracker.AfterCommand(ctx, unreported)
 		}
 		c.tracker.State.End(call.Key)
 	}
-	return notices
 }
 
 // letGo ends the turn. It writes even when there is no news, since an empty
@@ -90,12 +87,4 @@ func (c *Conversation) letGo(work *track.Work, dir string) {
 	}
 	work.DropSpentTexts()
 	c.tracker.EndTurn()
-}
-
-// openFindings returns the structural errors that a conversation made and left.
-// It runs no script, so it is quick and changes nothing.
-func (e view) openFindings(ctx context.Context, work *track.Work) finding.Result {
-	result := e.CheckEdits(ctx, e.unignored(ctx, work.Changes()))
-	result.Findings = slices.DeleteFunc(work.Own(result.Findings), func(found finding.Finding) bool { return found.Rule.Severity < rules.Error })
-	return result
 }

@@ -21,8 +21,8 @@ import (
 type Past struct {
 	Findings []finding.Finding
 	Gaps     []Gap
-	// Movable, if set, says whether an earlier finding may have left its file.
-	Movable func(*finding.Finding) bool
+	// Where others had a hand in the change, these are what its own steps and theirs created.
+	Own, Others []finding.Finding
 }
 
 // A Gap is a part of the earlier texts in which a rule could not see.
@@ -37,7 +37,7 @@ type Gap struct {
 // Pair gives each of the marked findings its Verdict. changes say which files
 // were renamed; a file that is not among them has the same text as before.
 func Pair(past Past, findings []finding.Finding, changes []source.Change) {
-	if len(past.Findings)+len(past.Gaps) == 0 {
+	if len(past.Findings)+len(past.Gaps)+len(past.Others) == 0 {
 		return
 	}
 	p := &pairing{changes: map[string]source.Change{}, renamed: map[string]string{}, diffs: map[source.Change]diff{}}
@@ -50,21 +50,30 @@ func Pair(past Past, findings []finding.Finding, changes []source.Change) {
 		earlier := &past.Findings[i]
 		p.old = append(p.old, party{earlier, cmp.Or(p.renamed[earlier.Path()], earlier.Path())})
 	}
+	for _, theirs := range past.Others {
+		theirs.Verdict = finding.ByOthers
+		p.old = append(p.old, party{&theirs, theirs.Path()})
+	}
 	for i := range findings {
 		p.now = append(p.now, party{&findings[i], findings[i].Path()})
 	}
 	p.unchanged()
 	p.pass(finding.Shifted, nil, func(f party) key { return f.key(f.path, f.Mark.Print, f.Mark.Within, f.Mark.Line) })
 	p.pass(finding.Shifted, nil, func(f party) key { return f.key(f.path, f.Mark.Print, f.Mark.Within, 0) })
-	p.pass(finding.Moved, past.Movable, func(f party) key { return f.key("", f.Mark.Print, f.Mark.Within).given(1) })
-	p.pass(finding.Moved, past.Movable, func(f party) key { return f.key("", f.Mark.Print, f.Mark.Line).given(1) })
+	p.pass(finding.Moved, nil, func(f party) key { return f.key("", f.Mark.Print, f.Mark.Within).given(1) })
+	p.pass(finding.Moved, nil, func(f party) key { return f.key("", f.Mark.Print, f.Mark.Line).given(1) })
 	// Another secret in the same place is a new secret.
 	p.old = slices.DeleteFunc(p.old, func(f party) bool { return f.Rule.Action != rules.NoAction })
-	p.edited()
+	p.edited(past.Own)
 	textless := func(f *finding.Finding) bool { return !hasText(f) }
 	p.pass(finding.Edited, textless, func(f party) key { return f.key(f.path, f.Mark.Line, f.Mark.Within).given(0) })
 	p.pass(finding.Edited, textless, func(f party) key { return f.key(f.path, f.Mark.Gist).given(0) })
 	p.inGaps(past.Gaps)
+}
+
+// MayHaveMoved reports whether Pair could take one mark for the other in another file.
+func MayHaveMoved(old, now finding.Mark) bool {
+	return old.Print == now.Print && (old.Within != 0 && old.Within == now.Within || old.Line != 0 && old.Line == now.Line)
 }
 
 type pairing struct {
@@ -140,6 +149,9 @@ func (p *pairing) match(verdict finding.Verdict, eligible func(*finding.Finding)
 }
 
 func join(old *party, now party, verdict finding.Verdict) {
+	if old.Verdict == finding.ByOthers {
+		verdict = finding.ByOthers
+	}
 	now.Verdict, now.Was, old.Finding = verdict, old.Finding, nil
 }
 
@@ -179,11 +191,15 @@ func (p *pairing) unchanged() {
 // maxCandidates keeps a rewritten file from costing the square of its findings.
 const maxCandidates = 64
 
-// edited pairs a finding with the one that starts where its line went, and keeps most of its words.
-func (p *pairing) edited() {
-	waiting := map[key][]party{}
+// edited pairs a finding with the one that starts where its line went, and keeps half of its words.
+// One that a single step is known to have created is no edit, whatever has vanished round it since.
+func (p *pairing) edited(created []finding.Finding) {
+	waiting, known := map[key][]party{}, map[key]bool{}
+	for _, made := range created {
+		known[party{Finding: &made}.key(made.Path(), made.Mark.Print)] = true
+	}
 	for _, now := range p.now {
-		if k := now.key(now.path, now.Mark.Scope); hasText(now.Finding) {
+		if k := now.key(now.path, now.Mark.Scope); hasText(now.Finding) && !known[now.key(now.path, now.Mark.Print)] {
 			waiting[k] = append(waiting[k], now)
 		}
 	}

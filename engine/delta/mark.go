@@ -64,10 +64,13 @@ func (m *Marker) Match(found *finding.Finding) {
 	found.Mark = mark
 }
 
-// linesOf widens a span to whole lines. Some grammars end a node after its line end.
+// linesOf widens a span to whole lines, unless they are long. Some grammars end a node after its line end.
 func linesOf(file *source.File, span source.Span) source.Span {
 	span.End = span.Start + len(bytes.TrimRight(file.Slice(span), "\r\n"))
-	return file.Widen(span, maxReach)
+	if lines := file.Widen(span, maxReach); span.Start-lines.Start < maxReach && lines.End-span.End < maxReach {
+		return lines
+	}
+	return span
 }
 
 // Report marks a finding that is a message about a place, as a linter's is.

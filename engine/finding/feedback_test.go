@@ -9,6 +9,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"kelpie/engine/source"
 	"kelpie/rules"
 )
 
@@ -49,4 +50,14 @@ func TestFeedbackStaysWithinItsLimitAndCountsTheRest(t *testing.T) {
 			t.Fatalf("%d bytes tell of %d of %d findings:\n%s", len(text), told, len(findings), text)
 		}
 	}
+}
+
+var noCall = &rules.Rule{ID: "no-call", Severity: rules.Error, Structural: &rules.Structural{}}
+
+func calls(text string) (found []Finding) {
+	file := source.New("/p/a.py", []byte(text))
+	for _, at := range regexp.MustCompile(`f\([^)]*\)`).FindAllStringIndex(text, -1) {
+		found = append(found, Finding{Rule: noCall, File: file, Span: source.Span{Start: at[0], End: at[1]}})
+	}
+	return found
 }

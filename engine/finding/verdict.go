@@ -1,6 +1,11 @@
 package finding
 
-import "kelpie/engine/source"
+import (
+	"strings"
+
+	"kelpie/engine/source"
+	"kelpie/rules/fspath"
+)
 
 // A Mark is what a finding is known by when its code moves or is reformatted.
 // It is hashes alone, so it can be stored where the code may not. Zero is none.
@@ -49,4 +54,13 @@ func (v Verdict) String() string {
 		Inherited: "old: it was there when the work began, or in the other side of a merge",
 		Accepted:  "old: the baseline accepts it",
 	}[v]
+}
+
+// Why gives a finding's place, rule and verdict on one line, with paths shown from dir.
+func Why(found *Finding, dir string) string {
+	text := strings.TrimSpace(Where(found, dir)+" "+OneLine(found.Rule.ID)) + " is " + found.Verdict.String()
+	if was := found.Was; was != nil && was.Path() != found.Path() {
+		text += " (it was in " + OneLine(fspath.Relative(dir, was.Path())) + ")"
+	}
+	return text
 }

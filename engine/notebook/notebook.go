@@ -112,8 +112,10 @@ func escapeLength(text string) int {
 // which would be code in the middle of JSON.
 func (c *Code) Restore(findings []finding.Finding) {
 	for i := range findings {
-		found := &findings[i]
-		found.File, found.Span, found.Fixes, found.Labels, found.Variables = c.notebook, c.span(found.Span), nil, nil, nil
+		if found := &findings[i]; found.File == c.File {
+			found.File, found.Span, found.Mark.Code = c.notebook, c.span(found.Span), c.span(found.Mark.Code)
+			found.Fixes, found.Labels, found.Variables = nil, nil, nil
+		}
 	}
 }
 

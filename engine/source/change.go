@@ -6,12 +6,13 @@ import "cmp"
 // for a deleted one; their paths differ if the file moved.
 type Change struct {
 	Before, After *File
-	// ByAgent also asks that each new suppression have an id and a reason.
-	ByAgent bool
 }
 
+// Last is the file as it is now, or last was.
+func (c Change) Last() *File { return cmp.Or(c.After, c.Before) }
+
 // Path is where the file is now, or last was.
-func (c Change) Path() string { return cmp.Or(c.After, c.Before).Path }
+func (c Change) Path() string { return c.Last().Path }
 
 // A Step is one of the changes that a file went through, by a conversation or by somebody else.
 type Step struct {

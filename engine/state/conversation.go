@@ -1,7 +1,6 @@
 package state
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io/fs"
@@ -9,12 +8,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/zeebo/xxh3"
 
 	"kelpie/engine/disk"
-	"kelpie/engine/finding"
 )
 
 // A Conversation is the folder of one conversation, which its subagents share.
@@ -113,85 +112,25 @@ func (c Conversation) Text(version Version) ([]byte, error) {
 	return text, nil
 }
 
+// KeepSketch stores, under a text's version, what stands in for a text that may not be stored.
+func (c Conversation) KeepSketch(version Version, sketch []byte) error {
+	return c.Keep(version+sketchEnding, sketch)
+}
+
+// Sketch returns what KeepSketch stored.
+func (c Conversation) Sketch(version Version) (sketch []byte, ok bool) {
+	sketch, err := os.ReadFile(c.file("texts", string(version+sketchEnding)))
+	return sketch, err == nil
+}
+
+const sketchEnding = ".sketch"
+
 // DropTexts removes the texts that are not needed, apart from those that a call
 // still under way may have stored.
 func (c Conversation) DropTexts(needed map[Version]bool) {
-	disk.RemoveOlder(c.file("texts"), CallLifetime, func(name string) bool { return needed[Version(name)] })
-}
-
-// A Record is one entry of a conversation's journal.
-type Record struct {
-	Time  time.Time `json:"time"`
-	Edits []Edit    `json:"edits,omitempty"`
-	// ByHand lists the files that changed between calls, with no hook to see it.
-	ByHand []string `json:"byHand,omitempty"`
-	// Told holds, by path, the findings that the agent heard of after a call.
-	Told map[string][]finding.Key `json:"told,omitempty"`
-	Stop *Stop                    `json:"stop,omitempty"`
-}
-
-// An Edit is one change that the conversation made to one file.
-type Edit struct {
-	Path   string  `json:"path"`
-	From   string  `json:"from,omitempty"` // the old path of a file that moved
-	Before Version `json:"before"`
-	After  Version `json:"after"`
-}
-
-// A Stop is the outcome of one attempt to finish.
-type Stop struct {
-	// Held is set if the turn was kept open. Work then names the state of the
-	// work, so that the next attempt can tell whether anything changed.
-	Held bool   `json:"held"`
-	Work string `json:"work,omitempty"`
-	// Told holds, by path, the findings that the agent first heard of when it was held.
-	Told map[string][]finding.Key `json:"told,omitempty"`
-}
-
-// Append adds a record to the journal, as of now.
-func (c Conversation) Append(record Record) error {
-	record.Time = time.Now().UTC() // the local zone would have to be loaded
-	line, err := encode(record)
-	if err != nil {
-		return err
-	}
-	file, err := create(c.file("journal"), os.O_APPEND)
-	if err != nil {
-		return err
-	}
-	// The line end comes first, so a record that a full disk cut short spoils no other.
-	_, err = file.Write(append([]byte{'\n'}, line...))
-	return errors.Join(err, file.Close())
-}
-
-// LastActive returns when the journal last grew, or the zero time.
-func (c Conversation) LastActive() time.Time {
-	info, err := os.Stat(c.file("journal"))
-	if err != nil {
-		return time.Time{}
-	}
-	return info.ModTime()
-}
-
-// Journal returns the records made after a time, oldest first.
-func (c Conversation) Journal(after time.Time) (records []Record, _ error) {
-	text, err := os.ReadFile(c.file("journal"))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	// Reading from the end keeps a hook's cost apart from the conversation's length.
-	for end := len(text); end > 0; {
-		start := bytes.LastIndexByte(text[:end], '\n')
-		record, ok := decode[Record](text[start+1 : end])
-		if ok && record.Time.After(after) {
-			records = append(records, record)
-		} else if ok && after.Sub(record.Time) > time.Second { // parallel hooks append slightly out of order
-			break
-		}
-		end = start
-	}
-	slices.Reverse(records)
-	return records, err
+	disk.RemoveOlder(c.file("texts"), CallLifetime, func(name string) bool {
+		return needed[Version(strings.TrimSuffix(name, sketchEnding))]
+	})
 }
 
 // Postpone keeps advice about a tool call for the hook after that call.

@@ -118,6 +118,7 @@ func Prune() {
 	for _, folder := range receiptFolders() {
 		disk.RemoveOlder(folder, lifetime, nil)
 	}
+	disk.RemoveOlder(recentFolder(), lifetime, nil)
 	folder := conversationsFolder()
 	disk.RemoveOlder(folder, lifetime, func(name string) bool {
 		return time.Since(Conversation{filepath.Join(folder, name)}.LastActive()) <= lifetime

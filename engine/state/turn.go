@@ -70,9 +70,12 @@ type Call struct {
 	Time  time.Time `json:"time"`
 	// Named holds the files that the call names, as they were before it.
 	Named map[string]Version `json:"named,omitempty"`
-	// Command is the shell line and Dir its folder. An edit has neither.
-	Command string `json:"command,omitempty"`
-	Dir     string `json:"dir,omitempty"`
+	// The rest say what a command may do, and never what it is, since a line may hold
+	// a token. An edit has none of them.
+	Dir         string   `json:"dir,omitempty"`
+	Trees       []string `json:"trees,omitempty"`
+	Imports     bool     `json:"imports,omitzero"`
+	OnlyImports bool     `json:"onlyImports,omitzero"`
 }
 
 // Names reports whether a file is among those that the call names.

@@ -153,10 +153,17 @@ func (t *Tree) Statement(n Node) (_ source.Span, ok bool) {
 				break
 			}
 		}
+		for part := n; t.broken && part < t.After(n) && t.Span(part).Start < span.End; part++ {
+			if t.isFault(part) {
+				return span, false
+			}
+		}
 		return span, true
 	}
 	return source.Span{}, false
 }
+
+func (t *Tree) isFault(n Node) bool { return t.Kind(n) == t.Language.ErrorKind() || t.IsMissing(n) }
 
 // A Damage is a syntax error, and the top-level item that it spoils.
 type Damage struct {
@@ -166,14 +173,32 @@ type Damage struct {
 
 // Damages lists the tree's syntax errors.
 func (t *Tree) Damages() (damages []Damage) {
-	item := Root
+	item, spoilt := Root, source.Span{}
 	for n := Root; t.broken && int(n) < t.Len(); n++ {
 		if t.Parent(n) == Root && t.Kind(Root) != t.Language.ErrorKind() {
 			item = n
 		}
-		if t.Kind(n) == t.Language.ErrorKind() || t.IsMissing(n) {
-			damages, n = append(damages, Damage{t.Span(n).Start, t.Span(item)}), t.After(n)-1
+		if t.isFault(n) {
+			if t.Span(item).End > spoilt.End {
+				spoilt = t.withStrays(item)
+			}
+			damages, n = append(damages, Damage{t.Span(n).Start, spoilt}), t.After(n)-1
 		}
 	}
 	return damages
+}
+
+// withStrays widens a top-level item over the indented ones round it, which an error has cut loose from their block.
+func (t *Tree) withStrays(item Node) source.Span {
+	span := t.Span(item)
+	isIndented := func(n Node) bool { return n != None && t.Span(n).Start > 0 && t.Text[t.Span(n).Start-1] != '\n' }
+	for n := item; n != Root && isIndented(t.Previous(n)); {
+		n = t.Previous(n)
+		span.Start = t.Span(n).Start
+	}
+	for n := item; n != Root && isIndented(t.Next(n)); {
+		n = t.Next(n)
+		span.End = t.Span(n).End
+	}
+	return span
 }

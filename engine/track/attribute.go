@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"kelpie/engine/delta"
+	"kelpie/engine/source"
 	"kelpie/engine/state"
 )
 
@@ -18,14 +20,14 @@ const (
 
 // attribute sorts the suspects into the command's edits and those made by hand,
 // and leaves out what another hook answers for.
-func (s *survey) attribute() {
+func (s *scan) attribute() {
 	if len(s.suspects) == 0 {
 		return
 	}
 	spokenFor := s.otherCalls()
 	for _, file := range s.suspects {
 		named := s.note.Names(file.path)
-		own := s.call != nil && (named || notBefore(file.changed, s.began))
+		own := s.call != nil && (named || NotBefore(file.changed, s.began))
 		recordedMeanwhile := s.recorded()[file.path].time.After(s.picture.Time)
 		if !named && (spokenFor[file.path] || recordedMeanwhile) || own && s.call.OnlyImports || !own && !s.pictured {
 			continue
@@ -46,7 +48,7 @@ func (s *survey) attribute() {
 // otherCalls returns the files that other calls under way have named. It also
 // widens the command's time to that of the conversation's other commands, since
 // the new picture will hide their changes from them.
-func (s *survey) otherCalls() (named map[string]bool) {
+func (s *scan) otherCalls() (named map[string]bool) {
 	named = map[string]bool{}
 	for _, conversation := range s.conversations() {
 		for _, other := range conversation.Calls() {
@@ -72,20 +74,20 @@ func (s *survey) otherCalls() (named map[string]bool) {
 
 // pairMoves joins each file that the command deleted to the one that it became.
 // Moving a folder leaves its files' times alone, so those pass for made by hand.
-func (s *survey) pairMoves() {
-	var gone, made []Text
+func (s *scan) pairMoves() {
+	var gone, made []*source.File
 	for _, e := range s.edits {
 		if e.after.missing() && !e.before.missing() {
-			gone = append(gone, Text{e.path, e.before.version, e.before.text})
+			gone = append(gone, e.before.standIn(e.path))
 		}
 	}
 	all := map[string]edit{}
 	for _, e := range slices.Concat(s.edits, s.byHand) {
 		if all[e.path] = e; e.before.missing() && !e.after.missing() {
-			made = append(made, Text{e.path, e.after.version, e.after.text})
+			made = append(made, e.after.standIn(e.path))
 		}
 	}
-	moves, paired := Moves(gone, made), map[string]bool{}
+	moves, paired := delta.Renames(gone, made), map[string]bool{}
 	var moved []edit
 	for _, path := range slices.Sorted(maps.Keys(moves)) {
 		from := moves[path]
@@ -94,4 +96,12 @@ func (s *survey) pairMoves() {
 	}
 	isPaired := func(e edit) bool { return paired[e.path] }
 	s.edits, s.byHand = append(slices.DeleteFunc(s.edits, isPaired), moved...), slices.DeleteFunc(s.byHand, isPaired)
+}
+
+// standIn gives a file that cannot be read its version for a text, so that it too is followed if it only moves.
+func (c content) standIn(path string) *source.File {
+	if c.text == nil {
+		return source.New(path, []byte(c.version))
+	}
+	return source.New(path, c.text)
 }

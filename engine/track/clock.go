@@ -21,9 +21,9 @@ func changeTime(path string) time.Time {
 	}
 }
 
-// notBefore reports whether a file's time may be moment or later. Some file
+// NotBefore reports whether a file's time may be moment or later. Some file
 // systems round their times down, to one second or two.
-func notBefore(stamp, moment time.Time) bool {
+func NotBefore(stamp, moment time.Time) bool {
 	if stamp.Nanosecond() == 0 {
 		moment = moment.Truncate(2 * time.Second)
 	}

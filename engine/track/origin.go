@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"kelpie/engine/git"
+	"kelpie/engine/source"
 )
 
 const (
@@ -23,7 +24,7 @@ type arrivals struct {
 }
 
 // findArrivals reads HEAD's log to tell commits made here from those brought in.
-func (s *survey) findArrivals(ctx context.Context) error {
+func (s *scan) findArrivals(ctx context.Context) error {
 	found := &s.arrivals
 	found.committed = map[string]string{}
 	var sides []string
@@ -69,7 +70,7 @@ type step struct {
 }
 
 // steps returns how HEAD moved since the picture, newest first.
-func (s *survey) steps(ctx context.Context) (steps []step) {
+func (s *scan) steps(ctx context.Context) (steps []step) {
 	if s.old.Head == s.picture.Head {
 		return nil
 	}
@@ -92,7 +93,7 @@ func (s *survey) steps(ctx context.Context) (steps []step) {
 
 // origin returns the text that the conversation's part of an edit started from,
 // when git may have changed the file too. If git did it all, that is e.after.
-func (s *survey) origin(e edit) content {
+func (s *scan) origin(e edit) content {
 	found := s.arrivals
 	if len(found.sources) == 0 || e.after.err != nil {
 		return e.before
@@ -101,9 +102,9 @@ func (s *survey) origin(e edit) content {
 	if commit := found.committed[e.path]; commit != "" {
 		own = s.committed(commit, e.path, e.after)
 	}
-	lines := linesOf(e.after.text)
-	best, others := e.before, []lineSet{linesOf(e.before.text)}
-	distance := lines.distance(others[0])
+	lines := source.LinesOf(e.after.text)
+	best, others := e.before, []source.LineSet{source.LinesOf(e.before.text)}
+	distance := lines.Distance(others[0])
 	for i, commit := range found.sources {
 		candidate := s.committed(commit, e.path, e.after)
 		// Most sources lack most files; only HEAD's lacking one means that git deleted it.
@@ -113,12 +114,12 @@ func (s *survey) origin(e edit) content {
 		if candidate.version == e.after.version {
 			return e.after
 		}
-		theirs := linesOf(candidate.text)
-		if others = append(others, theirs); !candidate.missing() && lines.distance(theirs) < distance {
-			best, distance = candidate, lines.distance(theirs)
+		theirs := source.LinesOf(candidate.text)
+		if others = append(others, theirs); !candidate.missing() && lines.Distance(theirs) < distance {
+			best, distance = candidate, lines.Distance(theirs)
 		}
 	}
-	if text, ok := merged(e.after.text, linesOf(best.text), others); ok {
+	if text, ok := merged(e.after.text, source.LinesOf(best.text), others); ok {
 		return contentOf(text)
 	}
 	return best
@@ -126,10 +127,10 @@ func (s *survey) origin(e edit) content {
 
 // merged returns the lines of a text that come from one source or another, if
 // those are more than the closest source has.
-func merged(text []byte, closest lineSet, sources []lineSet) (kept []byte, combined bool) {
+func merged(text []byte, closest source.LineSet, sources []source.LineSet) (kept []byte, combined bool) {
 	for whole := range bytes.Lines(text) {
 		line := string(bytes.TrimSpace(whole))
-		if line == "" || isConflictMarker(line) || slices.ContainsFunc(sources, func(source lineSet) bool { return source[line] > 0 }) {
+		if line == "" || isConflictMarker(line) || slices.ContainsFunc(sources, func(source source.LineSet) bool { return source[line] > 0 }) {
 			kept, combined = append(kept, whole...), combined || line != "" && closest[line] == 0
 		}
 	}
@@ -138,28 +139,4 @@ func merged(text []byte, closest lineSet, sources []lineSet) (kept []byte, combi
 
 func isConflictMarker(line string) bool {
 	return len(line) >= 7 && slices.Contains([]string{"<<<<<<<", "=======", ">>>>>>>", "|||||||"}, line[:7])
-}
-
-// A lineSet counts a text's lines, without their indentation or the blank ones.
-type lineSet map[string]int
-
-func linesOf(text []byte) lineSet {
-	lines := lineSet{}
-	for line := range bytes.Lines(text) {
-		if line = bytes.TrimSpace(line); len(line) > 0 {
-			lines[string(line)]++
-		}
-	}
-	return lines
-}
-
-// distance counts the lines that one set has and the other lacks.
-func (a lineSet) distance(b lineSet) (count int) {
-	for line, times := range a {
-		count += max(times-b[line], 0)
-	}
-	for line, times := range b {
-		count += max(times-a[line], 0)
-	}
-	return count
 }

@@ -8,7 +8,6 @@
 package track
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -21,7 +20,6 @@ import (
 	"kelpie/engine/source"
 	"kelpie/engine/state"
 	"kelpie/engine/toolcall"
-	"kelpie/rules"
 	"kelpie/rules/bounded"
 	"kelpie/rules/fspath"
 )
@@ -34,8 +32,10 @@ type Tracker struct {
 	Limit func(path string) int
 	// Wanted reports whether a rule reads a file. No other text is ever stored.
 	Wanted func(path string) bool
-	// Patience gives the time that git has to read a work tree.
-	Patience func(root string) time.Duration
+	// Secret reports whether a file's text may not be stored even so.
+	Secret func(*source.File) bool
+	// GitTimeout gives the time that git has to read a work tree.
+	GitTimeout func(root string) time.Duration
 
 	// Notices say what could not be followed.
 	Notices    []finding.Notice
@@ -47,11 +47,11 @@ type Call struct {
 	Key   string   // the same before and after it
 	Named []string // the files that it names
 	// The rest describe a command, which may write to any file of Trees.
-	Command, Dir string
-	Trees        []string // the tops of git work trees
-	Imports      bool     // it has git bring in code
-	OnlyImports  bool     // and writes nothing else
-	Revisions    []string // words that may name where the code comes from
+	Dir         string
+	Trees       []string // the tops of git work trees
+	Imports     bool     // it has git bring in code
+	OnlyImports bool     // and writes nothing else
+	Revisions   []string // words that may name where the code comes from
 }
 
 // Begin notes what a call is about to touch. Only the first command of a turn
@@ -62,7 +62,10 @@ func (t *Tracker) Begin(ctx context.Context, call Call) {
 			t.Look(ctx, root)
 		}
 	}
-	note := state.Call{Key: call.Key, Turn: t.Turn, Command: call.Command, Dir: call.Dir, Named: map[string]state.Version{}}
+	note := state.Call{
+		Key: call.Key, Turn: t.Turn, Named: map[string]state.Version{},
+		Dir: call.Dir, Trees: call.Trees, Imports: call.Imports, OnlyImports: call.OnlyImports,
+	}
 	for _, path := range call.Named {
 		present := t.read(path)
 		note.Named[path] = present.version
@@ -83,7 +86,7 @@ func (t *Tracker) AfterEdit(ctx context.Context, key string, writes []toolcall.W
 	for _, write := range writes {
 		next := edit{path: write.Path, from: write.From, after: t.read(write.Path)}
 		if write.HasBefore {
-			next.before = contentOf(WithLineEndsOf(write.Before, next.after.text))
+			next.before = contentOf(source.WithLineEndsOf(write.Before, next.after.text))
 		} else {
 			next.before = t.lastSeen(ctx, key, repoOf(next.source()), next.source())
 		}
@@ -105,17 +108,18 @@ func (t *Tracker) Rewritten(changes []source.Change) {
 // Told records the findings that the agent heard of.
 func (t *Tracker) Told(findings []finding.Finding) {
 	if len(findings) > 0 {
-		t.Failed(t.State.Append(state.Record{Told: Keys(findings)}))
+		t.Failed(t.State.Append(state.Record{Told: AsTold(findings)}))
 	}
 }
 
-// Keys spells findings as the journal keeps them, by path.
-func Keys(findings []finding.Finding) map[string][]finding.Key {
-	keys := map[string][]finding.Key{}
-	for i := range findings {
-		keys[findings[i].Path()] = append(keys[findings[i].Path()], findings[i].Key())
+// AsTold spells marked findings as the journal keeps them, by path.
+func AsTold(findings []finding.Finding) map[string][]state.Told {
+	told := map[string][]state.Told{}
+	for _, found := range findings {
+		fingerprint := strconv.FormatUint(uint64(found.Mark.Print), 16)
+		told[found.Path()] = append(told[found.Path()], state.Told{Rule: found.Rule.ID, Print: fingerprint})
 	}
-	return keys
+	return told
 }
 
 // EndTurn hands the work tree back to the person.
@@ -128,8 +132,14 @@ func (t *Tracker) Failed(err error) bool {
 		if reason, ok := errors.AsType[syscall.Errno](err); ok {
 			err = reason // the names of files within the state mean nothing to the person
 		}
-		t.Notices = append(t.Notices, finding.Notice{Cause: rules.Failed, Place: rules.Place{File: fspath.StateHome()}, Message: fmt.Sprintf(
-			"cannot keep track of this conversation, so shell commands and the stop are not fully checked: %v; make room there, or set XDG_STATE_HOME", err)})
+		mend := "make room there, or set XDG_STATE_HOME"
+		if errors.Is(err, state.ErrDamaged) {
+			mend = "`kelpie check --since HEAD` checks the work"
+		}
+		notice := finding.Failure(fmt.Sprintf(
+			"cannot keep track of this conversation, so shell commands and the stop are not fully checked: %v; %s", err, mend))
+		notice.Place.File = fspath.StateHome()
+		t.Notices = append(t.Notices, notice)
 	}
 	return err != nil
 }
@@ -139,6 +149,8 @@ type content struct {
 	version state.Version
 	text    []byte
 	err     error
+	// sketched is set if text has only the lines that the file still has.
+	sketched bool
 }
 
 func contentOf(text []byte) content { return content{version: state.VersionOf(text), text: text} }
@@ -158,30 +170,34 @@ func (t *Tracker) read(path string) content {
 	if errors.Is(err, os.ErrNotExist) {
 		return content{}
 	} else if err != nil {
-		return content{version: state.Version(state.Digest(strconv.FormatInt(info.Size(), 10), info.ModTime().Format(time.RFC3339Nano))), err: err}
+		stamp := state.Digest(strconv.FormatInt(info.Size(), 10), info.ModTime().Format(time.RFC3339Nano))
+		return content{version: state.Version(stamp), err: err}
 	}
 	return contentOf(text)
 }
 
-func stored(store state.Conversation, version state.Version) content {
+// stored returns an earlier content of a file whose present one is now.
+func stored(store state.Conversation, version state.Version, now content) content {
+	if version == now.version {
+		return now
+	}
 	text, err := store.Text(version)
-	return content{version, text, err}
+	if err != nil {
+		if sketch, ok := store.Sketch(version); ok {
+			return content{version: version, text: fillIn(sketch, now.text), sketched: true}
+		}
+	}
+	return content{version: version, text: text, err: err}
 }
 
 func (t *Tracker) keep(path string, c content) {
-	if c.err == nil && !c.missing() && t.Wanted(path) {
+	switch {
+	case c.err != nil || c.missing() || c.sketched || !t.Wanted(path):
+	case t.Secret(source.New(path, c.text)):
+		t.Failed(t.State.KeepSketch(c.version, sketchOf(c.text)))
+	default:
 		t.Failed(t.State.Keep(c.version, c.text))
 	}
-}
-
-// WithLineEndsOf gives text the CRLF line ends of like, if it has none itself.
-// git and some agents hand over a file's text with LF in their place.
-func WithLineEndsOf(text, like []byte) []byte {
-	crlf := []byte("\r\n")
-	if len(text) == 0 || source.New("", like).LineEnd() == "\n" || bytes.Contains(text, crlf) {
-		return text
-	}
-	return bytes.ReplaceAll(text, []byte("\n"), crlf)
 }
 
 // An edit is what became of one file.
@@ -204,8 +220,8 @@ func (t *Tracker) record(edits []edit, byHand []string) (changes []source.Change
 		if e.before.version == e.after.version && e.from == "" {
 			continue
 		}
-		if t.keep(e.path, e.before); e.from != "" {
-			t.keep(e.from, e.before)
+		if t.keep(e.source(), e.before); e.from != "" && !t.Wanted(e.from) && !t.Secret(source.New(e.from, nil)) {
+			t.keep(e.path, e.before)
 		}
 		t.keep(e.path, e.after)
 		record.Edits = append(record.Edits, state.Edit{Path: e.path, From: e.from, Before: e.before.version, After: e.after.version})
@@ -213,7 +229,6 @@ func (t *Tracker) record(edits []edit, byHand []string) (changes []source.Change
 			changes = append(changes, change)
 		}
 	}
-	t.rejoinLately(record.Edits, changes)
 	if len(record.Edits)+len(byHand) > 0 {
 		t.Failed(t.State.Append(record))
 	}
@@ -242,6 +257,5 @@ func (t *Tracker) change(e edit) (change source.Change, ok bool) {
 	if !e.after.missing() {
 		change.After = source.New(e.path, e.after.text)
 	}
-	change.ByAgent = true
 	return change, true
 }

@@ -1,15 +1,10 @@
 package track
 
 import (
-	"bytes"
 	"maps"
-	"os"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
 
-	"kelpie/engine/finding"
 	"kelpie/engine/source"
 	"kelpie/engine/state"
 	"kelpie/rules/fspath"
@@ -21,14 +16,17 @@ type Work struct {
 	Files []*File
 	// ByHand lists the files that somebody changed meanwhile with no hook to see it.
 	ByHand []string
+	// Began is the time of the journal's first record.
+	Began time.Time
 	// Holds counts the stops in a row that were held, and LastHeld is the Digest
 	// of the work at the last one that ever was.
 	Holds    int
 	LastHeld string
 	// Heard holds, by path, the findings that the agent was told of since its last stop.
-	Heard map[string][]finding.Key
+	Heard map[string][]state.Told
 
 	tracker *Tracker
+	read    time.Time // of the last record
 	byPath  map[string]*File
 	lost    []*File // others removed or moved them, after the agent heard of findings there
 }
@@ -43,7 +41,7 @@ type File struct {
 	// spans are the conversation's edits, with those that follow on joined. There
 	// is more than one if somebody else changed the file in between.
 	spans []state.Edit
-	told  map[finding.Key]int
+	told  bool // the agent heard of a finding in it
 }
 
 // Work reads the conversation's journal, and the files that it names.
@@ -53,7 +51,10 @@ func (t *Tracker) Work() *Work { return t.WorkIn("") }
 func (t *Tracker) WorkIn(folder string) *Work {
 	records, err := t.State.Journal(time.Time{})
 	t.Failed(err)
-	work := &Work{tracker: t, byPath: map[string]*File{}, Heard: map[string][]finding.Key{}}
+	work := &Work{tracker: t, byPath: map[string]*File{}, Heard: map[string][]state.Told{}}
+	if len(records) > 0 {
+		work.Began, work.read = records[0].Time, records[len(records)-1].Time
+	}
 	for _, record := range records {
 		work.replay(record)
 	}
@@ -67,7 +68,7 @@ func (t *Tracker) WorkIn(folder string) *Work {
 		undone := file.From == "" && (!slices.ContainsFunc(file.spans, differs) || file.now.version == file.spans[0].Before)
 		if removedByOthers := file.Deleted && file.last().After != ""; !undone && !removedByOthers {
 			work.Files = append(work.Files, file)
-		} else if !undone && len(file.told) > 0 {
+		} else if !undone && file.told {
 			work.lost = append(work.lost, file)
 		}
 	}
@@ -98,9 +99,7 @@ func (w *Work) replay(record state.Record) {
 	for path, keys := range record.Told {
 		w.Heard[path] = append(w.Heard[path], keys...)
 		if file := w.byPath[path]; file != nil {
-			for _, key := range keys {
-				file.told[unformatted(key)]++
-			}
+			file.told = true
 		}
 	}
 	if stop := record.Stop; stop != nil && stop.Held {
@@ -118,7 +117,7 @@ func (w *Work) follow(e state.Edit) {
 	origin := edit{path: e.Path, from: e.From}.source()
 	file := w.byPath[origin]
 	if file == nil {
-		file = &File{told: map[finding.Key]int{}}
+		file = &File{}
 	}
 	if e.From != "" {
 		delete(w.byPath, origin)
@@ -140,10 +139,10 @@ func (w *Work) follow(e state.Edit) {
 	}
 }
 
-// Changes returns the files that a rule reads, from before the conversation
-// first touched them to now. Pass their findings through Own.
-func (w *Work) Changes() (changes []source.Change) {
-	var gone []*source.File
+// Changes returns the files that a rule reads, from before the conversation first
+// touched them to now, and the steps between for those that others changed too.
+// It leaves out the files whose earlier texts are not to be had, which unread lists.
+func (w *Work) Changes() (changes []source.Change, steps []source.Step, unread []string) {
 	for _, file := range w.Files {
 		e := edit{path: file.Path, from: file.From, after: file.now}
 		if file.Deleted || !w.tracker.Wanted(file.Path) {
@@ -152,67 +151,59 @@ func (w *Work) Changes() (changes []source.Change) {
 		if !w.tracker.Wanted(e.path) {
 			continue
 		}
-		e.before = stored(w.tracker.State, file.spans[0].Before)
-		if change, ok := w.tracker.change(e); ok && change.After != nil {
+		e.before = stored(w.tracker.State, file.spans[0].Before, file.now)
+		change, ok := w.tracker.change(e)
+		var between []source.Step
+		if ok && change.After != nil {
+			between, ok = w.steps(file)
+		}
+		switch {
+		case !ok:
+			unread = append(unread, file.Path)
+		case change.After != nil:
+			changes, steps = append(changes, change), append(steps, between...)
+		case change.Before != nil && (w.byPath[e.path] != nil || !fspath.Exists(e.path)):
 			changes = append(changes, change)
-		} else if ok && change.Before != nil {
-			gone = append(gone, change.Before)
 		}
 	}
-	for _, file := range rejoin(gone, changes) {
-		if _, missing := os.Lstat(file.Path); missing != nil {
-			changes = append(changes, source.Change{Before: file, ByAgent: true})
-		}
+	return changes, steps, unread
+}
+
+// steps returns each change that a file went through, if somebody else made one.
+func (w *Work) steps(file *File) (steps []source.Step, ok bool) {
+	if len(file.spans) == 1 && file.last().After == file.now.version {
+		return nil, true
 	}
-	return changes
-}
-
-// Own drops the findings that others made in the files that they changed too.
-func (w *Work) Own(findings []finding.Finding) []finding.Finding {
-	type place struct {
-		file *File
-		key  finding.Key
-	}
-	claimed, written := map[place]int{}, map[*File]lineSet{}
-	return slices.DeleteFunc(findings, func(found finding.Finding) bool {
-		file := w.byPath[found.Path()]
-		if file == nil || len(file.spans) == 1 && file.last().After == file.now.version {
-			return false
-		}
-		at := place{file, unformatted(found.Key())}
-		if claimed[at]++; claimed[at] <= file.told[at.key] {
-			return false
-		}
-		if found.Rule.Script == nil && found.Rule.Prose == nil {
-			return true
-		}
-		// Such a rule may not have run after each edit, so the line's author answers.
-		if written[file] == nil {
-			written[file] = w.written(file)
-		}
-		line := found.File.Slice(found.File.Line(found.File.LineOf(found.Span.Start)))
-		return !found.Unplaced && written[file][string(bytes.TrimSpace(line))] == 0
-	})
-}
-
-// unformatted is the same for a finding before and after a formatter, such as
-// one that another hook runs, has changed its quotes and spaces.
-func unformatted(key finding.Key) finding.Key {
-	words := strings.FieldsFunc(key.Text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	return finding.Key{Rule: key.Rule, Text: strings.Join(words, " ")}
-}
-
-// written returns the lines that the conversation added to a file.
-func (w *Work) written(file *File) lineSet {
-	added := lineSet{}
+	var versions []state.Version
 	for _, span := range file.spans {
-		before := linesOf(stored(w.tracker.State, span.Before).text)
-		for line, count := range linesOf(stored(w.tracker.State, span.After).text) {
-			added[line] += max(count-before[line], 0)
-		}
+		versions = append(versions, span.Before, span.After)
 	}
-	return added
+	versions = append(versions, file.now.version)
+	for i := 1; i < len(versions); i++ {
+		if versions[i-1] == versions[i] {
+			continue
+		}
+		before, after := stored(w.tracker.State, versions[i-1], file.now), stored(w.tracker.State, versions[i], file.now)
+		change, ok := w.tracker.change(edit{path: file.Path, before: before, after: after})
+		if !ok {
+			return nil, false
+		}
+		steps = append(steps, source.Step{Change: change, Own: i%2 == 1})
+	}
+	return steps, true
 }
+
+// WithLatest brings ByHand up to date with the journal, and returns the work.
+func (w *Work) WithLatest() *Work {
+	records, _ := w.tracker.State.Journal(w.read) // without them, the list stands
+	for _, record := range records {
+		w.ByHand, w.read = append(w.ByHand, record.ByHand...), record.Time
+	}
+	return w
+}
+
+// Knows reports whether the journal has an edit of a file.
+func (w *Work) Knows(path string) bool { return w.byPath[path] != nil }
 
 // Digest changes whenever any of the files does.
 func (w *Work) Digest() string {

@@ -8,6 +8,7 @@ import (
 
 	"kelpie/engine"
 	"kelpie/engine/finding"
+	"kelpie/engine/inventory"
 )
 
 func (a *app) baselineCommand() *cobra.Command {
@@ -30,7 +31,8 @@ func (a *app) baselineCommand() *cobra.Command {
 func (a *app) recordBaseline(ctx context.Context, paths []string, prune, trust bool) error {
 	ctx, stop := interruptible(ctx)
 	defer stop()
-	summaries, notices, err := engine.Baseline(ctx, engine.Options{Config: a.config, Trust: trust, Cache: true}, paths, prune)
+	options := engine.Options{Config: a.config, Trust: trust, Cache: true}
+	summaries, notices, err := inventory.Baseline(ctx, options, paths, prune)
 	for _, summary := range summaries {
 		counts := fmt.Sprintf("%d added, %d removed", summary.Added, summary.Removed)
 		if summary.Moved > 0 {

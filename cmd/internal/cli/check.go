@@ -15,6 +15,7 @@ import (
 
 	"kelpie/cmd/internal/report"
 	"kelpie/engine"
+	checks "kelpie/engine/check"
 	"kelpie/engine/disk"
 	"kelpie/engine/finding"
 	"kelpie/engine/fix"
@@ -24,8 +25,8 @@ import (
 	"kelpie/rules/fspath"
 )
 
-// A check is one run of `kelpie check`.
-type check struct {
+// A checkRun is one run of `kelpie check`.
+type checkRun struct {
 	*app
 	changeFlags
 	format, failOn, stdinFilename string
@@ -45,7 +46,7 @@ type check struct {
 }
 
 func (a *app) checkCommand() *cobra.Command {
-	c := &check{app: a}
+	c := &checkRun{app: a}
 	command := &cobra.Command{
 		Use:   "check [PATH...]",
 		Short: "Check files against the rules",
@@ -84,7 +85,7 @@ func (a *app) checkCommand() *cobra.Command {
 	return command
 }
 
-func (c *check) run(ctx context.Context, options engine.Options, paths []string) (err error) {
+func (c *checkRun) run(ctx context.Context, options engine.Options, paths []string) (err error) {
 	if c.threshold, err = rules.ParseSeverity(c.failOn); err != nil || c.threshold == rules.Off {
 		return rules.Unknown("--fail-on severity", c.failOn, []string{"error", "warning", "info", "hint"})
 	}
@@ -141,7 +142,7 @@ func (c *check) run(ctx context.Context, options engine.Options, paths []string)
 	return exitFindings
 }
 
-func (c *check) checkStdin(ctx context.Context) {
+func (c *checkRun) checkStdin(ctx context.Context) {
 	path := fspath.Real(c.stdinFilename)
 	project := c.engine.ProjectOf(path)
 	c.notices = append(project.Verify(), c.missingRules([]*engine.Project{project})...)
@@ -154,43 +155,25 @@ func (c *check) checkStdin(ctx context.Context) {
 	result := c.engine.Check(file)
 	c.notify(result.Notices)
 	c.take(result.Findings)
-	c.show(c.external(ctx, []*engine.Project{project}, func(ctx context.Context, occasion engine.Occasion) finding.Result {
-		return c.engine.CheckTextExternal(ctx, file, occasion)
-	}))
+	c.show(c.runSlowRules(ctx, []*engine.Project{project}, func() checks.Subject { return checks.File(file) }))
 }
 
-func (c *check) checkPaths(ctx context.Context, paths []string) {
+func (c *checkRun) checkPaths(ctx context.Context, paths []string) {
 	paceCollections()
 	listing := c.engine.List(ctx, paths)
-	scan := func(ctx context.Context, emit func([]finding.Finding)) []finding.Notice {
-		return c.engine.Scan(ctx, listing, emit)
-	}
-	c.checkFiles(ctx, c.engine.Projects(listing), listing.Count, scan, func(ctx context.Context, occasion engine.Occasion) finding.Result {
-		return c.engine.ScanExternal(ctx, listing, occasion)
-	})
-}
-
-// The two halves of a check: the structural rules, and the script and prose rules.
-type (
-	structuralScan func(ctx context.Context, emit func([]finding.Finding)) []finding.Notice
-	externalScan   func(context.Context, engine.Occasion) finding.Result
-)
-
-func (c *check) checkFiles(ctx context.Context, projects []*engine.Project, files int, scan structuralScan, scanExternal externalScan) {
-	if slices.ContainsFunc(projects, func(p *engine.Project) bool { return p.Disabled(c.dir) }) {
-		fmt.Fprintln(c.stderr, switchedOff) // the person's choice, which must still not look like a pass
-	}
+	projects := c.engine.Projects(listing)
+	c.sayIfOff(projects)
 	// Scripts and fixes may both rewrite files; whichever was asked to goes first.
-	var external []finding.Finding
+	var slow []finding.Finding
 	if !c.fix {
-		external = c.external(ctx, projects, scanExternal)
+		slow = c.runSlowRules(ctx, projects, listing.Subject)
 	}
 	var terminal io.Writer
 	if isTerminal(c.stderr) {
 		terminal = c.stderr
 	}
-	progress, watched := report.NewProgress(terminal, files), isTerminal(c.stdout)
-	notices := scan(ctx, func(findings []finding.Finding) {
+	progress, watched := report.NewProgress(terminal, listing.Count), isTerminal(c.stdout)
+	notices := c.engine.Scan(ctx, listing, func(findings []finding.Finding) {
 		if len(findings) > 0 && watched {
 			progress.Clear()
 			defer c.report.Flush() // Close reports a failed write
@@ -199,33 +182,51 @@ func (c *check) checkFiles(ctx context.Context, projects []*engine.Project, file
 		progress.Step()
 	})
 	progress.Clear()
-	c.fixer.Wait()
-	if c.fix {
-		external = c.external(ctx, projects, scanExternal)
+	if c.fixer.Wait(); c.fix {
+		slow = c.runSlowRules(ctx, projects, listing.Subject)
 	}
-	c.show(external)
+	c.show(slow)
 	later := slices.DeleteFunc(c.notices, func(notice finding.Notice) bool { return slices.Contains(notices, notice) })
 	c.notices = slices.Concat(notices, later, c.missingRules(projects))
 }
 
-// external runs script and prose rules, which --diff leaves out since a script may change files.
-func (c *check) external(ctx context.Context, projects []*engine.Project, run externalScan) []finding.Finding {
-	if c.diff || !slices.ContainsFunc(projects, (*engine.Project).HasExternal) {
-		return nil
+// sayIfOff keeps the person's choice from looking like a pass.
+func (c *checkRun) sayIfOff(projects []*engine.Project) {
+	if slices.ContainsFunc(projects, func(p *engine.Project) bool { return p.Disabled(c.dir) }) {
+		fmt.Fprintln(c.stderr, switchedOff)
 	}
-	isProse := func(rule *rules.Rule) bool { return rule.Prose != nil }
-	if !c.judge && slices.ContainsFunc(projects, func(p *engine.Project) bool { return slices.ContainsFunc(p.Rules, isProse) }) {
+}
+
+// slowCosts are what the run pays beside its own time. --diff starts no program, since one may change files.
+func (c *checkRun) slowCosts(projects []*engine.Project) checks.Cost {
+	judged := checks.Occasion{At: checks.InCheck, Costs: checks.Model}
+	switch {
+	case c.diff:
+		return 0
+	case c.judge:
+		return checks.Program | checks.Model
+	case slices.ContainsFunc(projects, func(p *engine.Project) bool { return p.Runs(judged) }):
 		fmt.Fprintln(c.stderr, "kelpie: prose rules are judged only with --judge") // no fault, so the run may still pass
+	}
+	return checks.Program
+}
+
+func (c *checkRun) runSlowRules(
+	ctx context.Context, projects []*engine.Project, subject func() checks.Subject,
+) []finding.Finding {
+	on := checks.Occasion{At: checks.InCheck, Costs: c.slowCosts(projects)}
+	if on.Costs == 0 || !slices.ContainsFunc(projects, func(p *engine.Project) bool { return p.Runs(on) }) {
+		return nil
 	}
 	ctx, stop := interruptible(ctx)
 	defer stop()
-	result := run(ctx, engine.Occasion{At: engine.InCheck, Judge: c.judge})
+	result := c.engine.Run(ctx, subject(), on)
 	c.notify(result.Notices)
 	return result.Findings
 }
 
 // missingRules keeps a run with nothing to enforce from looking like a pass.
-func (c *check) missingRules(projects []*engine.Project) (notices []finding.Notice) {
+func (c *checkRun) missingRules(projects []*engine.Project) (notices []finding.Notice) {
 	if len(projects) > 0 && c.only == nil && !slices.ContainsFunc(projects, func(p *engine.Project) bool { return !p.Blank() }) {
 		if slices.ContainsFunc(projects, func(p *engine.Project) bool { return p.Configured }) {
 			return []finding.Notice{{Message: "no rules were found; they go in .kelpie/rules, and `kelpie doctor` finds misplaced ones"}}
@@ -240,14 +241,14 @@ func (c *check) missingRules(projects []*engine.Project) (notices []finding.Noti
 	return notices
 }
 
-func (c *check) notify(notices []finding.Notice) {
+func (c *checkRun) notify(notices []finding.Notice) {
 	all := finding.Result{Notices: c.notices}
 	all.Notify(notices...)
 	c.notices = all.Notices
 }
 
-// take reports one file's structural findings, or fixes them first.
-func (c *check) take(findings []finding.Finding) {
+// take reports one file's findings, or fixes them first.
+func (c *checkRun) take(findings []finding.Finding) {
 	if c.fix && !c.diff {
 		c.fixer.Add(findings)
 		return
@@ -259,7 +260,7 @@ func (c *check) take(findings []finding.Finding) {
 }
 
 // show reports findings of any kind.
-func (c *check) show(findings []finding.Finding) {
+func (c *checkRun) show(findings []finding.Finding) {
 	c.shown += len(findings)
 	c.failed = c.failed || (&finding.Result{Findings: findings}).Reaches(c.threshold)
 	if !c.diff {
@@ -277,7 +278,7 @@ func commonFolder(dir string, paths []string) string {
 	return dir
 }
 
-func (c *check) showDiff(findings []finding.Finding) {
+func (c *checkRun) showDiff(findings []finding.Finding) {
 	plan := fix.Choose(findings)
 	c.notify(plan.Notices())
 	fixes := plan.Fixes
@@ -294,3 +295,5 @@ func (c *check) showDiff(findings []finding.Finding) {
 	}
 	fmt.Fprint(c.stdout, diff)
 }
+
+type check = checkRun

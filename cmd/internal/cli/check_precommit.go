@@ -14,7 +14,7 @@ import (
 // followPreCommit chooses what to check as a hook of the pre-commit program, and
 // returns the paths. That program names a range in the environment, but tells
 // --all-files from a commit only by passing files that are not staged.
-func (c *check) followPreCommit(ctx context.Context, names []string) ([]string, error) {
+func (c *checkRun) followPreCommit(ctx context.Context, names []string) ([]string, error) {
 	// A hook that passes no names can only ask for --staged.
 	nameless := c.staged && c.since == "" && len(names) == 0 && os.Getenv("PRE_COMMIT") == "1"
 	if !c.preCommit && !nameless {

@@ -10,6 +10,7 @@ import (
 	"kelpie/cmd/internal/instructions"
 	"kelpie/engine"
 	"kelpie/engine/finding"
+	"kelpie/engine/inventory"
 	"kelpie/rules/fspath"
 )
 
@@ -34,7 +35,7 @@ func (a *app) guideCommand() *cobra.Command {
 				}
 				project := e.ProjectOf(path)
 				faults.Notify(project.Verify()...)
-				fmt.Fprint(a.stdout, instructions.Guide(name, e.RulesFor(command.Context(), a.dir, absolute), project.Settings.Conventions))
+				fmt.Fprint(a.stdout, instructions.Guide(name, inventory.RulesFor(command.Context(), e, a.dir, absolute), project.Settings.Conventions))
 			}
 			return a.announce(faults.Notices)
 		},

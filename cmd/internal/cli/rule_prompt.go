@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"kelpie/engine"
+	checks "kelpie/engine/check"
+	"kelpie/engine/check/prose"
 	"kelpie/engine/finding"
 )
 
@@ -20,10 +23,12 @@ func (a *app) rulePromptCommand() *cobra.Command {
 		Example: "  kelpie rule prompt src/app.tsx\n  kelpie rule prompt --since origin/main",
 		RunE: func(command *cobra.Command, paths []string) error {
 			selection.Paths = a.realPaths(paths)
-			calls, notices, err := a.engine(engine.Options{}).Prompts(command.Context(), selection)
+			e := a.engine(engine.Options{})
+			subject, notices, err := subjectOf(command.Context(), e, selection)
 			if err != nil {
 				return err
 			}
+			calls, unread := prose.New(e.Env()).Prompts(subject)
 			size := 0
 			for i, call := range calls {
 				text := call.Prompt().String()
@@ -37,10 +42,23 @@ func (a *app) rulePromptCommand() *cobra.Command {
 			}
 			fmt.Fprintf(a.stderr, "kelpie: %s, %s, about %s\n",
 				finding.Plural(len(calls), "call"), finding.Plural(size, "byte"), finding.Plural(size/bytesPerToken, "token"))
-			return a.announce(notices)
+			return a.announce(append(notices, unread...))
 		},
 	}
 	command.Flags().StringVar(&selection.Since, "since", "", "show the change since the branch left `REF`, and not whole files")
 	command.Flags().BoolVar(&selection.Staged, "staged", false, "show the change in git's index, and not whole files")
 	return command
+}
+
+// subjectOf reads the selected change or, if none is named, lists whole files.
+func subjectOf(ctx context.Context, e *engine.Engine, of engine.Selection) (checks.Subject, []finding.Notice, error) {
+	if of.Since == "" && !of.Staged {
+		listing := e.List(ctx, of.Paths)
+		return listing.Subject(), listing.Notices, nil
+	}
+	diff, err := e.Diff(ctx, of)
+	if err != nil {
+		return checks.Subject{}, nil, err
+	}
+	return diff.Subject, diff.Notices, nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"kelpie/cmd/internal/review"
 	"kelpie/engine"
+	"kelpie/engine/inventory"
 	"kelpie/engine/stats"
 	"kelpie/rules"
 )
@@ -46,13 +47,13 @@ func (a *app) setStats(on bool) error {
 	return a.workspace().Set(rules.ScopeGlobal, []string{"stats"}, on)
 }
 
-func (a *app) review(ctx context.Context) (*review.Review, []engine.Suppression, error) {
+func (a *app) review(ctx context.Context) (*review.Review, []inventory.Suppression, error) {
 	e := a.engine(engine.Options{})
 	project, listing := e.Project(a.dir), e.ListProject(ctx, e.Project(a.dir).Top)
 	if !project.Settings.User.Stats {
 		fmt.Fprintln(a.stderr, "kelpie: recording is off; `kelpie stats on` starts it")
 	}
-	comments := e.Suppressions(ctx, listing)
+	comments := inventory.Suppressions(ctx, e, listing)
 	reviewed, err := review.New(ctx, e, listing, project.Set, comments)
 	return reviewed, comments, err
 }
@@ -67,7 +68,7 @@ func (a *app) exportStats(ctx context.Context) error {
 
 func (a *app) listSuppressions(ctx context.Context) error {
 	e := a.engine(engine.Options{})
-	comments := e.Suppressions(ctx, e.ListProject(ctx, e.Project(a.dir).Top))
+	comments := inventory.Suppressions(ctx, e, e.ListProject(ctx, e.Project(a.dir).Top))
 	if len(comments) == 0 {
 		fmt.Fprintln(a.stderr, "kelpie: no comment silences a rule")
 	}

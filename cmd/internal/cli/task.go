@@ -13,6 +13,7 @@ import (
 	"kelpie/engine"
 	"kelpie/engine/conversation"
 	"kelpie/engine/finding"
+	"kelpie/engine/inventory"
 	"kelpie/rules"
 	"kelpie/rules/fspath"
 )
@@ -41,14 +42,14 @@ func (a *app) taskRunCommand() *cobra.Command {
 			ctx, stop := interruptible(command.Context())
 			defer stop()
 			e := a.engine(engine.Options{Trust: trust})
-			checks, err := e.Checks(ctx, a.dir, ids)
+			checks, err := inventory.Checks(ctx, e, a.dir, ids)
 			if err != nil {
 				_ = a.announce(e.Project(a.dir).Notices) // the rule may be among the broken
 				return err
 			}
 			var outcome, faults error
 			for _, check := range checks {
-				switch passed, err := e.RunCheck(ctx, check, report.Inert(a.stdout)); {
+				switch passed, err := check.RunTrusted(ctx, e.Env(), report.Inert(a.stdout)); {
 				case err != nil:
 					faults = errors.Join(faults, err)
 				case passed:

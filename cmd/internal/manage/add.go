@@ -14,6 +14,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"kelpie/engine"
+	"kelpie/engine/check"
 	"kelpie/engine/finding"
 	"kelpie/engine/ruletest"
 	"kelpie/engine/source"
@@ -187,11 +188,11 @@ func countHits(ctx context.Context, e *engine.Engine, project *engine.Project, r
 	if project.Repo == "" && !project.Configured && project.Rules[0].Origin.Scope == rules.ScopeGlobal {
 		return nil
 	}
-	rewrites := func(rule *rules.Rule) bool { return rule.Script != nil && rule.Script.Rewrites }
-	runScripts = runScripts && !slices.ContainsFunc(project.Rules, rewrites)
+	runScripts = runScripts && !project.Has(func(needs check.Needs) bool { return needs.Writes })
 	hits := map[string]int{}
 	for _, rule := range project.Rules {
-		if rule.Structural != nil || runScripts && rule.Script != nil && !rule.Script.AgentsOnly {
+		needs := e.Needs(rule)
+		if needs.Reads.Any(check.Text) && needs.Moments.Any(check.InCheck) && (runScripts || needs.Cost == check.InProcess) {
 			hits[rule.ID] = 0
 		}
 	}
@@ -205,7 +206,7 @@ func countHits(ctx context.Context, e *engine.Engine, project *engine.Project, r
 	}
 	listing := e.List(ctx, []string{project.Root})
 	if e.Scan(ctx, listing, count); runScripts {
-		result := e.ScanExternal(ctx, listing, engine.Occasion{At: engine.InCheck})
+		result := e.Run(ctx, listing.Subject(), check.Occasion{At: check.InCheck, Costs: check.Program})
 		count(result.Findings)
 		for _, notice := range result.Notices { // no count is better than a false zero
 			delete(hits, notice.RuleID)

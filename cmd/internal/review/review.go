@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"kelpie/engine"
+	"kelpie/engine/inventory"
 	"kelpie/engine/stats"
 	"kelpie/rules"
 )
@@ -56,7 +57,7 @@ type Flag struct {
 }
 
 // New reviews the rules of top and of the configurations below it. It runs no script.
-func New(ctx context.Context, e *engine.Engine, listing *engine.Listing, top *rules.Set, comments []engine.Suppression) (*Review, error) {
+func New(ctx context.Context, e *engine.Engine, listing *engine.Listing, top *rules.Set, comments []inventory.Suppression) (*Review, error) {
 	var here, everywhere stats.Summary
 	project := stats.ProjectOf(top)
 	err := stats.Read(func(entry stats.Entry) {
@@ -85,7 +86,7 @@ func New(ctx context.Context, e *engine.Engine, listing *engine.Listing, top *ru
 		}
 	}
 	review := &Review{Version: 1, Days: here.Days(), Hooks: here.Hooks, Rules: []Rule{}, Latencies: everywhere.Latencies()}
-	reach := e.Reach(ctx, listing)
+	reach := inventory.Measure(ctx, e, listing)
 	for _, id := range slices.Sorted(maps.Keys(inForce)) {
 		tally := here.Rules[id]
 		row := Rule{ID: id, Fired: tally.Fired, Fixed: tally.Fixed, Suppressed: tally.Suppressed, Left: tally.Left, Comments: commented[id]}
@@ -113,7 +114,7 @@ func (r *Rule) flag(name, reason string) {
 }
 
 // whyDead spares packs and global rules, which are not meant for this repository alone.
-func whyDead(rule *rules.Rule, log *stats.Summary, reach engine.Reach) string {
+func whyDead(rule *rules.Rule, log *stats.Summary, reach inventory.Reach) string {
 	if rule.Origin.Scope < rules.ScopeLocal || log.Rules[rule.ID].Fired > 0 {
 		return ""
 	}

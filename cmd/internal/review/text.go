@@ -8,8 +8,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"kelpie/engine"
 	"kelpie/engine/finding"
+	"kelpie/engine/inventory"
 	"kelpie/rules"
 	"kelpie/rules/fspath"
 )
@@ -18,7 +18,7 @@ import (
 const maxComments = 10
 
 // Text words the review for a person. Paths are shown from dir.
-func (r *Review) Text(comments []engine.Suppression, dir string) string {
+func (r *Review) Text(comments []inventory.Suppression, dir string) string {
 	var text strings.Builder
 	if r.Hooks == 0 {
 		text.WriteString("The log has no hook from this repository. `kelpie doctor` checks the wiring.\n")
@@ -70,7 +70,7 @@ func (r *Review) writeRules(text *strings.Builder) {
 }
 
 // Comments lists suppressions, one to a line. Paths are shown from dir.
-func Comments(comments []engine.Suppression, dir string) string {
+func Comments(comments []inventory.Suppression, dir string) string {
 	var text strings.Builder
 	for _, c := range comments {
 		text.WriteString(finding.OneLine(fmt.Sprintf("%s:%d: %s: %s", fspath.Relative(dir, c.Path), c.Line,

@@ -22,6 +22,8 @@ import (
 type Gate struct {
 	// Load returns the rules for an absolute folder.
 	Load func(dir string) *rules.Set
+	// Line is the call's command, if that has been read already.
+	Line *shell.Line
 	// Script runs a command rule's script on the pending line, once at most.
 	Script func(rule *rules.Rule) (output string, failed bool, notices []finding.Notice)
 	// Imaginary is for a rule's test, which has no work tree to go by: only a
@@ -76,7 +78,7 @@ func (g *Gate) Judge(call toolcall.Call) Decision {
 	}
 	j.reals = map[string]string{call.Dir: call.Dir, j.home.Top: j.home.Top}
 	j.matcher = matcher{utils: j.home.Utils, imaginary: g.Imaginary}
-	if call.Tool == toolcall.Shell {
+	if j.line = g.Line; j.line == nil && call.Tool == toolcall.Shell {
 		j.line = shell.Parse(call.Command, call.Dir, j.home.Settings.Limits)
 	}
 	subjects := j.subjects()

@@ -65,16 +65,11 @@ func (c Check) Standing(ctx context.Context) (Standing, error) {
 // Available says why the check's program cannot be started, or returns nil.
 func (c Check) Available() error { return process.Available(c.Rule.Origin.Root, c.Rule.Task.Run) }
 
-// invocation is the command line that earns a rule's receipt.
-func invocation(rule *rules.Rule) string {
-	return (&rules.Script{Words: []string{"kelpie", "task", "run", rule.ID}}).String()
-}
-
 // Overtaken says that a receipt, though good now, would not be by the time that
 // a line reaches its guarded command, since the command writer comes first.
 func (c Check) Overtaken(writer string) finding.Finding {
 	return c.unmet(fmt.Sprintf("passed, but `%s` comes first in this line and may change the files", finding.Clip(finding.Fold(writer), 80)),
-		"Split the line, and run that by itself. If it changes a file, run `"+invocation(c.Rule)+"` again.")
+		"Split the line, and run that by itself. If it changes a file, run `"+c.Rule.Invocation()+"` again.")
 }
 
 // Tampered says, if so, that changes of the agent's own have cost the check its
@@ -83,7 +78,7 @@ func (c Check) Tampered(changes []Change) []finding.Finding {
 	for _, name := range trust.Examine(c.Project, c.Rule).Altered() {
 		if slices.Contains(changes, Change{Path: filepath.Join(c.Project.Top, name)}) {
 			return []finding.Finding{c.unmet("may not run, since "+name+" changed after the user trusted it",
-				"Undo that change, or ask the user to review it with `kelpie trust`. Then run `"+invocation(c.Rule)+"`.")}
+				"Undo that change, or ask the user to review it with `kelpie trust`. Then run `"+c.Rule.Invocation()+"`.")}
 		}
 	}
 	return nil
@@ -96,7 +91,7 @@ func (c Check) Finding(standing Standing, dir string) finding.Finding {
 		where = " in " + root
 	}
 	how := fmt.Sprintf("After your last edit, run `%s`%s as a command of its own, and mend whatever fails. "+
-		"Running the check any other way leaves no receipt.", invocation(c.Rule), where)
+		"Running the check any other way leaves no receipt.", c.Rule.Invocation(), where)
 	// A hook is started by its full path, and an agent's shell may have a PATH of its own.
 	if program, err := os.Executable(); err == nil {
 		how += " If kelpie is not on your PATH, it is at " + program

@@ -11,19 +11,15 @@ import (
 	"slices"
 	"strings"
 
+	"kelpie/engine/check"
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
 	"kelpie/rules"
 	"kelpie/rules/fspath"
 )
 
-// A Change is one changed path. A file that moved is a deletion and a change.
-type Change struct {
-	Path    string
-	Deleted bool
-	// Aside marks somebody else's change, which can meet a rule but not invoke it.
-	Aside bool
-}
+// A Change is one changed path.
+type Change = check.Path
 
 // Covers reports whether a file is among those that a task rule is about.
 func Covers(rule *rules.Rule, path string) bool {
@@ -81,18 +77,6 @@ func unaccompanied(rule *rules.Rule, name string, paths []string) finding.Findin
 		Message: sentences(fill(rule.Message), fmt.Sprintf("%s changed, but %s did not.", subject, wanted)),
 		Prompt:  cmp.Or(fill(cmp.Or(rule.Prompt, rule.Note)), fmt.Sprintf("Make the change to %s that goes with it.", wanted)),
 	}
-}
-
-// Describe says in a sentence what a rule asks of an agent.
-func Describe(rule *rules.Rule) string {
-	duty := "change " + spell(rule.Task.Require) + " too."
-	if rule.Task.Run != nil {
-		duty = "`" + invocation(rule) + "` must pass after your last edit."
-	}
-	if rule.Task.When != nil {
-		return sentences("If you change "+spell(rule.Task.When)+", "+duty, rule.Message)
-	}
-	return sentences("If you change anything, "+duty, rule.Message)
 }
 
 func spell(globs rules.Globs) string {

@@ -1,0 +1,266 @@
+package structural
+
+import (
+	"fmt"
+	"slices"
+
+	"kelpie/engine/check"
+	"kelpie/engine/delta"
+	"kelpie/engine/finding"
+	"kelpie/engine/match"
+	"kelpie/engine/notebook"
+	"kelpie/engine/source"
+	"kelpie/engine/suppress"
+	"kelpie/engine/syntax"
+	"kelpie/rules"
+)
+
+// A search is the work on one file: on its text after a change and, if asked, before.
+type search struct {
+	*index
+	subject *check.Subject
+	change  source.Change
+	wanted  check.Filter
+
+	buffer *check.Buffer
+	found  bool // anything in After
+	// oldItems are the items of Before that changed, if only those of After were searched.
+	oldItems *source.Span
+	// damaged counts the lines of After on which a syntax error starts.
+	damaged map[string]int
+}
+
+func (s *search) after() check.Result {
+	if s.change.After == nil {
+		return check.Result{}
+	}
+	how := pass{index: s.index, wanted: s.wanted, marked: s.subject.Marked, buffer: s.subject.Buffer}
+	if old, now, ok := s.changedItems(); ok {
+		inPart := how
+		if inPart.part = &now; inPart.run(s.change.After) {
+			s.oldItems, s.found = &old, inPart.Findings != nil
+			return inPart.Result
+		}
+	}
+	if how.buffer == nil && s.change.Before != nil && len(s.subject.Files) == 1 { // Before is then an incremental parse
+		s.buffer = &check.Buffer{}
+		how.buffer = s.buffer
+	}
+	if how.run(s.change.After); how.Findings == nil {
+		s.buffer.Close()
+	}
+	s.found, s.damaged = how.Findings != nil, map[string]int{}
+	for _, damage := range how.damages {
+		s.damaged[lineAt(s.change.After, damage.Offset)]++
+	}
+	return how.Result
+}
+
+// changedItems returns the top-level items that the usual edit touches.
+func (s *search) changedItems() (old, now source.Span, ok bool) {
+	before, after := s.change.Before, s.change.After
+	if before == nil || s.subject.Whole || before.Path != after.Path || notebook.Is(after.Path) ||
+		suppress.Mentioned(before.Text) || suppress.Mentioned(after.Text) { // a directive may reach into other items
+		return old, now, false
+	}
+	language := s.Language(after.Path, after.Text)
+	if s.languages[language] == nil || language != s.Language(before.Path, before.Text) {
+		return old, now, false
+	}
+	old, now, ok = language.Changed(before.Text, after.Text)
+	return old, now, ok && now.End-now.Start <= len(after.Text)/2 // past that, an incremental parse is cheaper
+}
+
+// before searches as much of the earlier text as was searched of the later.
+func (s *search) before(x *index, wanted check.Filter) check.Result {
+	defer s.buffer.Close()
+	file := s.change.Before
+	how := pass{index: x, wanted: wanted, marked: true, bare: true, part: s.oldItems}
+	if s.oldItems == nil || !how.run(file) {
+		how = pass{index: x, wanted: wanted, marked: true, bare: true, buffer: s.buffer}
+		how.run(file)
+	}
+	if part := s.oldItems; part != nil {
+		how.Findings = slices.DeleteFunc(how.Findings, func(found finding.Finding) bool {
+			return found.Span.Start < part.Start || found.Span.End > part.End
+		})
+	}
+	if s.found && !how.searched { // a syntax error may have taken away the very words that a rule needs
+		how.damages = s.damagesBefore(x)
+	}
+	var gaps []delta.Gap
+	for _, damage := range how.damages {
+		// An error that is still there, as of syntax too new for the grammar, hides the same on both sides.
+		line := lineAt(file, damage.Offset)
+		if s.damaged[line] > 0 {
+			s.damaged[line]--
+		} else {
+			gaps = append(gaps, delta.Gap{Span: damage.Item})
+		}
+	}
+	for _, notice := range how.Result.Notices {
+		if notice.Cause == rules.Unreadable { // a text in another encoding, or too much for one rule
+			gaps = append(gaps, delta.Gap{Rule: notice.RuleID, Failed: notice.RuleID != ""})
+		}
+	}
+	for _, gap := range slices.Compact(gaps) {
+		for _, rule := range x.Of(rules.KindStructural) {
+			if wanted(rule) && (gap.Rule == "" || gap.Rule == rule.ID) {
+				how.Gaps = append(how.Gaps, delta.Gap{Rule: rule.ID, Path: file.Path, Span: gap.Span, Failed: gap.Failed})
+			}
+		}
+	}
+	how.Result.Notices = nil
+	return how.Result
+}
+
+func (s *search) damagesBefore(x *index) []syntax.Damage {
+	file := s.change.Before
+	language := x.Language(file.Path, file.Text)
+	if language == nil || notebook.Is(file.Path) {
+		return nil
+	} else if s.oldItems != nil && parseSpans(language, file.Text, *s.oldItems) != nil {
+		return nil
+	}
+	tree, err := s.buffer.Parse(language, file.Text)
+	if err != nil {
+		return nil
+	}
+	defer tree.Recycle()
+	return tree.Damages()
+}
+
+func lineAt(file *source.File, offset int) string {
+	const reach = 120
+	offset = min(offset, len(file.Text))
+	return finding.Fold(string(file.Slice(file.Widen(source.Span{Start: offset, End: offset}, reach))))
+}
+
+// A pass is one run of the rules over one text.
+type pass struct {
+	*index
+	wanted check.Filter
+	buffer *check.Buffer
+	part   *source.Span // nil for the whole file
+	marked bool
+	bare   bool // findings need no words or fixes
+
+	check.Result
+	damages    []syntax.Damage
+	searched   bool
+	needsWhole bool
+}
+
+// run reports false if a part will not do.
+func (p *pass) run(file *source.File) (done bool) {
+	fail := func(err error) {
+		p.Result = check.Result{}
+		p.Notify(finding.NotChecked(file.Path, err))
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			fail(fmt.Errorf("internal error: %v", cause))
+		}
+	}()
+	language := p.Language(file.Path, file.Text)
+	if language == nil && p.buffer != nil {
+		language = p.buffer.Language
+	}
+	if !p.covers(file.Path, language, p.wanted) {
+		return true
+	}
+	err := file.Checkable(p.Settings.Limits.SourceFile)
+	if err == nil && notebook.Is(file.Path) && language == notebook.Language() {
+		err = p.cells(file)
+	} else if err == nil {
+		err = p.code(file, language)
+	}
+	if err != nil {
+		fail(err)
+	}
+	return !p.needsWhole
+}
+
+func (p *pass) cells(file *source.File) error {
+	code, err := notebook.Read(file)
+	if err == nil {
+		err = p.code(code.File, notebook.Language())
+		p.Cells, p.damages = append(p.Cells, code), nil
+	}
+	return err
+}
+
+// code parses a file only if something in it could match.
+func (p *pass) code(file *source.File, language *syntax.Language) error {
+	set, selection := p.selection(file, language)
+	embedding, problems := p.Embedding(language)
+	p.Notify(problems...)
+	embeds := embedding != nil && embedding.Possible(file.Text)
+	if selection.Empty() && !embeds {
+		return nil
+	}
+	tree, err := p.tree(file, language, set, selection, embeds)
+	if tree == nil {
+		return err
+	}
+	defer tree.Recycle()
+	if p.search(file, tree, set, selection); embeds {
+		err = p.embedded(file, tree, embedding)
+	}
+	finding.Sort(p.Findings)
+	return err
+}
+
+func (p *pass) selection(file *source.File, language *syntax.Language) (*match.Set, match.Selection) {
+	if p.languages[language] == nil {
+		return nil, match.Selection{}
+	}
+	ready := p.languages[language].compile()
+	p.Notify(ready.problems...)
+	return ready.set, ready.set.Select(file.Text, func(rule *rules.Rule) bool {
+		return p.wanted(rule) && rule.Covers(file.Path)
+	})
+}
+
+func (p *pass) search(file *source.File, tree *syntax.Tree, set *match.Set, selection match.Selection) {
+	if selection.Empty() {
+		return
+	}
+	find := set.Find
+	if p.bare {
+		find = set.Locate
+	}
+	found := find(file, tree, selection)
+	if p.searched = true; p.marked {
+		marker := delta.NewMarker(tree)
+		for i := range found.Findings {
+			marker.Match(&found.Findings[i])
+		}
+		p.damages = append(p.damages, tree.Damages()...)
+	}
+	p.Add(check.Result{Result: found})
+}
+
+// embedded checks the code of other languages within a file.
+func (p *pass) embedded(file *source.File, host *syntax.Tree, embedding *match.Embedding) error {
+	regions, err := embedding.Regions(file, host)
+	if err != nil {
+		return err
+	}
+	selections := map[*syntax.Language]match.Selection{}
+	for _, region := range regions {
+		if _, known := selections[region.Language]; !known {
+			_, selections[region.Language] = p.selection(file, region.Language)
+		}
+		if selections[region.Language].Empty() {
+			continue
+		}
+		tree, err := syntax.ParseRegion(region.Language, file.Text, region.Span)
+		if err != nil {
+			return err
+		}
+		p.search(file, tree, p.languages[region.Language].compile().set, selections[region.Language])
+		tree.Recycle()
+	}
+	return nil
+}
