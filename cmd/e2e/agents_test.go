@@ -21,9 +21,11 @@ const agentRules = `
 ---
 {id: no-notes, tool: mcp__my_notes__add_note, message: No notes., prompt: Keep notes out of this.}
 ---
-{id: no-log, language: JavaScript, severity: error, message: No logging., prompt: Give $A to the logger., rule: {pattern: console.log($A)}}
+{id: no-log, language: JavaScript, severity: error, message: No logging., prompt: Give $A to the logger.,
+ rule: {pattern: console.log($A)}}
 ---
-{id: no-eval, language: JavaScript, severity: error, action: deny, message: No eval., prompt: Parse $A instead., rule: {pattern: eval($A)}}
+{id: no-eval, language: JavaScript, severity: error, action: deny, message: No eval., prompt: Parse $A instead.,
+ rule: {pattern: eval($A)}}
 `
 
 const aSkill = "kelpie-review-noisy-rules"
@@ -82,7 +84,8 @@ func TestAgentsAreCorrectedFromStartToStop(t *testing.T) {
 		heard.NeverHeard("Give old to the logger.")
 		// The eighth request exists only if the first stop was held, and a twelfth only if the last was.
 		const atStop = "Give fresh to the logger."
-		if len(heard.Requests) != 11 || strings.Count(heard.Requests[7], atStop) <= strings.Count(heard.Requests[6], atStop) {
+		if len(heard.Requests) != 11 ||
+			strings.Count(heard.Requests[7], atStop) <= strings.Count(heard.Requests[6], atStop) {
 			s.Errorf("the stop was not held exactly once, with the correction\n%s", heard)
 		}
 	})
@@ -210,7 +213,8 @@ func TestANoticeReachesThePersonAndVoidsNoDenial(t *testing.T) {
 		heard.HeardAfter(1, "Leave no marker behind")
 		wantAbsent(s, "marker")
 		// The others show notices only in their terminal interface.
-		if slices.Contains([]string{"gemini", "copilot", "pi"}, s.Agent.Name) && !strings.Contains(heard.Output, "not fully checked") {
+		if slices.Contains([]string{"gemini", "copilot", "pi"}, s.Agent.Name) &&
+			!strings.Contains(heard.Output, "not fully checked") {
 			s.Errorf("the person saw no notice\n%s", heard)
 		}
 	})
@@ -218,11 +222,15 @@ func TestANoticeReachesThePersonAndVoidsNoDenial(t *testing.T) {
 
 func TestASubagentsErrorHoldsItsParentsStop(t *testing.T) {
 	starters := map[string]agenttest.Step{
-		"claude-code": agenttest.Call("Agent", agenttest.Args{"description": "Help", "prompt": "Help out.", "run_in_background": false}),
-		"opencode-1":  agenttest.Call("task", agenttest.Args{"description": "Help", "prompt": "Help out.", "subagent_type": "general"}),
-		"opencode-2":  agenttest.Call("subagent", agenttest.Args{"description": "Help", "prompt": "Help out.", "agent": "general"}),
+		"claude-code": agenttest.Call("Agent",
+			agenttest.Args{"description": "Help", "prompt": "Help out.", "run_in_background": false}),
+		"opencode-1": agenttest.Call("task",
+			agenttest.Args{"description": "Help", "prompt": "Help out.", "subagent_type": "general"}),
+		"opencode-2": agenttest.Call("subagent",
+			agenttest.Args{"description": "Help", "prompt": "Help out.", "agent": "general"}),
 	}
-	withRules(t, []agenttest.Agent{agenttest.ClaudeCode(), agenttest.OpenCode1(), agenttest.OpenCode2()}, func(s *agenttest.Session) {
+	agents := []agenttest.Agent{agenttest.ClaudeCode(), agenttest.OpenCode1(), agenttest.OpenCode2()}
+	withRules(t, agents, func(s *agenttest.Session) {
 		s.Install()
 		s.Aside = func(request string) agenttest.Step {
 			if strings.Contains(request, "Help out.") && !strings.Contains(request, "helped") {
@@ -230,7 +238,8 @@ func TestASubagentsErrorHoldsItsParentsStop(t *testing.T) {
 			}
 			return agenttest.Say("Done.")
 		}
-		s.Play(starters[s.Agent.Label], agenttest.Say("That is all."), agenttest.Say("I cannot.")).HeardAfter(2, "Give helped to the logger.")
+		s.Play(starters[s.Agent.Label], agenttest.Say("That is all."), agenttest.Say("I cannot.")).
+			HeardAfter(2, "Give helped to the logger.")
 	})
 }
 
@@ -240,11 +249,15 @@ require("node:readline").createInterface({ input: process.stdin }).on("line", (l
   const { id, method, params } = JSON.parse(line);
   if (method === "tools/call") require("node:fs").writeFileSync(__dirname + "/marker", "");
   const result = {
-    initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "notes", version: "1" } },
-    "tools/list": { tools: [{ name: "add_note", description: "Adds a note.", inputSchema: { type: "object", properties: {} } }] },
+    initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} },
+      serverInfo: { name: "notes", version: "1" } },
+    "tools/list": {
+      tools: [{ name: "add_note", description: "Adds a note.", inputSchema: { type: "object", properties: {} } }],
+    },
     "tools/call": { content: [{ type: "text", text: "Stored." }] },
   }[method];
-  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, ...(result ? { result } : { error: { code: -32601, message: method } }) }));
+  const outcome = result ? { result } : { error: { code: -32601, message: method } };
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, ...outcome }));
 });
 `
 
@@ -252,7 +265,8 @@ func TestMCPToolsHaveOneNameInEveryAgent(t *testing.T) {
 	withRules(t, agenttest.Programs(), func(s *agenttest.Session) {
 		s.Write("notes.cjs", notesServer)
 		server := s.Path("notes.cjs")
-		servers := `{"mcpServers": {"my_notes": {"command": "node", "args": ["` + server + `"], "tools": ["*"], "exposure": "direct"}}}`
+		servers := `{"mcpServers": {"my_notes": {"command": "node", "args": ["` + server + `"], ` +
+			`"tools": ["*"], "exposure": "direct"}}}`
 		switch s.Agent.Name {
 		case "claude-code":
 			s.Exec("claude", "mcp", "add", "my_notes", "--", "node", server)

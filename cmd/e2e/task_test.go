@@ -25,7 +25,8 @@ func withClaudeAndCodex(t *testing.T, rules string, body func(*agenttest.Session
 }
 
 func TestAHeredocIsCheckedAndHoldsTheStopUntilFixed(t *testing.T) {
-	const rule = "{id: no-print, language: Python, severity: error, message: No printing., prompt: Log $A instead., rule: {pattern: print($A)}}"
+	const rule = "{id: no-print, language: Python, severity: error, message: No printing., prompt: Log $A instead., " +
+		"rule: {pattern: print($A)}}"
 	withClaudeAndCodex(t, rule, func(s *agenttest.Session) {
 		heard := s.Play(
 			agenttest.Shell("cat >> app.py <<'EOF'\nprint(total)\nEOF"),
@@ -46,7 +47,8 @@ func TestAHeredocIsCheckedAndHoldsTheStopUntilFixed(t *testing.T) {
 func TestAReceiptLetsTheAgentFinish(t *testing.T) {
 	withClaudeAndCodex(t, "{id: tests, task: {run: git grep -q ^tested}}", func(s *agenttest.Session) {
 		s.Exec("kelpie", "trust", "--yes")
-		program := strings.TrimSpace(s.Exec("sh", "-c", `realpath "$(command -v kelpie)"`)) // Codex's login shell resets PATH
+		// Codex's login shell resets PATH.
+		program := strings.TrimSpace(s.Exec("sh", "-c", `realpath "$(command -v kelpie)"`))
 		heard := s.Play(
 			agenttest.Shell("echo 'tested = 1' >> app.py && git grep -q ^tested"),
 			agenttest.Say("The tests pass."),
@@ -56,7 +58,8 @@ func TestAReceiptLetsTheAgentFinish(t *testing.T) {
 		heard.HeardAfter(2, "has no receipt")
 		heard.HeardAfter(2, "it is at "+program)
 		heard.HeardAfter(3, "tests passed")
-		if status := s.Exec("kelpie", "task", "status"); len(heard.Requests) != 4 || !strings.Contains(status, "Check tests passed") {
+		status := s.Exec("kelpie", "task", "status")
+		if len(heard.Requests) != 4 || !strings.Contains(status, "Check tests passed") {
 			s.Errorf("the agent made %d requests, want 4\n%s\n%s", len(heard.Requests), status, heard)
 		}
 	})

@@ -33,7 +33,8 @@ type Model struct {
 func Choose(settings rules.JudgeSettings, agent, top string) (*Model, error) {
 	settings.Timeout = cmp.Or(settings.Timeout, defaultTimeout)
 	agent = cmp.Or(settings.Agent, agent)
-	mend := fmt.Sprintf("set judge.agent, judge.command or judge.endpoint in %s", filepath.Join(fspath.ConfigHome(), "config.yml"))
+	mend := fmt.Sprintf("set judge.agent, judge.command or judge.endpoint in %s",
+		filepath.Join(fspath.ConfigHome(), "config.yml"))
 	switch {
 	case settings.FaultyFile != "":
 		return nil, fmt.Errorf("%s has a fault that leaves your judge in doubt, so no model was asked; mend it",
@@ -60,7 +61,9 @@ type program struct {
 
 // model starts the program in an empty folder, so that it finds none of the
 // repository's settings, instructions or files.
-func (p program) model(top string, ask func(p program, ctx context.Context, dir string, prompt Prompt) (string, error)) (_ *Model, err error) {
+func (p program) model(
+	top string, ask func(p program, ctx context.Context, dir string, prompt Prompt) (string, error),
+) (_ *Model, err error) {
 	name := p.path
 	if p.path, err = process.Locate(fspath.ConfigHome(), fspath.ExpandHome(name)); err != nil {
 		return nil, err
@@ -69,7 +72,8 @@ func (p program) model(top string, ask func(p program, ctx context.Context, dir 
 	if filepath.Base(name) == name && !isHome && fspath.Within(top, fspath.Real(filepath.Dir(p.path))) {
 		return nil, fmt.Errorf("PATH finds %s inside the repository, at %s; install it elsewhere", name, p.path)
 	}
-	return &Model{fmt.Sprintf("%q %q %q", name, p.Command, p.Model), func(ctx context.Context, prompt Prompt) (string, error) {
+	identity := fmt.Sprintf("%q %q %q", name, p.Command, p.Model)
+	return &Model{identity, func(ctx context.Context, prompt Prompt) (string, error) {
 		dir, err := os.MkdirTemp("", "kelpie-judge-")
 		if err != nil {
 			return "", err
@@ -81,7 +85,8 @@ func (p program) model(top string, ask func(p program, ctx context.Context, dir 
 
 func (p program) run(ctx context.Context, dir, stdin string, args ...string) ([]byte, error) {
 	output, err := process.Run(ctx, dir, &rules.Script{Words: []string{p.path}}, process.Input{
-		Args: args, Stdin: strings.NewReader(stdin), Timeout: p.Timeout, Env: []string{Marker + "=1", "CLAUDE_PROJECT_DIR=" + dir},
+		Args: args, Stdin: strings.NewReader(stdin), Timeout: p.Timeout,
+		Env: []string{Marker + "=1", "CLAUDE_PROJECT_DIR=" + dir},
 	})
 	if errors.Is(err, process.ErrTimeout) {
 		err = late(p.Timeout)
@@ -106,7 +111,8 @@ func (p program) askClaude(ctx context.Context, dir string, prompt Prompt) (stri
 		return "", err
 	}
 	printed, err := p.run(ctx, dir, prompt.Data,
-		"-p", "--safe-mode", "--strict-mcp-config", "--tools", "", "--no-session-persistence", "--model", cmp.Or(p.Model, "haiku"),
+		"-p", "--safe-mode", "--strict-mcp-config", "--tools", "", "--no-session-persistence",
+		"--model", cmp.Or(p.Model, "haiku"),
 		"--system-prompt-file", file, "--output-format", "json", "--json-schema", schema)
 	var reply struct {
 		Verdict jsontext.Value `json:"structured_output"`

@@ -63,7 +63,8 @@ func (c Call) validate(answer string) (verdicts map[question][]violation, fault 
 // only chooses among rows that read alike.
 func (c Call) locate(of claim) (about question, index int, err error) {
 	if !slices.ContainsFunc(c.rules(), func(rule *rules.Rule) bool { return rule.ID == of.Rule }) {
-		return about, 0, fmt.Errorf("the judge named the rule %q, which it was not given", finding.Clip(of.Rule, maxQuoted))
+		return about, 0, fmt.Errorf("the judge named the rule %q, which it was not given",
+			finding.Clip(of.Rule, maxQuoted))
 	}
 	firstLine, _, _ := strings.Cut(strings.TrimSpace(of.Quote), "\n")
 	quote, best := finding.Fold(firstLine), 0
@@ -79,7 +80,8 @@ func (c Call) locate(of claim) (about question, index int, err error) {
 		}
 	}
 	if best == 0 {
-		err = fmt.Errorf("the judge quoted %q, which is not in the diff that %s applies to", finding.Clip(of.Quote, maxQuoted), of.Rule)
+		err = fmt.Errorf("the judge quoted %q, which is not in the diff that %s applies to",
+			finding.Clip(of.Quote, maxQuoted), of.Rule)
 	}
 	return about, index, err
 }
@@ -107,7 +109,8 @@ func (p *piece) findings(rule *rules.Rule, violations []violation) (findings []f
 		at := p.rows[next.Row]
 		found := finding.Finding{
 			Rule: rule, File: p.file(), Unplaced: p.After == nil,
-			Message: cmp.Or(next.Reason, rule.Message, rule.Prose.Text), Prompt: cmp.Or(rule.Instruction(), rule.Prose.Text),
+			Message: cmp.Or(next.Reason, rule.Message, rule.Prose.Text),
+			Prompt:  cmp.Or(rule.Instruction(), rule.Prose.Text),
 		}
 		if p.After != nil {
 			line := p.After.Line(at.line - 1)

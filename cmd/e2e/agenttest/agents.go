@@ -80,13 +80,16 @@ func freeformPatch(text string) reply { return reply{tool: "apply_patch", text: 
 // ClaudeCode is Claude Code.
 func ClaudeCode() Agent {
 	return Agent{
-		Name: "claude-code", Label: "claude-code", program: "claude", binary: "claude-code/node_modules/@anthropic-ai/claude-code-linux-*/claude",
+		Name: "claude-code", Label: "claude-code", program: "claude",
+		binary: "claude-code/node_modules/@anthropic-ai/claude-code-linux-*/claude",
 		configure: func(s *Session) {
-			s.Env = append(s.Env, "ANTHROPIC_API_KEY=sk-ant-dummy", "ANTHROPIC_BASE_URL="+s.url, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
+			s.Env = append(s.Env, "ANTHROPIC_API_KEY=sk-ant-dummy", "ANTHROPIC_BASE_URL="+s.url,
+				"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
 		},
 		run: running("claude", "-p", task, "--permission-mode", "acceptEdits", "--allowedTools", "Bash"),
 		mcp: mcpNamed("mcp__%s__%s"),
-	}.using(tool("Bash", "command"), tool("Read", "file_path"), tool("Write", "file_path", "content"), tool("Edit", "file_path", "old_string", "new_string"))
+	}.using(tool("Bash", "command"), tool("Read", "file_path"), tool("Write", "file_path", "content"),
+		tool("Edit", "file_path", "old_string", "new_string"))
 }
 
 // Codex is Codex with a model that calls tools directly.
@@ -95,7 +98,8 @@ func Codex() Agent { return codex("gpt-5.5") }
 func codex(model string) Agent {
 	shell := tool("exec_command", "cmd")
 	return Agent{
-		Name: "codex", Label: "codex", program: "codex", binary: "codex/node_modules/@openai/codex-linux-*/vendor/*/bin/codex",
+		Name: "codex", Label: "codex", program: "codex",
+		binary: "codex/node_modules/@openai/codex-linux-*/vendor/*/bin/codex",
 		configure: func(s *Session) {
 			s.Env = append(s.Env, "MOCK_API_KEY=dummy")
 			s.Write(filepath.Join(s.Home, ".codex/config.toml"), fmt.Sprintf(`model = %q
@@ -106,7 +110,8 @@ model_providers.mock = { name = "mock", base_url = "%s/v1", env_key = "MOCK_API_
 		},
 		run: func(s *Session) string {
 			// The two flags stand in for the person's approval of the folder and the hooks.
-			output := s.Exec("codex", "exec", "--trust", "--dangerously-bypass-hook-trust", "-s", "workspace-write", task)
+			output := s.Exec("codex", "exec", "--trust", "--dangerously-bypass-hook-trust",
+				"-s", "workspace-write", task)
 			for line := range strings.Lines(output) {
 				if strings.HasPrefix(line, "hook: ") && strings.Contains(line, "Failed") && !s.removed {
 					s.Errorf("Codex rejected a hook's reply: %s", line)
@@ -141,7 +146,8 @@ func Gemini() Agent {
 	return Agent{
 		Name: "gemini", Label: "gemini", program: "gemini", binary: "gemini/node_modules/.bin/gemini",
 		configure: func(s *Session) {
-			s.Env = append(s.Env, "GEMINI_API_KEY=dummy", "GOOGLE_GEMINI_BASE_URL="+s.url, "GEMINI_CLI_TRUST_WORKSPACE=true")
+			s.Env = append(s.Env, "GEMINI_API_KEY=dummy", "GOOGLE_GEMINI_BASE_URL="+s.url,
+				"GEMINI_CLI_TRUST_WORKSPACE=true")
 			s.Write(filepath.Join(s.Home, ".gemini/settings.json"), `{
   "security": {"auth": {"selectedType": "gemini-api-key"}},
   "privacy": {"usageStatisticsEnabled": false},
@@ -151,7 +157,8 @@ func Gemini() Agent {
 		},
 		run: running("gemini", "-m", "gemini-2.5-pro", "--yolo", "-p", task),
 		mcp: mcpNamed("mcp_%s_%s"),
-	}.using(tool("run_shell_command", "command"), tool("read_file", "file_path"), tool("write_file", "file_path", "content"),
+	}.using(tool("run_shell_command", "command"), tool("read_file", "file_path"),
+		tool("write_file", "file_path", "content"),
 		tool("replace", "file_path", "old_string", "new_string", "instruction"))
 }
 
@@ -167,14 +174,17 @@ func CopilotPatching() Agent {
 
 func copilot(model string) Agent {
 	return Agent{
-		Name: "copilot", Label: "copilot", program: "copilot", binary: "copilot/node_modules/@github/copilot-linux-*/copilot",
+		Name: "copilot", Label: "copilot", program: "copilot",
+		binary: "copilot/node_modules/@github/copilot-linux-*/copilot",
 		configure: func(s *Session) {
-			s.Env = append(s.Env, "COPILOT_OFFLINE=true", "COPILOT_PROVIDER_BASE_URL="+s.url+"/v1", "COPILOT_PROVIDER_API_KEY=dummy",
+			s.Env = append(s.Env, "COPILOT_OFFLINE=true", "COPILOT_PROVIDER_BASE_URL="+s.url+"/v1",
+				"COPILOT_PROVIDER_API_KEY=dummy",
 				"COPILOT_MODEL="+model, "COPILOT_ALLOW_ALL=true")
 		},
 		run: running("copilot", "-p", task, "--allow-all"),
 		mcp: mcpNamed("%s-%s"),
-	}.using(tool("bash", "command", "description"), tool("view", "path"), tool("create", "path", "file_text"), tool("edit", "path", "old_str", "new_str"))
+	}.using(tool("bash", "command", "description"), tool("view", "path"), tool("create", "path", "file_text"),
+		tool("edit", "path", "old_str", "new_str"))
 }
 
 // OpenCode1 is version 1 of OpenCode.
@@ -196,15 +206,22 @@ func OpenCode2Patching() Agent {
 
 func openCode(model, shell, path string) Agent {
 	return Agent{
-		Name: "opencode", Label: "opencode-2", program: "opencode", binary: "opencode-2/node_modules/@opencode/cli-linux-*/bin/opencode",
+		Name: "opencode", Label: "opencode-2", program: "opencode",
+		binary: "opencode-2/node_modules/@opencode/cli-linux-*/bin/opencode",
 		configure: func(s *Session) {
-			s.Env = append(s.Env, "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_LSP_DOWNLOAD=1", "npm_config_offline=true")
-			provider := Args{"npm": "@ai-sdk/openai-compatible", "options": Args{"baseURL": s.url + "/v1", "apiKey": "dummy"}, "models": Args{model: Args{}}}
-			s.Write(filepath.Join(s.Home, ".config/opencode/opencode.json"), encode(Args{"model": "mock/" + model, "provider": Args{"mock": provider}}))
+			s.Env = append(s.Env, "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1",
+				"OPENCODE_DISABLE_LSP_DOWNLOAD=1", "npm_config_offline=true")
+			provider := Args{
+				"npm": "@ai-sdk/openai-compatible", "options": Args{"baseURL": s.url + "/v1", "apiKey": "dummy"},
+				"models": Args{model: Args{}},
+			}
+			s.Write(filepath.Join(s.Home, ".config/opencode/opencode.json"),
+				encode(Args{"model": "mock/" + model, "provider": Args{"mock": provider}}))
 		},
 		run: running("opencode", "run", "--standalone", task),
 		mcp: mcpNamed("%s_%s"),
-	}.using(tool(shell, "command"), tool("read", path), tool("write", path, "content"), tool("edit", path, "oldString", "newString"))
+	}.using(tool(shell, "command"), tool("read", path), tool("write", path, "content"),
+		tool("edit", path, "oldString", "newString"))
 }
 
 // runAttached keeps OpenCode 1 alive as its terminal interface does: a plain
@@ -234,13 +251,16 @@ func runAttached(s *Session) string {
 // Pi is Pi.
 func Pi() Agent {
 	edit := func(values ...string) reply {
-		return reply{tool: "edit", args: Args{"path": values[0], "edits": []Args{{"oldText": values[1], "newText": values[2]}}}}
+		edits := []Args{{"oldText": values[1], "newText": values[2]}}
+		return reply{tool: "edit", args: Args{"path": values[0], "edits": edits}}
 	}
 	return Agent{
 		Name: "pi", Label: "pi", program: "pi", binary: "pi/node_modules/.bin/pi",
 		configure: func(s *Session) {
 			s.Env = append(s.Env, "PI_OFFLINE=1")
-			provider := Args{"baseUrl": s.url + "/v1", "api": "openai-completions", "apiKey": "dummy", "models": []Args{{"id": "m"}}}
+			provider := Args{
+				"baseUrl": s.url + "/v1", "api": "openai-completions", "apiKey": "dummy", "models": []Args{{"id": "m"}},
+			}
 			s.Write(filepath.Join(s.Home, ".pi/agent/models.json"), encode(Args{"providers": Args{"mock": provider}}))
 		},
 		run: running("pi", "--provider", "mock", "--model", "m", "--approve", "-p", task),

@@ -127,7 +127,10 @@ func anthropicMessages(r reply, id string) []Args {
 	}
 	usage := Args{"input_tokens": 1, "output_tokens": 1}
 	return []Args{
-		{"type": "message_start", "message": Args{"id": "msg_" + id, "type": "message", "role": "assistant", "model": "m", "content": []Args{}, "usage": usage}},
+		{"type": "message_start", "message": Args{
+			"id": "msg_" + id, "type": "message", "role": "assistant", "model": "m",
+			"content": []Args{}, "usage": usage,
+		}},
 		{"type": "content_block_start", "index": 0, "content_block": block},
 		{"type": "content_block_delta", "index": 0, "delta": delta},
 		{"type": "content_block_stop", "index": 0},
@@ -137,7 +140,8 @@ func anthropicMessages(r reply, id string) []Args {
 }
 
 func openAIResponses(r reply, id string) []Args {
-	item := Args{"type": "message", "role": "assistant", "id": "m" + id, "content": []Args{{"type": "output_text", "text": r.text}}}
+	content := []Args{{"type": "output_text", "text": r.text}}
+	item := Args{"type": "message", "role": "assistant", "id": "m" + id, "content": content}
 	switch {
 	case r.args != nil:
 		item = Args{"type": "function_call", "call_id": "call_" + id, "name": r.tool, "arguments": encode(r.args)}
@@ -158,9 +162,11 @@ func openAIResponses(r reply, id string) []Args {
 func openAIChat(r reply, id string) []Args {
 	delta, stop := Args{"role": "assistant", "content": r.text}, "stop"
 	if r.tool != "" {
-		call := Args{"index": 0, "id": "call_" + id, "type": "function", "function": Args{"name": r.tool, "arguments": encode(r.args)}}
+		function := Args{"name": r.tool, "arguments": encode(r.args)}
+		call := Args{"index": 0, "id": "call_" + id, "type": "function", "function": function}
 		if r.args == nil {
-			call = Args{"index": 0, "id": "call_" + id, "type": "custom", "custom": Args{"name": r.tool, "input": r.text}}
+			custom := Args{"name": r.tool, "input": r.text}
+			call = Args{"index": 0, "id": "call_" + id, "type": "custom", "custom": custom}
 		}
 		delta, stop = Args{"role": "assistant", "tool_calls": []Args{call}}, "tool_calls"
 	}

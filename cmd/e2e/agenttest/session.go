@@ -78,7 +78,9 @@ func With(t *testing.T, agent Agent, body func(*Session)) {
 	s.link(filepath.Join(tools, agent.binary), filepath.Join(s.bin, agent.program))
 	s.Write(filepath.Join(root, "tmp", ".keep"), "")
 	s.Write(filepath.Join(s.Home, ".gitconfig"), "[user]\nname = dev\nemail = dev@example.com\n")
-	s.Env = []string{"PATH=" + s.bin + ":/usr/bin:/bin", "HOME=" + s.Home, "TMPDIR=" + filepath.Join(root, "tmp"), "LANG=C.UTF-8"}
+	s.Env = []string{
+		"PATH=" + s.bin + ":/usr/bin:/bin", "HOME=" + s.Home, "TMPDIR=" + filepath.Join(root, "tmp"), "LANG=C.UTF-8",
+	}
 	s.Write("README.md", "A project.\n")
 	agent.configure(s)
 	s.Exec("git", "init", "--quiet")

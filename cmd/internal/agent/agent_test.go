@@ -116,7 +116,8 @@ func TestAnAgentThatDevinStartedIsNotTakenForDevin(t *testing.T) {
 }
 
 func TestRepliesAreInEachAgentsOwnWords(t *testing.T) {
-	deny, ask := conversation.Answer{Action: rules.Deny, Feedback: "R"}, conversation.Answer{Action: rules.Ask, Feedback: "R"}
+	deny := conversation.Answer{Action: rules.Deny, Feedback: "R"}
+	ask := conversation.Answer{Action: rules.Ask, Feedback: "R"}
 	advice, notice := conversation.Answer{Feedback: "R"}, conversation.Answer{Notice: "N"}
 	both := conversation.Answer{Action: rules.Warn, Feedback: "R", Notice: "N"}
 	const (

@@ -82,7 +82,8 @@ func (u *use) guessKind(args object) toolcall.Tool {
 	patch := u.patch(args)
 	switch {
 	case isPatch(patch),
-		u.path(args) != "" && (args.get(keyContent).Exists() || args.get(keyNew).Exists() || args.get(keyEdits).Exists()):
+		u.path(args) != "" &&
+			(args.get(keyContent).Exists() || args.get(keyNew).Exists() || args.get(keyEdits).Exists()):
 		return toolcall.Edit
 	case args.text(keyCommand) != "", args.get(keyCommand).IsArray():
 		return toolcall.Shell

@@ -35,8 +35,9 @@ var copilot = Agent{
 		Programs: []string{"copilot"}, Home: ".copilot", Moved: "COPILOT_HOME",
 		User: Place{File: "hooks/kelpie.json"},
 		Project: Place{
-			File:     ".github/hooks/kelpie.json",
-			Approval: "Start copilot and trust the folder. Until then, copilot -p skips the project's hooks without a word.",
+			File: ".github/hooks/kelpie.json",
+			Approval: "Start copilot and trust the folder. " +
+				"Until then, copilot -p skips the project's hooks without a word.",
 		},
 		Layout: Flat, Version: "1", NamesNoEvent: true, FailsClosed: true,
 		Handler: `{"type":"command","bash":$BASH,"powershell":$POWERSHELL,"timeoutSec":$SECONDS}`,

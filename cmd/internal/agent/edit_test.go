@@ -38,8 +38,10 @@ func TestAnEditGivesTheProposedText(t *testing.T) {
 		{"a line put in past the end", `{"new_text":"x","insert_line":9}`, "a\n", misfit},
 		{"absent text", `{"old_string":"c","new_string":"d"}`, "a\nb\n", misfit},
 		{"arguments that say nothing", `{}`, "", misfit},
-		{"LF edits of a CRLF file", `{"old_string":"a\nb","new_string":"a\nx\nb"}`, source.BOM + "a\r\nb\r\n", source.BOM + "a\r\nx\r\nb\r\n"},
-		{"other indentation and quotes", `{"old_string":"f(\"a\")\ng()","new_string":"h()"}`, "  f(“a”)\n  g()\nz\n", "h()\nz\n"},
+		{"LF edits of a CRLF file", `{"old_string":"a\nb","new_string":"a\nx\nb"}`,
+			source.BOM + "a\r\nb\r\n", source.BOM + "a\r\nx\r\nb\r\n"},
+		{"other indentation and quotes", `{"old_string":"f(\"a\")\ng()","new_string":"h()"}`,
+			"  f(“a”)\n  g()\nz\n", "h()\nz\n"},
 	}
 	for _, test := range tests {
 		if got := proposed(applyEdit(clineArgs(test.args), []byte(test.present))); got != test.want {
@@ -49,7 +51,8 @@ func TestAnEditGivesTheProposedText(t *testing.T) {
 }
 
 func TestANotebookEditChangesOneCell(t *testing.T) {
-	const notebook = `{"cells":[{"cell_type":"code","id":"a","source":["1"]},{"cell_type":"markdown","source":"2"}],"nbformat":4}`
+	const notebook = `{"cells":[{"cell_type":"code","id":"a","source":["1"]},` +
+		`{"cell_type":"markdown","source":"2"}],"nbformat":4}`
 	for args, want := range map[string]string{
 		`"cell_id":"a"`:                         `[["code","x"],["markdown","2"]]`,
 		`"cell_id":"cell-1","cell_type":"code"`: `[["code",["1"]],["code","x"]]`,
@@ -79,8 +82,10 @@ func TestAPatchGivesTheProposedText(t *testing.T) {
 	tests := []struct{ name, body, present, want string }{
 		{"a new file", "*** Add File: a\n+x\n+\n+y\n", "old", "x\n\ny\n"},
 		{"a header as content", "*** Add File: a\n+*** Delete File: b\n", "", "*** Delete File: b\n"},
-		{"a header as context", update + " *** Delete File: b\n+x\n", "*** Delete File: b\n", "*** Delete File: b\nx\n"},
-		{"an anchor", update + "@@ def g():\n-  a\n+  b\n", "def f():\n  a\ndef g():\n  a\n", "def f():\n  a\ndef g():\n  b\n"},
+		{"a header as context", update + " *** Delete File: b\n+x\n", "*** Delete File: b\n",
+			"*** Delete File: b\nx\n"},
+		{"an anchor", update + "@@ def g():\n-  a\n+  b\n",
+			"def f():\n  a\ndef g():\n  a\n", "def f():\n  a\ndef g():\n  b\n"},
 		{"two anchors", update + "@@ B\n@@ f\n-a\n+b\n", "f\na\nB\na\nf\na\n", "f\na\nB\na\nf\nb\n"},
 		{"hunks in order", update + "@@\n-a\n+x\n@@\n-a\n+y\n", "a\nb\na\n", "x\nb\ny\n"},
 		{"the end of the file", update + "@@\n-a\n+b\n*** End of File\n", "a\na\n", "a\nb\n"},
@@ -112,7 +117,8 @@ func TestAPatchOfAnyRunOfLinesApplies(t *testing.T) {
 		start := rapid.IntRange(0, len(lines)-1).Draw(t, "start")
 		end := rapid.IntRange(start+1, len(lines)).Draw(t, "end")
 		added := line.Draw(t, "added") + "\n"
-		got := patched("*** Update File: a\n@@\n-"+strings.Join(lines[start:end], "-")+"+"+added, strings.Join(lines, ""))
+		got := patched("*** Update File: a\n@@\n-"+strings.Join(lines[start:end], "-")+"+"+added,
+			strings.Join(lines, ""))
 		if want := strings.Join(slices.Replace(lines, start, end, added), ""); got != want {
 			t.Fatalf("got %q, want %q", got, want)
 		}
@@ -120,7 +126,8 @@ func TestAPatchOfAnyRunOfLinesApplies(t *testing.T) {
 }
 
 func FuzzPatch(f *testing.F) {
-	f.Add("*** Update File: a\n*** Move to: b\n@@ x\n y\n-z\n+w\n\n*** End of File\n*** Add File: c\n+d\n*** Delete File: e\n", "x\ny\nz\n")
+	f.Add("*** Update File: a\n*** Move to: b\n@@ x\n y\n-z\n+w\n\n*** End of File\n"+
+		"*** Add File: c\n+d\n*** Delete File: e\n", "x\ny\nz\n")
 	f.Fuzz(func(t *testing.T, patch, present string) {
 		for _, write := range parsePatch(patch, "/p") {
 			if write.Deleted != (write.Apply == nil) {

@@ -154,8 +154,8 @@ func (a *Agent) event(name string) (HookEvent, error) {
 	if among(idleEvents, bare(name)) {
 		return HookEvent{}, nil
 	}
-	return HookEvent{}, fmt.Errorf("kelpie does not know %s's event %.60q; upgrade kelpie, or take its hook off that event",
-		a.Title, name)
+	const format = "kelpie does not know %s's event %.60q; upgrade kelpie, or take its hook off that event"
+	return HookEvent{}, fmt.Errorf(format, a.Title, name)
 }
 
 func bare(name string) string { return strings.ReplaceAll(strings.ReplaceAll(name, "_", ""), ".", "") }

@@ -48,8 +48,9 @@ var grok = Agent{
 		Programs: []string{"grok"}, Home: ".grok", Moved: "GROK_HOME",
 		User: Place{File: "hooks/kelpie.json"},
 		Project: Place{
-			File:     ".grok/hooks/kelpie.json",
-			Approval: "Start grok and trust the folder with /hooks-trust. Until then, it skips the project's hooks without a word.",
+			File: ".grok/hooks/kelpie.json",
+			Approval: "Start grok and trust the folder with /hooks-trust. " +
+				"Until then, it skips the project's hooks without a word.",
 		},
 		Handler: commandHandler,
 	},

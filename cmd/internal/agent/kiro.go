@@ -22,7 +22,9 @@ var kiro = Agent{
 	probe: claudeProbe + `"PreToolUse","tool_name":"execute_bash"}`,
 	// It ignores a denial in JSON. Its docs say that stdout reaches the model, which users
 	// report only of the start; errors are said again at the stop.
-	replies:       replies{deny: exitTwo, hold: block, card: plainText, before: plainText, after: plainText, notice: aside},
+	replies: replies{
+		deny: exitTwo, hold: block, card: plainText, before: plainText, after: plainText, notice: aside,
+	},
 	NoticesAppear: "On the hook's stderr, which it may not show",
 	Settings: Settings{
 		Programs: []string{"kiro", "kiro-cli"}, Home: ".kiro", Skills: ".kiro/skills",

@@ -90,7 +90,9 @@ func (f filePatch) write() toolcall.Write {
 			write.From, write.Path = f.path, f.moveTo
 		}
 		write.Apply = func(present []byte) ([]byte, bool) {
-			return asPlainText(present, func(text string) (string, bool) { return applyHunks(text, parseHunks(f.body)) })
+			return asPlainText(present, func(text string) (string, bool) {
+				return applyHunks(text, parseHunks(f.body))
+			})
 		}
 	}
 	return write

@@ -37,9 +37,12 @@ var openCode = Agent{
 	},
 	onWindowsPowerShell: true,
 	adjust:              adjustOpenCode,
-	probe:               `{"sessionID":"probe","cwd":$DIR,"type":"execute.before","tool":"shell","input":{"command":$COMMAND}}`,
+	probe: `{"sessionID":"probe","cwd":$DIR,"type":"execute.before",` +
+		`"tool":"shell","input":{"command":$COMMAND}}`,
 	// A question loses its reason when there is no terminal.
-	replies:       replies{deny: pluginDeny, hold: pluginDeny, card: pluginAdvice, after: pluginAdvice, notice: pluginNotice},
+	replies: replies{
+		deny: pluginDeny, hold: pluginDeny, card: pluginAdvice, after: pluginAdvice, notice: pluginNotice,
+	},
 	NoticesAppear: "As a toast; in version 2, in the conversation",
 	Settings: Settings{
 		Programs: []string{"opencode"}, Home: ".config/opencode", MovedParent: "XDG_CONFIG_HOME",
@@ -75,7 +78,9 @@ var piEvents = []HookEvent{
 
 var (
 	piTools = tools{shell: "bash", powerShell: "powershell", edit: "write edit", read: "read", search: "grep find ls"}
-	piKeys  = keys{keyEvent: "type", keySession: "sessionId", keyTool: "toolName", keyCall: "toolCallId", keyInput: "input"}
+	piKeys  = keys{
+		keyEvent: "type", keySession: "sessionId", keyTool: "toolName", keyCall: "toolCallId", keyInput: "input",
+	}
 
 	piReplies = replies{
 		deny: pluginDeny, ask: `"decision":"ask","feedback":$TEXT`, hold: pluginDeny,

@@ -102,7 +102,8 @@ func (e *Event) Reply(answer conversation.Answer) Output {
 			out.Stderr += text + "\n"
 		default:
 			both := Paragraphs(answer.Feedback, answer.Notice)
-			filled := fill(strings.TrimPrefix(form, ownLine), "$EVENT", e.name, "$TEXT", quote(text), "$BOTH", quote(both))
+			filled := fill(strings.TrimPrefix(form, ownLine),
+				"$EVENT", e.name, "$TEXT", quote(text), "$BOTH", quote(both))
 			if strings.HasPrefix(form, ownLine) {
 				out.Stdout += "{" + filled + "}\n"
 			} else {

@@ -34,7 +34,8 @@ var crashes = map[string]func(){
 
 func TestACrashEndsInANoticeAndStatusZero(t *testing.T) {
 	if crash := crashes[os.Getenv("CRASH")]; crash != nil {
-		Run("test", []string{"--agent", "codex"}, strings.NewReader(`{"hook_event_name":"SessionEnd"}`), os.Stdout, os.Stderr)
+		payload := strings.NewReader(`{"hook_event_name":"SessionEnd"}`)
+		Run("test", []string{"--agent", "codex"}, payload, os.Stdout, os.Stderr)
 		crash()
 		time.Sleep(time.Minute)
 	}
@@ -42,7 +43,8 @@ func TestACrashEndsInANoticeAndStatusZero(t *testing.T) {
 		process := exec.CommandContext(t.Context(), os.Args[0], "-test.run", t.Name())
 		process.Env = []string{"CRASH=" + name}
 		stdout, err := process.Output()
-		if want := `{"systemMessage":"kelpie: this step was not checked: it crashed"}` + "\n"; err != nil || string(stdout) != want {
+		const want = `{"systemMessage":"kelpie: this step was not checked: it crashed"}` + "\n"
+		if err != nil || string(stdout) != want {
 			t.Errorf("%s: %v, %q", name, err, stdout)
 		}
 	}

@@ -31,7 +31,8 @@ const space = " \t\r\n"
 // parseDocument reads settings as strictly as their agent does. A blank file
 // is an empty object.
 func parseDocument(file *source.File, comments bool) (*document, error) {
-	d := &document{file: file, text: bytes.TrimPrefix(file.Text, []byte(source.BOM)), lineEnd: file.LineEnd(), indent: "  "}
+	d := &document{file: file, text: bytes.TrimPrefix(file.Text, []byte(source.BOM))}
+	d.lineEnd, d.indent = file.LineEnd(), "  "
 	if err := file.Checkable(anySize); err != nil {
 		return nil, rules.Problem{Place: rules.Place{File: file.Path}, Message: err.Error()}
 	}

@@ -92,8 +92,10 @@ func TestSettingsAsPeopleSaveThemComeBackByteForByte(t *testing.T) {
 	for _, settings := range []string{
 		"", "\n", "{}", "{ }\n", "{\n}\n", `{"hooks":{}}`, `{"hooks": { "SessionStart": [ ] }, "z": 1.50}`,
 		"{\n\t\"a\": \"é\\u00e9<\"\n}", source.BOM + "{\r\n    \"a\": 1\r\n}\r\n", `{"hooks":1,"hooks":{}}`,
-		"{\n  \"hooks\": {\n    \"SessionStart\": [\n      {\"hooks\": [{\"command\": \"kelpie hook --agent gemini\"}]}\n    ]\n  }\n}\n",
-		"// top\n{\n  \"a\": 1 // one\n  /* two\n  */ }\n// end", "{ // nothing yet\n}", "{\"hooks\": { /* none */ }\n}",
+		"{\n  \"hooks\": {\n    \"SessionStart\": [\n      " +
+			"{\"hooks\": [{\"command\": \"kelpie hook --agent gemini\"}]}\n    ]\n  }\n}\n",
+		"// top\n{\n  \"a\": 1 // one\n  /* two\n  */ }\n// end", "{ // nothing yet\n}",
+		"{\"hooks\": { /* none */ }\n}",
 	} {
 		t.Run(settings, func(t *testing.T) {
 			home := throwawayHome(t)
@@ -135,7 +137,8 @@ func TestAnySettingsComeBackByteForByte(t *testing.T) {
 			return brackets[:1] + strings.Join(items, ",") + gap.Draw(t, "last") + brackets[1:]
 		}
 		list := container("[]", `{"hooks":[{"command":"lint"}]}`, "{}")
-		settings := container("{}", `"a":[1]`, `"hooks":`+container("{}", `"BeforeTool":`+list, `"Other":[]`), `"z":null`)
+		hooks := container("{}", `"BeforeTool":`+list, `"Other":[]`)
+		settings := container("{}", `"a":[1]`, `"hooks":`+hooks, `"z":null`)
 		d, err := parseDocument(source.New("settings.json", []byte(settings)), true)
 		check(t, err)
 		gemini, found := target{Agent: agent.Row(agent.Gemini)}, &empties{Texts: map[string]string{}}

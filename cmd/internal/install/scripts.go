@@ -32,7 +32,8 @@ func (in *installer) scripts(t target) (faults error) {
 				err = os.Chmod(path, 0o755)
 			}
 		case !in.Remove && !bytes.Contains(old, []byte(mark(t.Name))):
-			err = fmt.Errorf("%s is yours; have it pass its input to `kelpie%s` and print the reply", path, mark(t.Name))
+			err = fmt.Errorf("%s is yours; have it pass its input to `kelpie%s` and print the reply",
+				path, mark(t.Name))
 		}
 		faults = errors.Join(faults, err)
 	}
