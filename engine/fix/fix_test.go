@@ -76,6 +76,7 @@ func TestAHarmfulFixIsWithheld(t *testing.T) {
 		{"py", "connect($$$A)", "link($$$A, 5)", "connect(a=1)\n", unparsed},
 		{"py", "connect($$$A)", "link($$$A,)", "connect()\n", unparsed},
 		{"py", "def f($$$A): $$$B", "def f($$$A, x): $$$B", "def f(a=1): pass\n", unparsed},
+		{"py", "send($A)", "$A", "x = send(*a)\n", unparsed},
 		{"py", call, "", "if a:\n    send(1)\nb = 2\n", unparsed},
 		{"py", call, "", "a = send(1)\nb = 2\n", unparsed},
 		{"py", call, "a\n  b", "send(1)\n", unparsed},

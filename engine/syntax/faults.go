@@ -81,6 +81,12 @@ func (t *Tree) misshapen(n Node) bool {
 		return t.argumentsOutOfOrder(t.parts(n))
 	case "parameters":
 		return t.parametersOutOfOrder(t.parts(n))
+	case "list_splat":
+		for t.Parent(n) != Root && t.FirstChild(t.Parent(n)) == n && among("call attribute subscript binary_operator", t.name(t.Parent(n))) {
+			n = t.Parent(n) // the grammar may take the star for a part of the first operand
+		}
+		return !among("argument_list list tuple set expression_list subscript", t.name(t.Parent(n))) &&
+			(t.Next(n) == None && t.Previous(n) == None || t.name(t.Parent(n)) != "expression_statement")
 	case "for_in_clause": // a generator without brackets of its own, before another argument
 		return slices.ContainsFunc(slices.Collect(t.Children(n)), func(child Node) bool { return t.name(child) == "," })
 	}

@@ -2,6 +2,8 @@ package syntax
 
 // #cgo noescape kelpie_parse
 // #cgo nocallback kelpie_parse
+// #cgo noescape kelpie_parse_sound
+// #cgo nocallback kelpie_parse_sound
 // #include "runtime.h"
 import "C"
 
@@ -11,6 +13,7 @@ import (
 	"fmt"
 	"sync"
 	"time"
+	"unicode/utf8"
 	"unsafe"
 
 	"kelpie/engine/source"
@@ -40,7 +43,7 @@ var buffers sync.Pool
 func Parse(language *Language, text []byte, spans ...source.Span) (*Tree, error) {
 	parser := Parser{language: language}
 	defer parser.Close()
-	return parser.run(text, nil, ranges(text, spans))
+	return parser.run(text, nil, spans)
 }
 
 // ParseRegion returns the tree of code that is embedded in a text of another language.
@@ -122,45 +125,75 @@ func openSession() (session *C.Session) {
 // whole is false if the grammar ended the text early, as YAML's does at some errors and very long keys.
 func (t *Tree) whole() bool { return len(bytes.TrimSpace(t.Text[t.nodes[Root].end:])) == 0 }
 
-// run parses, and keeps the C tree for the next edit.
-func (p *Parser) run(text []byte, edit *C.Edit, only []C.Range) (*Tree, error) {
+// run parses. Unless the parser is for one text only, it keeps the C tree for the next edit.
+func (p *Parser) run(text []byte, edit *C.Edit, spans []source.Span) (*Tree, error) {
 	if crash.final.Load() {
 		return nil, errCrashedEarlier
 	}
 	if p.previous = nil; p.session == nil {
 		p.session = openSession()
 	}
-	read := len(text)
-	if only != nil {
-		read = 0
-		for _, part := range only {
-			read += int(part.end_byte - part.start_byte)
-		}
+	var tree *Tree
+	tables := p.language.grammar().tablesFor(lengthOf(text, spans))
+	if p.earlier == nil {
+		tree = p.directly(tables, text, spans)
 	}
-	tables := p.language.grammar().tablesFor(read)
-	maxTime := baseTime + time.Duration(len(text))*timePerByte
-	maxMemory := baseMemory + memoryPerByte*C.uint64_t(len(text))
-	tree := p.tree(text, C.kelpie_parse(p.session, tables,
-		(*C.char)(unsafe.Pointer(unsafe.SliceData(text))), C.uint32_t(len(text)),
-		edit, unsafe.SliceData(only), C.uint32_t(len(only)), C.uint64_t(maxTime.Microseconds()), maxMemory))
-	if tree == nil && C.kelpie_crashed(p.session) {
+	if tree == nil && !p.hasCrashed() {
+		tree = p.byRuntime(tables, text, edit, spans)
+	}
+	switch {
+	case tree == nil && p.hasCrashed():
 		p.session, p.earlier = nil, nil // its memory may be damaged, so it is neither used nor freed
 		noteCrash()
 		return nil, errCrashed
-	}
-	if tree == nil {
+	case tree == nil:
 		return nil, errRunaway
-	}
-	if only == nil && !tree.whole() {
-		line := 1 + bytes.Count(text[:tree.nodes[Root].end], []byte("\n"))
-		return nil, fmt.Errorf("the parser stops at line %d; look for a syntax error there, or list the file in .ignore", line)
-	}
-	if !tree.broken {
-		if p.previous = text; p.earlier != nil {
-			p.earlier.keep(tree.nodes)
-		}
+	case spans == nil && !tree.whole():
+		return nil, fmt.Errorf("the parser stops at line %d; look for a syntax error there, or list the file in .ignore",
+			1+bytes.Count(text[:tree.nodes[Root].end], []byte("\n")))
+	case !tree.broken && p.earlier != nil:
+		p.previous = text
+		p.earlier.keep(tree.nodes)
 	}
 	return tree, nil
+}
+
+func (p *Parser) hasCrashed() bool { return bool(C.kelpie_crashed(p.session)) }
+
+func lengthOf(text []byte, spans []source.Span) (length int) {
+	if spans == nil {
+		return len(text)
+	}
+	for _, span := range spans {
+		length += span.End - span.Start
+	}
+	return length
+}
+
+func cText(text []byte) *C.char { return (*C.char)(unsafe.Pointer(unsafe.SliceData(text))) }
+
+func maxMemory(text []byte) C.uint64_t { return baseMemory + memoryPerByte*C.uint64_t(len(text)) }
+
+// directly gives the runtime's tree in a fraction of its time, or else nil. See direct.c.
+func (p *Parser) directly(tables *C.Tables, text []byte, spans []source.Span) *Tree {
+	if len(spans) == 0 {
+		spans = []source.Span{{End: len(text)}}
+	}
+	only := make([]C.Range, len(spans))
+	for i, span := range spans {
+		if span.Start == span.End || !utf8.Valid(text[span.Start:span.End]) {
+			return nil
+		}
+		only[i].start_byte, only[i].end_byte = C.uint32_t(span.Start), C.uint32_t(span.End)
+	}
+	shown := (*C.uint16_t)(unsafe.SliceData(p.language.grammar().shown))
+	return p.tree(text, C.kelpie_parse_sound(p.session, tables, shown, cText(text), &only[0], C.uint32_t(len(only)), maxMemory(text)))
+}
+
+func (p *Parser) byRuntime(tables *C.Tables, text []byte, edit *C.Edit, spans []source.Span) *Tree {
+	only, maxTime := ranges(text, spans), baseTime+time.Duration(len(text))*timePerByte
+	return p.tree(text, C.kelpie_parse(p.session, tables, cText(text), C.uint32_t(len(text)), edit,
+		unsafe.SliceData(only), C.uint32_t(len(only)), C.uint64_t(maxTime.Microseconds()), maxMemory(text)))
 }
 
 // tree copies a parse out of the session. It returns nil if there is none.
