@@ -22,7 +22,7 @@ import (
 
 // Line reads the command of a call, and returns nil if it has none.
 func (e *Engine) Line(call toolcall.Call) *shell.Line {
-	if call.Tool != toolcall.Shell {
+	if call.Tool != toolcall.Shell && call.Command == "" { // an MCP tool may carry one
 		return nil
 	}
 	return shell.Parse(call.Command, call.Dir, e.Project(call.Dir).Settings.Limits)

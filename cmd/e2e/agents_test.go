@@ -243,6 +243,54 @@ func TestASubagentsErrorHoldsItsParentsStop(t *testing.T) {
 	})
 }
 
+func TestASubagentGetsTheCardAndIsHeldForItsOwnError(t *testing.T) {
+	help := agenttest.Args{"description": "Help", "prompt": "Help out.", "run_in_background": false}
+	starters := map[string][]agenttest.Step{
+		"claude-code": {agenttest.Call("Agent", help)},
+		"qwen":        {agenttest.Call("agent", help)},
+		"grok": {agenttest.Call("spawn_subagent", agenttest.Args{
+			"description": "Help", "prompt": "Help out.", "background": false,
+		})},
+		"codex": {
+			agenttest.CallIn("collaboration", "spawn_agent", agenttest.Args{
+				"task_name": "help", "message": "Help out.", "fork_turns": "none",
+			}),
+			agenttest.CallIn("collaboration", "wait_agent", agenttest.Args{}),
+		},
+	}
+	agents := []agenttest.Agent{agenttest.ClaudeCode(), agenttest.CodexCodeMode(), agenttest.Qwen(), agenttest.Grok()}
+	withRules(t, agents, func(s *agenttest.Session) {
+		s.Install()
+		own := []agenttest.Step{
+			agenttest.WriteFile("new.js", "console.log(helped);\n"), agenttest.Say("That is all."),
+			agenttest.Shell("rm new.js"),
+		}
+		var requests []string
+		s.Aside = func(request string) agenttest.Step {
+			// Grok also has the model name each conversation, and sum it up.
+			works := strings.Contains(request, "Help out.") && !strings.Contains(request, "scripted task") &&
+				(s.Agent.Name != "grok" || strings.Contains(request, "run_terminal_command"))
+			if !works || len(requests) == len(own) {
+				return agenttest.Say("Done.")
+			}
+			requests = append(requests, request)
+			return own[len(requests)-1]
+		}
+		parent := []agenttest.Step{agenttest.WriteFile("parent.js", "console.log(parents);\n")}
+		heard := s.Play(append(parent, starters[s.Agent.Name]...)...)
+		if len(requests) != 3 || !strings.Contains(requests[2], "you are not done") {
+			s.Fatalf("the subagent was not held, and made %d requests\n%s", len(requests), heard)
+		}
+		if strings.Contains(requests[2], "Give parents to the logger.") {
+			s.Error("the subagent heard of its parent's error")
+		}
+		if s.Agent.Name != "grok" && !strings.Contains(requests[0], "Names are plain words.") {
+			s.Error("the subagent got no card")
+		}
+		wantAbsent(s, "new.js")
+	})
+}
+
 // notesServer is an MCP server with one tool, which leaves a marker.
 const notesServer = `
 require("node:readline").createInterface({ input: process.stdin }).on("line", (line) => {

@@ -18,6 +18,7 @@ import (
 // A session sends hooks as Claude Code does.
 type session struct {
 	id, turn, dir string
+	subagent      string
 	env           []string
 }
 
@@ -28,6 +29,11 @@ type fields = map[string]any
 
 func (s session) command(event string, extra fields) *exec.Cmd {
 	payload := fields{"session_id": s.id, "prompt_id": s.turn, "cwd": s.dir, "hook_event_name": event}
+	if s.subagent != "" {
+		payload["agent_id"] = s.subagent
+		own := map[string]string{"SessionStart": "SubagentStart", "Stop": "SubagentStop"}
+		payload["hook_event_name"] = cmp.Or(own[event], event)
+	}
 	maps.Copy(payload, extra)
 	text, _ := json.Marshal(payload) // only strings and maps are in it
 	cmd := exec.CommandContext(context.Background(), "kelpie", "hook", "--agent", "claude-code")
@@ -69,17 +75,19 @@ func (s session) write(path, text string) (reply, error) {
 	return after, err
 }
 
-// agent plays one step of the conversation $SESSION, in the turn $TURN. It prints
-// the decision and the feedback on stdout, and the person's notice on stderr.
+// agent plays one step of the conversation $SESSION, in the turn $TURN and as $SUBAGENT,
+// if any. It prints the decision and the feedback on stdout, and the person's notice on stderr.
 //
 //	agent start | stop | again
 //	agent write FILE LINE...
+//	agent plan STATUS:STEP...
 //	agent before LINE, then the script makes the line's changes, then agent after
 func agent(ts *testscript.TestScript, _ bool, args []string) {
 	s := session{id: cmp.Or(ts.Getenv("SESSION"), "first"), turn: ts.Getenv("TURN"), dir: ts.MkAbs("."), env: homeVariables(ts.Getenv("HOME"))}
 	for _, name := range []string{"PATH", "TMPDIR", "XDG_STATE_HOME"} {
 		s.env = append(s.env, name+"="+ts.Getenv(name))
 	}
+	s.subagent = ts.Getenv("SUBAGENT")
 	var said reply
 	var err error
 	switch pending := "PENDING_" + s.id; args[0] {
@@ -95,6 +103,14 @@ func agent(ts *testscript.TestScript, _ bool, args []string) {
 		said, err = s.send("PreToolUse", shellCall(args[1]))
 	case "after":
 		said, err = s.send("PostToolUse", shellCall(cmp.Or(strings.Join(args[1:], " "), ts.Getenv(pending))))
+	case "plan":
+		todos := []fields{}
+		for _, step := range args[1:] {
+			status, text, _ := strings.Cut(step, ":")
+			todos = append(todos, fields{"content": text, "status": status})
+		}
+		input := fields{"todos": todos}
+		said, err = s.send("PostToolUse", fields{"tool_name": "TodoWrite", "tool_input": input})
 	default:
 		ts.Fatalf("unknown step %q", args[0])
 	}

@@ -30,6 +30,7 @@ type Conversation struct {
 	engine  view
 	agent   string
 	named   bool // it has an id, and so state that is its alone
+	unheld  bool // its agent cannot be kept from stopping
 	tracker *track.Tracker
 	// These are about this hook, for Log.
 	tallies stats.Tallies
@@ -57,6 +58,15 @@ func (c *Conversation) InTurn(name string) *Conversation {
 	return c
 }
 
+// ForSubagent names the subagent at work. "" is the agent itself.
+func (c *Conversation) ForSubagent(id string) *Conversation {
+	c.tracker.Subagent = id
+	return c
+}
+
+// WithoutHolds is for an agent that no hook can keep from stopping. The person is told at once what is unmet.
+func (c *Conversation) WithoutHolds() { c.unheld = true }
+
 // An Answer is what kelpie has to say at one point of a conversation.
 type Answer struct {
 	// Action is Deny or Ask before a tool. At a stop, Deny holds the turn open.
@@ -65,7 +75,7 @@ type Answer struct {
 	Notice   string // for the person
 }
 
-// Start gives the agent its card, when a conversation begins, resumes or is compacted.
+// Start gives the agent its card, when a conversation or a subagent begins, resumes or is compacted.
 func (c *Conversation) Start(ctx context.Context, dir string) Answer {
 	state.Prune()
 	project := c.engine.Project(dir)
@@ -73,10 +83,10 @@ func (c *Conversation) Start(ctx context.Context, dir string) Answer {
 	if project.Disabled(dir) {
 		return Answer{}
 	}
-	if watches(project) && project.Repo != "" {
+	if watches(project) && project.Repo != "" && c.tracker.Subagent == "" { // its parent may be running a command
 		c.tracker.Look(ctx, project.Repo)
 	}
-	result := c.engine.openErrors(ctx, c.tracker.Work())
+	result := c.engine.openErrors(ctx, c.tracker.OwnWork())
 	result.Notify(project.Notices...)
 	orders := readOrders(&result)
 	return c.conclude(dir, result, Answer{Feedback: c.engine.card(project, orders, result.Findings, dir)})
@@ -97,6 +107,9 @@ func (c *Conversation) BeforeTool(ctx context.Context, call toolcall.Call) Answe
 	c.countFired(decision.Findings)
 	return c.conclude(call.Dir, decision.Result.Result, Answer{Action: decision.Action, Feedback: decision.Words})
 }
+
+// Declined forgets a call that never ran, so that what the person changes next is not laid on it.
+func (c *Conversation) Declined(call toolcall.Call) { c.tracker.State.End(callKey(call)) }
 
 // A Decision is what becomes of a call, by the person's orders and the rules.
 type Decision struct {

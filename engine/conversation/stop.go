@@ -18,7 +18,8 @@ const maxHolds = 3
 
 // Stop holds the turn open while errors that the conversation made remain. It
 // always ends: when the agent gets no further, the person is told what is unmet.
-// again is set if the agent says that its last stop was held.
+// again is set if the agent says that its last stop was held. A subagent is held for
+// its own errors alone, and what it leaves is its parent's to mend.
 func (c *Conversation) Stop(ctx context.Context, dir string, again bool) Answer {
 	var result finding.Result
 	if _, paused := c.engine.pauses(readOrders(&result), toolcall.Call{Dir: dir}); paused {
@@ -26,14 +27,16 @@ func (c *Conversation) Stop(ctx context.Context, dir string, again bool) Answer 
 		return c.conclude(dir, result, Answer{})
 	}
 	c.finishCalls(ctx)
-	work := c.tracker.Work()
+	work := c.tracker.OwnWork()
 	work.Recover(func(path string) string {
 		ctx, done := c.tracker.Timed(ctx, c.engine.ProjectOf(path).Top)
 		defer done()
 		return c.engine.Follow(ctx, filepath.Dir(path), []string{path})[path]
 	})
-	subject, _ := c.engine.subjectOf(ctx, work)
-	subject.Paths = func() []check.Path { return c.engine.changedPaths(ctx, work.WithLatest()) }
+	subject := c.engine.atStop(ctx, work)
+	if work.IsPart() { // it may have put back old code that its parent took out
+		subject.Also = func() []check.Subject { return c.soFar(ctx, subject.Files) }
+	}
 	open := c.check(ctx, subject, c.occasion(check.AtStop, dir))
 	result.Notify(open.Notices...)
 	// Advice that followed an edit is not given twice.
@@ -43,15 +46,21 @@ func (c *Conversation) Stop(ctx context.Context, dir string, again bool) Answer 
 
 	news := unheard(work, result.Findings)
 	digest := state.Digest(work.Digest(), finding.List(result.Findings, dir))
-	if result.Reaches(rules.Error) && digest != work.LastHeld && work.Holds < maxHolds {
+	if result.Reaches(rules.Error) && digest != work.LastHeld && work.Holds < maxHolds && !c.unheld {
 		// If the hold cannot be counted, only the agent's own word can end the loop.
 		hold := &state.Stop{Held: true, Work: digest, Told: track.AsTold(news)}
-		if uncounted := c.tracker.Failed(c.tracker.State.Append(state.Record{Stop: hold})); !uncounted || !again {
+		if counted := c.tracker.Append(state.Record{Stop: hold}); counted || !again {
 			c.countFired(news)
 			lead := "kelpie: you are not done. Fix each error below before you finish; the rest is advice. " +
 				"If you cannot, tell the user why."
 			return c.conclude(dir, result, Answer{Action: rules.Deny, Feedback: finding.Feedback(lead, result.Findings, dir)})
 		}
+	}
+	if work.IsPart() {
+		if work.Holds > 0 {
+			c.tracker.Append(state.Record{Stop: &state.Stop{}})
+		}
+		return c.conclude(dir, result, Answer{})
 	}
 	if logs(c.engine.Project(dir), dir) {
 		c.countOutcomes(ctx, work, subject.Files, open)
@@ -70,6 +79,9 @@ func (c *Conversation) Stop(ctx context.Context, dir string, again bool) Answer 
 // finishCalls takes in the commands whose end no hook reported.
 func (c *Conversation) finishCalls(ctx context.Context) {
 	for _, call := range c.tracker.State.Calls() {
+		if c.tracker.Subagent != "" && call.By != c.tracker.Subagent {
+			continue
+		}
 		if call.Dir != "" && c.tracker.Running(call) {
 			unreported := track.Call{Key: call.Key, Dir: call.Dir, Trees: call.Trees}
 			unreported.Imports, unreported.OnlyImports = call.Imports, call.OnlyImports
@@ -83,7 +95,7 @@ func (c *Conversation) finishCalls(ctx context.Context) {
 // journal that cannot be written must not pass for a conversation without edits.
 func (c *Conversation) letGo(work *track.Work, dir string) {
 	if project := c.engine.Project(dir); watches(project) && !project.Disabled(dir) || work.Holds > 0 || len(work.Heard) > 0 {
-		c.tracker.Failed(c.tracker.State.Append(state.Record{Stop: &state.Stop{}}))
+		c.tracker.Append(state.Record{Stop: &state.Stop{}})
 	}
 	work.DropSpentTexts()
 	c.tracker.EndTurn()

@@ -79,12 +79,20 @@ func (e view) changedPaths(ctx context.Context, work *track.Work) (paths []check
 	return paths
 }
 
+// atStop is the subject for the end of some work. Rules on a task as a whole are for
+// the parent to meet, and not for each subagent that does a part of it.
+func (e view) atStop(ctx context.Context, work *track.Work) check.Subject {
+	subject, _ := e.subjectOf(ctx, work)
+	if !work.IsPart() {
+		subject.Paths = func() []check.Path { return e.changedPaths(ctx, work.WithLatest()) }
+	}
+	return subject
+}
+
 // openErrors returns the errors that a conversation made and left. It runs no
 // program, so it is quick and changes nothing.
 func (e view) openErrors(ctx context.Context, work *track.Work) finding.Result {
-	subject, _ := e.subjectOf(ctx, work)
-	subject.Paths = func() []check.Path { return e.changedPaths(ctx, work) }
-	result := e.Run(ctx, subject, check.Occasion{At: check.AtStop, Costs: check.InProcess}).Result
+	result := e.Run(ctx, e.atStop(ctx, work), check.Occasion{At: check.AtStop, Costs: check.InProcess}).Result
 	result.Findings = slices.DeleteFunc(result.Findings, func(found finding.Finding) bool {
 		return found.Rule.Severity < rules.Error
 	})

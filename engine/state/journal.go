@@ -12,8 +12,10 @@ import (
 
 // A Record is one entry of a conversation's journal.
 type Record struct {
-	Time  time.Time `json:"time"`
-	Edits []Edit    `json:"edits,omitempty"`
+	Time time.Time `json:"time"`
+	// By names the subagent that the record is about, if any.
+	By    string `json:"by,omitempty"`
+	Edits []Edit `json:"edits,omitempty"`
 	// ByHand lists the files that changed between calls, with no hook to see it.
 	ByHand []string `json:"byHand,omitempty"`
 	// Told holds, by path, the findings that the agent heard of after a call.

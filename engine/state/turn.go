@@ -64,6 +64,7 @@ func (c Conversation) EndTurn() error {
 type Call struct {
 	Key  string `json:"key"`
 	Turn string `json:"turn,omitempty"`
+	By   string `json:"by,omitempty"` // the subagent that makes it, if any
 	// Began is by the file system's clock, which lags the one that programs read,
 	// so it can be compared with the times of files.
 	Began time.Time `json:"-"`

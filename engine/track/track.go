@@ -28,6 +28,8 @@ import (
 type Tracker struct {
 	State state.Conversation
 	Turn  string // empty if the agent does not name its turns
+	// Subagent names the one at work, if any. Its changes are its parent's too.
+	Subagent string
 	// Limit gives the most bytes that a file may have to be read.
 	Limit func(path string) int
 	// Wanted reports whether a rule reads a file. No other text is ever stored.
@@ -63,7 +65,7 @@ func (t *Tracker) Begin(ctx context.Context, call Call) {
 		}
 	}
 	note := state.Call{
-		Key: call.Key, Turn: t.Turn, Named: map[string]state.Version{},
+		Key: call.Key, Turn: t.Turn, By: t.Subagent, Named: map[string]state.Version{},
 		Dir: call.Dir, Trees: call.Trees, Imports: call.Imports, OnlyImports: call.OnlyImports,
 	}
 	for _, path := range call.Named {
@@ -108,8 +110,14 @@ func (t *Tracker) Rewritten(changes []source.Change) {
 // Told records the findings that the agent heard of.
 func (t *Tracker) Told(findings []finding.Finding) {
 	if len(findings) > 0 {
-		t.Failed(t.State.Append(state.Record{Told: AsTold(findings)}))
+		t.Append(state.Record{Told: AsTold(findings)})
 	}
+}
+
+// Append adds a record to the journal for whoever is at work, and reports whether it could.
+func (t *Tracker) Append(record state.Record) bool {
+	record.By = t.Subagent
+	return !t.Failed(t.State.Append(record))
 }
 
 // AsTold spells marked findings as the journal keeps them, by path.
@@ -230,7 +238,7 @@ func (t *Tracker) record(edits []edit, byHand []string) (changes []source.Change
 		}
 	}
 	if len(record.Edits)+len(byHand) > 0 {
-		t.Failed(t.State.Append(record))
+		t.Append(record)
 	}
 	return changes
 }

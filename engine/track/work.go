@@ -25,10 +25,12 @@ type Work struct {
 	// Heard holds, by path, the findings that the agent was told of since its last stop.
 	Heard map[string][]state.Told
 
-	tracker *Tracker
-	read    time.Time // of the last record
-	byPath  map[string]*File
-	lost    []*File // others removed or moved them, after the agent heard of findings there
+	tracker   *Tracker
+	subagent  string       // whose work it is, if not the whole conversation's
+	delegated []state.Edit // by subagents, which may outlast the turn
+	read      time.Time    // of the last record
+	byPath    map[string]*File
+	lost      []*File // others removed or moved them, after the agent heard of findings there
 }
 
 // A File is the net change to one file.
@@ -48,10 +50,19 @@ type File struct {
 func (t *Tracker) Work() *Work { return t.WorkIn("") }
 
 // WorkIn is Work for the files below a folder, or for all if that is empty.
-func (t *Tracker) WorkIn(folder string) *Work {
+func (t *Tracker) WorkIn(folder string) *Work { return t.workOf("", folder) }
+
+// OwnWork is Work for whoever is at work. To a subagent, what its parent and its
+// siblings did is somebody else's change.
+func (t *Tracker) OwnWork() *Work { return t.workOf(t.Subagent, "") }
+
+func (t *Tracker) workOf(subagent, folder string) *Work {
 	records, err := t.State.Journal(time.Time{})
 	t.Failed(err)
-	work := &Work{tracker: t, byPath: map[string]*File{}, Heard: map[string][]state.Told{}}
+	if subagent != "" {
+		records = slices.DeleteFunc(records, func(record state.Record) bool { return record.By != subagent })
+	}
+	work := &Work{tracker: t, subagent: subagent, byPath: map[string]*File{}, Heard: map[string][]state.Told{}}
 	if len(records) > 0 {
 		work.Began, work.read = records[0].Time, records[len(records)-1].Time
 	}
@@ -95,6 +106,9 @@ func (w *Work) replay(record state.Record) {
 	for _, e := range record.Edits {
 		w.follow(e)
 	}
+	if record.By != "" {
+		w.delegated = append(w.delegated, record.Edits...)
+	}
 	w.ByHand = append(w.ByHand, record.ByHand...)
 	for path, keys := range record.Told {
 		w.Heard[path] = append(w.Heard[path], keys...)
@@ -102,12 +116,18 @@ func (w *Work) replay(record state.Record) {
 			file.told = true
 		}
 	}
-	if stop := record.Stop; stop != nil && stop.Held {
+	stop := record.Stop
+	if stop == nil {
+		return
+	}
+	for path, keys := range stop.Told {
+		w.Heard[path] = append(w.Heard[path], keys...)
+	}
+	switch {
+	case record.By != w.subagent: // each has its own holds
+	case stop.Held:
 		w.Holds, w.LastHeld = w.Holds+1, stop.Work
-		for path, keys := range stop.Told {
-			w.Heard[path] = append(w.Heard[path], keys...)
-		}
-	} else if stop != nil {
+	default:
 		w.Holds = 0
 		clear(w.Heard)
 	}
@@ -202,6 +222,9 @@ func (w *Work) WithLatest() *Work {
 	return w
 }
 
+// IsPart reports whether the work is only a subagent's.
+func (w *Work) IsPart() bool { return w.subagent != "" }
+
 // Knows reports whether the journal has an edit of a file.
 func (w *Work) Knows(path string) bool { return w.byPath[path] != nil }
 
@@ -222,6 +245,9 @@ func (w *Work) DropSpentTexts() {
 		for _, span := range file.spans {
 			needed[span.Before], needed[span.After] = true, true
 		}
+	}
+	for _, e := range w.delegated {
+		needed[e.Before], needed[e.After] = true, true
 	}
 	for _, picture := range store.Pictures() {
 		for _, version := range picture.Dirty {

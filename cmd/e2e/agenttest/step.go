@@ -32,6 +32,11 @@ func Call(tool string, args Args) Step {
 	return func(*Session) reply { return reply{tool: tool, args: args} }
 }
 
+// CallIn is Call for a tool in one of Codex's namespaces.
+func CallIn(namespace, tool string, args Args) Step {
+	return func(*Session) reply { return reply{namespace: namespace, tool: tool, args: args} }
+}
+
 // Shell runs a command line.
 func Shell(command string) Step { return func(s *Session) reply { return s.Agent.shell(command) } }
 

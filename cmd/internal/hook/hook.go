@@ -125,7 +125,10 @@ func readPayload(stdin io.Reader) ([]byte, error) {
 
 func consult(ctx context.Context, event *agent.Event, version string, began time.Time) conversation.Answer {
 	e := engine.New(engine.Options{Cache: true, OnlyChanges: true})
-	ongoing := conversation.New(e, string(event.Agent.Name), event.Conversation).InTurn(event.Turn)
+	ongoing := conversation.New(e, string(event.Agent.Name), event.Conversation)
+	if ongoing.InTurn(event.Turn).ForSubagent(event.Subagent); !event.Agent.CanHold() {
+		ongoing.WithoutHolds()
+	}
 	switch event.Moment {
 	case agent.Start:
 		defer ongoing.Log(event.Dir, stats.Start, version, began)
@@ -137,11 +140,9 @@ func consult(ctx context.Context, event *agent.Event, version string, began time
 		defer ongoing.Log(event.Dir, stats.AfterTool, version, began)
 		return withPostponedAdvice(event, ongoing.AfterTool(ctx, event.Call))
 	case agent.Declined:
+		ongoing.Declined(event.Call)
 		return conversation.Answer{}
 	default:
-		if event.Subagent != "" {
-			return conversation.Answer{}
-		}
 		defer ongoing.Log(event.Dir, stats.Stop, version, began)
 		return ongoing.Stop(ctx, event.Dir, event.Again)
 	}
