@@ -57,6 +57,11 @@ func (p *Project) Covers(path string, wanted check.Filter) bool {
 	return false
 }
 
+// Exempts reports whether the settings keep every rule from a file, the person's safeguards too.
+func (p *Project) Exempts(path string) bool {
+	return p.Skips(path) && !p.Covers(path, (*rules.Rule).IsSafeguard)
+}
+
 // Reads reports whether any rule needs a file's text.
 func (p *Project) Reads(path string) bool { return p.Covers(path, p.engine.readsFiles) }
 

@@ -116,7 +116,7 @@ func (e *Engine) ranAll(project *Project, path string, notices []finding.Notice,
 	leftOut := func(notice finding.Notice) bool { return notice.Cause == rules.Miswritten || notice.Place.File == path }
 	return e.options.Choose == nil && e.wants(on, suppress.UnusedRule) && !project.Excludes(suppress.UnusedRule.ID) &&
 		!slices.ContainsFunc(project.Notices, leftOut) && !slices.ContainsFunc(notices, leftOut) &&
-		project.Covers(path, project.scans)
+		!project.Skips(path) && project.Covers(path, project.scans)
 }
 
 // mayServe reports whether a directive could be for a rule that does not run with

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"reflect"
 	"slices"
 
 	"kelpie/rules/fspath"
@@ -85,23 +86,44 @@ func (s *Set) Skips(path string) bool {
 		s.Disabled(path)
 }
 
-// Counts reports whether a rule is to look at a file, by its own globs and by the settings that reach it.
-func (s *Set) Counts(rule *Rule, path string) bool {
-	if rule.IsSafeguard() && s.Own != nil {
-		s = s.Own
+// Safeguards returns the safeguards that are in force as a set to run, under the person's own settings for files. It
+// is nil if there are none, or if the repository adds nothing to those settings.
+func (s *Set) Safeguards() *Set {
+	forFiles := func(s Settings) []any { return []any{s.Ignores, s.Languages, s.Injections} }
+	if s.Own == nil || s.Own.Rules == nil || reflect.DeepEqual(forFiles(s.Settings), forFiles(s.Own.Settings)) {
+		return nil
 	}
-	return rule.Covers(path) && !s.Skips(path)
+	own := *s.Own
+	own.Rules = slices.DeleteFunc(slices.Clone(s.Rules), func(rule *Rule) bool { return !rule.IsSafeguard() })
+	own.Utils, own.Settings.Limits = s.Utils, s.Settings.Limits
+	return &own
 }
 
-// HidesForUserAlone reports whether it is only the person's settings that may keep a rule from a file, so that their
+// For returns the set whose settings reach a rule.
+func (s *Set) For(rule *Rule) *Set {
+	if rule.IsSafeguard() && s.Own != nil {
+		return s.Own
+	}
+	return s
+}
+
+// Counts reports whether a rule is to look at a file, by its own globs and by the settings that reach it.
+func (s *Set) Counts(rule *Rule, path string) bool {
+	return rule.Covers(path) && !s.For(rule).Skips(path)
+}
+
+// HidesForUserAlone reports whether it is only the person's own files that may keep a rule from a file, so that their
 // teammates would have findings there that they do not.
 func (s *Set) HidesForUserAlone(rule *Rule, path string) bool {
 	if s.Own == nil {
 		return false
 	}
 	teams := func(ignored Ignores) bool { return ignored.Scope == ScopeProject && ignored.Match(path) }
+	displaced := func(off Inactive) bool {
+		return off.ShadowedBy == rule && rule.Origin.Personal() && !off.Rule.Origin.Personal()
+	}
 	mapped := func(language LanguageGlobs) bool { return language.Match(path) }
 	return !slices.ContainsFunc(s.Settings.Ignores, teams) && (s.Own.Skips(path) ||
 		slices.ContainsFunc(s.Own.Settings.Languages, mapped) ||
-		rule.OwnIgnores.Match(fspath.Relative(rule.Origin.Root, path)))
+		rule.OwnIgnores.Match(fspath.Relative(rule.Origin.Root, path)) || slices.ContainsFunc(s.Inactive, displaced))
 }

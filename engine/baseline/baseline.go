@@ -7,6 +7,7 @@
 package baseline
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"path/filepath"
@@ -17,6 +18,7 @@ import (
 	"kelpie/engine/source"
 	"kelpie/rules"
 	"kelpie/rules/bounded"
+	"kelpie/rules/fspath"
 )
 
 // MaxSize is the most bytes that a baseline may have.
@@ -31,7 +33,13 @@ func personalPath(root string) string {
 }
 
 // Files lists every file that a root's accepted findings may be read from.
-func Files(root string) []string { return []string{Path(root), personalPath(root), bullyPath(root)} }
+func Files(root string) []string {
+	personal := personalPath(root)
+	if !fspath.Exists(personal) { // local rules reach a linked worktree, so their entries do too
+		personal = cmp.Or(fspath.WorkTreeAt(fspath.Repository(root)).InMain(personal), personal)
+	}
+	return []string{Path(root), personal, bullyPath(root)}
+}
 
 // Faults says what keeps the baseline of root from being in force.
 func Faults(root string) []finding.Notice { return Open(root).faults }

@@ -23,6 +23,9 @@ type Project struct {
 	*rules.Set
 	// Notices are the faults that are known without compiling anything.
 	Notices []finding.Notice
+	// Safeguards is the project of the person's safeguards alone, under their own ignores, languageGlobs and injections.
+	// It is nil unless the repository adds some of those.
+	Safeguards *Project
 
 	byKind     map[rules.Kind][]*rules.Rule
 	byID       func() map[string]*rules.Rule
@@ -55,6 +58,9 @@ func NewProject(set *rules.Set) *Project {
 		}
 	}
 	p.readInjections()
+	if own := set.Safeguards(); own != nil {
+		p.Safeguards = NewProject(own)
+	}
 	p.byID = sync.OnceValue(func() map[string]*rules.Rule {
 		byID := make(map[string]*rules.Rule, len(set.Rules))
 		for _, rule := range set.Rules {
@@ -172,10 +178,11 @@ func (p *Project) Parse(file *source.File) *syntax.Tree {
 // IsFor reports whether a file of the project is among those that a rule names,
 // by its files and languages. text is as for Language.
 func (p *Project) IsFor(rule *rules.Rule, path string, text []byte) bool {
-	if !fspath.Within(p.Top, path) || !rule.Covers(path) || p.Skips(path) {
+	if !fspath.Within(p.Top, path) || !p.Counts(rule, path) {
 		return false
 	}
-	return len(rule.Languages) == 0 || slices.Contains(p.LanguagesOf(rule), p.Language(path, text))
+	return len(rule.Languages) == 0 || slices.Contains(p.LanguagesOf(rule), p.Language(path, text)) ||
+		rule.IsSafeguard() && p.Safeguards != nil && p.Safeguards.IsFor(rule, path, text)
 }
 
 // AnyIsFor is IsFor for the wanted rules of a kind.

@@ -45,7 +45,7 @@ func watches(p *engine.Project) bool {
 
 func (e view) watchesFile(path string) bool {
 	project := e.ProjectOf(path)
-	return watches(project) && !project.Skips(path)
+	return watches(project) && !project.Exempts(path)
 }
 
 // watchedWrites returns the writes that matter to a rule, with links followed.

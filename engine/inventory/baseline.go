@@ -136,7 +136,7 @@ func (s *baselineScan) checked(path, id string) bool {
 	}
 	if rule := project.Rule(id); rule != nil {
 		needs := s.engine.Needs(rule)
-		return !project.Disabled(path) && needs.Reads.Any(check.Text) && needs.Moments.Any(check.InCheck)
+		return needs.Reads.Any(check.Text) && needs.Moments.Any(check.InCheck) && !project.HidesForUserAlone(rule, path)
 	}
 	// The rule may be switched off, broken, or another person's own.
 	isOff := func(off rules.Inactive) bool { return off.Rule.ID == id }

@@ -21,6 +21,7 @@ type search struct {
 	subject *check.Subject
 	change  source.Change
 	wanted  check.Filter
+	isApart bool // its index is of the safeguards alone, and another search has the file too
 
 	buffer *check.Buffer
 	found  bool // anything in After
@@ -34,7 +35,10 @@ func (s *search) after() check.Result {
 	if s.change.After == nil {
 		return check.Result{}
 	}
-	how := pass{index: s.index, wanted: s.wanted, marked: s.subject.Marked, buffer: s.subject.Buffer}
+	how := pass{index: s.index, wanted: s.wanted, marked: s.subject.Marked}
+	if !s.isApart {
+		how.buffer = s.subject.Buffer
+	}
 	if old, now, ok := s.changedItems(); ok {
 		inPart := how
 		if inPart.part = &now; inPart.run(s.change.After) {

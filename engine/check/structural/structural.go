@@ -93,6 +93,23 @@ func (x *index) covers(path string, language *syntax.Language, wanted check.Filt
 	return (covered(language) || slices.ContainsFunc(x.Guests(language), covered)) && !x.Skips(path)
 }
 
+// apart picks the safeguards that must look at a file in their own project, since the repository's settings would
+// keep them from it, give it another grammar or add a search that could fail. It is nil if there are none.
+func (c *Checker) apart(project *check.Project, path string, text []byte) check.Filter {
+	if project.Safeguards == nil {
+		return nil
+	}
+	own := c.indexOf(project.Safeguards)
+	language := own.Language(path, text)
+	if !project.Skips(path) && project.Language(path, text) == language &&
+		len(project.Guests(language)) == len(own.Guests(language)) {
+		return nil
+	}
+	return func(rule *rules.Rule) bool {
+		return rule.IsSafeguard() && own.covers(path, language, func(other *rules.Rule) bool { return other == rule })
+	}
+}
+
 // Needs lets a rule with an action judge a write before it is made.
 func (*Checker) Needs(rule *rules.Rule) check.Needs {
 	needs := check.Needs{Reads: check.Text, Cost: check.InProcess, Moments: check.OnFiles}
@@ -104,7 +121,11 @@ func (*Checker) Needs(rule *rules.Rule) check.Needs {
 
 // Covers takes in the rules of embedded languages.
 func (c *Checker) Covers(project *check.Project, path string, wanted check.Filter) bool {
-	return project.Of(rules.KindStructural) != nil && c.indexOf(project).covers(path, project.Language(path, nil), wanted)
+	if project == nil || project.Of(rules.KindStructural) == nil {
+		return false
+	}
+	return c.indexOf(project).covers(path, project.Language(path, nil), wanted) ||
+		c.Covers(project.Safeguards, path, wanted)
 }
 
 // Verify compiles every rule and injection.
@@ -144,13 +165,10 @@ func (c *Checker) Check(ctx context.Context, subject check.Subject, on check.Occ
 	if !on.Pays(check.InProcess) {
 		return result
 	}
-	wanted := on.For(c)
 	var searches []*search
+	wanted := on.For(c)
 	for _, change := range subject.Files {
-		x := c.indexOf(c.env.ProjectOf(change.Path()))
-		if subject.Has(x.Project, change.Path()) && (subject.Whole || !c.onlyMoves(change)) {
-			searches = append(searches, &search{index: x, change: change, wanted: wanted, subject: &subject})
-		}
+		searches = c.plan(searches, &subject, change, wanted)
 	}
 	parallel.InOrder(ctx, searches, (*search).after, result.Add)
 	if subject.Compare {
@@ -159,7 +177,11 @@ func (c *Checker) Check(ctx context.Context, subject check.Subject, on check.Occ
 				if s.change.Before == nil {
 					return check.Result{}
 				}
-				return s.before(c.indexOf(c.env.ProjectOf(s.change.Before.Path)), on.Narrowed(fired).For(c))
+				project := c.env.ProjectOf(s.change.Before.Path)
+				if s.isApart {
+					project = cmp.Or(project.Safeguards, project)
+				}
+				return s.before(c.indexOf(project), func(rule *rules.Rule) bool { return fired(rule) && s.wanted(rule) })
 			}, earlier.Add)
 			return earlier
 		})
@@ -167,15 +189,37 @@ func (c *Checker) Check(ctx context.Context, subject check.Subject, on check.Occ
 	return result
 }
 
+// plan adds the searches that a change needs: one or, if some safeguards must look apart, two.
+func (c *Checker) plan(searches []*search, subject *check.Subject, change source.Change, wanted check.Filter) []*search {
+	project := c.env.ProjectOf(change.Path())
+	if !subject.Has(project, change.Path()) {
+		return searches
+	}
+	add := func(view *check.Project, wanted check.Filter) {
+		if subject.Whole || !c.onlyMoves(view, change) {
+			searches = append(searches, &search{
+				index: c.indexOf(view), change: change, wanted: wanted, subject: subject, isApart: view != project,
+			})
+		}
+	}
+	if apart := c.apart(project, change.Path(), change.Last().Text); apart != nil {
+		add(project, func(rule *rules.Rule) bool { return wanted(rule) && !apart(rule) })
+		add(project.Safeguards, func(rule *rules.Rule) bool { return wanted(rule) && apart(rule) })
+	} else {
+		add(project, wanted)
+	}
+	return searches
+}
+
 // onlyMoves reports whether a file kept its text and stayed under the same
 // rules. A move to where a rule applies creates that rule's findings.
-func (c *Checker) onlyMoves(change source.Change) bool {
+func (c *Checker) onlyMoves(project *check.Project, change source.Change) bool {
 	before, after := change.Before, change.After
 	if before == nil || after == nil || before.Path == after.Path || !bytes.Equal(before.Text, after.Text) {
 		return false
 	}
-	from, to, project := before.Path, after.Path, c.env.ProjectOf(after.Path)
-	return project == c.env.ProjectOf(from) && !project.Skips(from) &&
+	from, to := before.Path, after.Path
+	return c.env.ProjectOf(to) == c.env.ProjectOf(from) && !project.Skips(from) &&
 		project.Language(from, before.Text) == project.Language(to, after.Text) &&
 		!slices.ContainsFunc(project.Rules, func(rule *rules.Rule) bool { return rule.Covers(to) && !rule.Covers(from) })
 }

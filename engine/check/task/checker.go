@@ -39,7 +39,7 @@ func (*Checker) Needs(rule *rules.Rule) check.Needs {
 // Covers reports whether changing a file would invoke a rule.
 func (*Checker) Covers(project *check.Project, path string, wanted check.Filter) bool {
 	return slices.ContainsFunc(project.Of(rules.KindTask), func(rule *rules.Rule) bool {
-		return wanted(rule) && !project.Skips(path) && Triggers(rule, []Change{{Path: path}}) != nil
+		return wanted(rule) && project.Counts(rule, path) && Triggers(rule, []Change{{Path: path}}) != nil
 	})
 }
 
@@ -91,7 +91,8 @@ func (c *Checker) invoked(changes []Change, wanted check.Filter) (invoked []Chec
 	for _, change := range changes {
 		project := c.env.ProjectOf(change.Path)
 		for _, rule := range project.Of(rules.KindTask) {
-			if !seen[rule] && wanted(rule) && !project.Skips(change.Path) && Triggers(rule, []Change{change}) != nil {
+			if !seen[rule] && wanted(rule) && project.Counts(rule, change.Path) &&
+				Triggers(rule, []Change{change}) != nil {
 				invoked, seen[rule] = append(invoked, Check{Rule: rule, Project: project.Set}), true
 			}
 		}
@@ -105,7 +106,7 @@ func (c *Checker) unaccompanied(rule *rules.Rule, changes []Change) []finding.Fi
 	changes = slices.Clone(changes)
 	for i, change := range changes {
 		project := c.env.ProjectOf(change.Path)
-		changes[i].Aside = change.Aside || !slices.Contains(project.Rules, rule) || project.Skips(change.Path)
+		changes[i].Aside = change.Aside || !slices.Contains(project.Rules, rule) || !project.Counts(rule, change.Path)
 	}
 	return Unaccompanied(rule, changes)
 }
