@@ -9,6 +9,7 @@ import (
 	"kelpie/rules"
 	"kelpie/rules/bounded"
 	"kelpie/rules/decode"
+	"kelpie/rules/fspath"
 	"kelpie/rules/packs"
 	"kelpie/rules/yamltext"
 )
@@ -20,7 +21,7 @@ import (
 func writeOnlyAdds(set *rules.Set, s *subject) bool {
 	name := strings.ToLower(filepath.Base(s.path))
 	isSettings := name == "config.yml" || slices.Contains(strings.Fields(ruleFiles), name)
-	if s.apply == nil || isSettings || !yamltext.IsYAML(name) || exists(s.path) {
+	if s.apply == nil || isSettings || !yamltext.IsYAML(name) || fspath.Exists(s.path) {
 		return false
 	}
 	text, known := s.apply(nil)
@@ -31,7 +32,7 @@ func writeOnlyAdds(set *rules.Set, s *subject) bool {
 func (j *judgement) commandOnlyAdds(set *rules.Set, command *shell.Command) bool {
 	is := func(form string) bool {
 		wanted, _ := decode.ParseCommand(form)
-		return j.holds(wanted, command, 0)
+		return j.Holds(wanted, command)
 	}
 	if is("kelpie pack add") { // any other pack may hold anything
 		return !slices.ContainsFunc(command.Operands[2:], func(name shell.Operand) bool {
@@ -66,7 +67,7 @@ func (j *judgement) draft(set *rules.Set, command *shell.Command, name string) [
 		name = filepath.Join(command.Dir, name)
 	}
 	text, _ := bounded.ReadFile(name, set.Settings.Limits.RuleFile, "")
-	for _, file := range j.line.Files {
+	for _, file := range j.Line.Files {
 		if file.Access == shell.Read || filepath.Clean(file.Path) != filepath.Clean(name) {
 			continue
 		}

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"kelpie/engine/command"
 	"kelpie/engine/finding"
 	"kelpie/engine/shell"
 	"kelpie/engine/toolcall"
@@ -51,8 +52,8 @@ type Hit struct {
 
 // A judgement is the work on one call.
 type judgement struct {
-	*Gate
-	matcher
+	command.Matcher
+	gate    *Gate
 	call    toolcall.Call
 	home    *rules.Set // for the folder where the call is made
 	rules   map[*rules.Set][]*rules.Rule
@@ -73,22 +74,23 @@ type scriptResult struct {
 // Judge holds a call to the rules of its folder and of the places it reaches.
 func (g *Gate) Judge(call toolcall.Call) Decision {
 	j := &judgement{
-		Gate: g, call: call, home: g.Load(call.Dir),
+		gate: g, call: call, home: g.Load(call.Dir),
 		rules: map[*rules.Set][]*rules.Rule{}, scripts: map[*rules.Rule]scriptResult{},
+		fileGuards: map[*rules.Set][]*rules.Rule{}, commandGuards: map[bool][]*rules.Rule{},
 	}
 	j.reals = map[string]string{call.Dir: call.Dir, j.home.Top: j.home.Top}
-	j.matcher = matcher{utils: j.home.Utils, imaginary: g.Imaginary}
-	if j.line = g.Line; j.line == nil && call.Tool == toolcall.Shell {
-		j.line = shell.Parse(call.Command, call.Dir, j.home.Settings.Limits)
+	j.Matcher = command.Matcher{Utils: j.home.Utils, Imaginary: g.Imaginary}
+	if j.Line = g.Line; j.Line == nil && call.Tool == toolcall.Shell {
+		j.Line = shell.Parse(call.Command, call.Dir, j.home.Settings.Limits)
 	}
 	subjects := j.subjects()
 	for _, subject := range subjects {
 		j.judge(subject)
 	}
-	if j.line != nil && j.line.Unread != nil && !j.home.Disabled(call.Dir) && (j.home.Configured || len(j.home.Rules) > 0) {
-		j.faults.Notify(finding.Notice{Cause: rules.Unreadable, Message: fmt.Sprintf("the command was not fully checked: %v", j.line.Unread)})
+	if j.Line != nil && j.Line.Unread != nil && !j.home.Disabled(call.Dir) && (j.home.Configured || len(j.home.Rules) > 0) {
+		j.Faults.Notify(finding.Notice{Cause: rules.Unreadable, Message: fmt.Sprintf("the command was not fully checked: %v", j.Line.Unread)})
 	}
-	return Decision{j.line, j.hits, j.faults.Notices, func() (words []string) {
+	return Decision{j.Line, j.hits, j.Faults.Notices, func() (words []string) {
 		for _, subject := range subjects {
 			words = append(words, j.describe(subject))
 		}
@@ -99,10 +101,10 @@ func (g *Gate) Judge(call toolcall.Call) Decision {
 func (j *judgement) judge(s *subject) {
 	set, place := j.home, j.call.Dir
 	if s.path != "" {
-		set, place = j.Load(filepath.Dir(s.path)), s.path
+		set, place = j.gate.Load(filepath.Dir(s.path)), s.path
 	} else if s.command != nil && s.command.Dir != "" && s.command.Dir != place {
 		place = j.real(s.command.Dir)
-		set = j.Load(place)
+		set = j.gate.Load(place)
 	}
 	if set.Repo == "" && !set.Configured {
 		set = j.home // the place belongs to no project
@@ -136,13 +138,13 @@ func (j *judgement) rulesFor(set *rules.Set) []*rules.Rule {
 
 func (j *judgement) matching(list []*rules.Rule, s *subject) (hits []Hit) {
 	for _, rule := range list {
-		j.rule, j.worded = rule, nil
+		j.Rule, j.Worded = rule, nil
 		if rule.Tool != nil && !j.toolHolds(rule, s) || rule.Command != nil && !j.commandRuleHolds(rule, s) {
 			continue
 		}
 		hit := Hit{Rule: rule, Message: rule.Message, Prompt: rule.Instruction(), Subject: j.describe(s)}
-		if j.worded != nil {
-			hit.Message, hit.Prompt = j.worded.Message, j.worded.Prompt
+		if j.Worded != nil {
+			hit.Message, hit.Prompt = j.Worded.Message, j.Worded.Prompt
 		}
 		if output := j.scripts[rule].output; output != "" {
 			hit.Message, hit.Prompt = cmp.Or(hit.Message, output), hit.Prompt+"\n"+output
@@ -153,7 +155,7 @@ func (j *judgement) matching(list []*rules.Rule, s *subject) (hits []Hit) {
 }
 
 func (j *judgement) commandRuleHolds(rule *rules.Rule, s *subject) bool {
-	if s.command == nil || s.path != "" || !j.holds(rule.Command, s.command, 0) {
+	if s.command == nil || s.path != "" || !j.Holds(rule.Command, s.command) {
 		return false
 	}
 	// Files and ignores pick the folders in which a command rule applies.
@@ -164,10 +166,10 @@ func (j *judgement) commandRuleHolds(rule *rules.Rule, s *subject) bool {
 		return true
 	}
 	result, ran := j.scripts[rule]
-	if !ran && j.Script != nil {
+	if !ran && j.gate.Script != nil {
 		var notices []finding.Notice
-		result.output, result.failed, notices = j.Script(rule)
-		j.faults.Notify(notices...)
+		result.output, result.failed, notices = j.gate.Script(rule)
+		j.Faults.Notify(notices...)
 		j.scripts[rule] = result
 	}
 	return result.failed
@@ -202,3 +204,6 @@ func rank(rule *rules.Rule) rules.Rank {
 	}
 	return rule.Tool.FirstMatch
 }
+
+// Verify returns the faults of a set's command and tool rules that loading could not see.
+func Verify(set *rules.Set) []rules.Problem { return command.Verify(set) }

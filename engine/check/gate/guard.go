@@ -76,14 +76,14 @@ func (j *judgement) guard(set *rules.Set, s *subject) {
 	switch {
 	case s.path == "" && s.command != nil && slices.Contains([]string{"kelpie", "claude", "codex"}, s.command.Names[0]):
 		if j.commandGuards[whole] == nil {
-			remember(&j.commandGuards, whole, []*rules.Rule{commandGuard(whole)})
+			j.commandGuards[whole] = []*rules.Rule{commandGuard(whole)}
 		}
 		if hits := j.matching(j.commandGuards[whole], s); hits != nil && !j.commandOnlyAdds(set, s.command) {
 			j.hits = append(j.hits, hits...)
 		}
 	case s.path != "" && s.access != shell.Read && s.access != shell.MakeFolder && (whole || isPersonal(set, s.path)):
 		if j.fileGuards[set] == nil {
-			remember(&j.fileGuards, set, []*rules.Rule{ruleGuard(set, j.home.Top), hookGuard(j.home.Top)})
+			j.fileGuards[set] = []*rules.Rule{ruleGuard(set, j.home.Top), hookGuard(j.home.Top)}
 		}
 		if hits := j.matching(j.fileGuards[set], s); hits != nil && !writeOnlyAdds(set, s) {
 			j.hits = append(j.hits, hits...)

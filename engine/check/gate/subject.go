@@ -32,7 +32,7 @@ type subject struct {
 
 // subjects returns everything that the call does, and at least one subject.
 func (j *judgement) subjects() (all []*subject) {
-	if j.line != nil {
+	if j.Line != nil {
 		all = j.lineSubjects()
 	}
 	for _, path := range j.call.Reads {
@@ -57,19 +57,19 @@ func (j *judgement) subjects() (all []*subject) {
 }
 
 func (j *judgement) lineSubjects() (all []*subject) {
-	for _, command := range j.line.Commands {
+	for _, command := range j.Line.Commands {
 		all = append(all, &subject{command: command})
 	}
 	if len(all) == 0 { // a line such as "X=1" still meets globs, scripts and Bash rules
-		nothing := &shell.Command{Names: []string{""}, Dir: j.call.Dir, Script: j.line.Script}
-		if j.line.Unread != nil {
+		nothing := &shell.Command{Names: []string{""}, Dir: j.call.Dir, Script: j.Line.Script}
+		if j.Line.Unread != nil {
 			nothing.Script = &shell.Script{}
 		}
 		all = append(all, &subject{command: nothing})
 	}
-	for _, file := range j.line.Files {
+	for _, file := range j.Line.Files {
 		for _, path := range j.pathsOf(file) {
-			if !file.Guessed || j.Imaginary && file.Access != shell.Read || exists(path) {
+			if !file.Guessed || j.Imaginary && file.Access != shell.Read || fspath.Exists(path) {
 				s := j.pathSubject(path, file.Access)
 				s.command, s.incidental, s.apply = file.Command, true, Proposal(file)
 				all = append(all, s)
@@ -86,7 +86,7 @@ const maxListed = 20_000
 // read is not worth unless a tool rule could mind it.
 func (j *judgement) pathsOf(file shell.File) []string {
 	isTool := func(rule *rules.Rule) bool { return rule.Tool != nil }
-	if !file.Glob || file.Access == shell.Read && !slices.ContainsFunc(j.rulesFor(j.Load(j.real(filepath.Dir(file.Path)))), isTool) {
+	if !file.Glob || file.Access == shell.Read && !slices.ContainsFunc(j.rulesFor(j.gate.Load(j.real(filepath.Dir(file.Path)))), isTool) {
 		return []string{file.Path}
 	}
 	var paths []string
@@ -96,7 +96,7 @@ func (j *judgement) pathsOf(file shell.File) []string {
 	}
 	if j.listed += 1 + len(paths); len(paths) >= room {
 		paths = paths[:max(room, 0)]
-		j.faults.Notify(finding.Notice{Cause: rules.Unreadable, Message: fmt.Sprintf("the command was not fully checked: its wildcards name over %d files", maxListed)})
+		j.Faults.Notify(finding.Notice{Cause: rules.Unreadable, Message: fmt.Sprintf("the command was not fully checked: its wildcards name over %d files", maxListed)})
 	}
 	if len(paths) == 0 {
 		return []string{file.Path}

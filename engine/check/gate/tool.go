@@ -16,11 +16,11 @@ func (j *judgement) toolHolds(rule *rules.Rule, s *subject) bool {
 	}
 	names := []string{string(j.call.Tool), j.call.Name}
 	// Nothing says what an MCP tool does with its path, so it is taken to read what is there.
-	if s.path != "" && (j.call.Tool != toolcall.MCP || exists(s.path)) {
+	if s.path != "" && (j.call.Tool != toolcall.MCP || fspath.Exists(s.path)) {
 		names = append(names, verbs(s.access)...)
 	}
 	if tool.Names != nil && !slices.ContainsFunc(names, tool.Names.Match) ||
-		tool.Command != nil && (s.command == nil || !j.holds(tool.Command, s.command, 0)) ||
+		tool.Command != nil && (s.command == nil || !j.Holds(tool.Command, s.command)) ||
 		(tool.Outside || tool.Inside) && fspath.Within(j.home.Top, s.path) != tool.Inside {
 		return false
 	}
@@ -35,5 +35,6 @@ func (j *judgement) pathHolds(rule *rules.Rule, path string, folder bool) bool {
 	reaches := func(glob rules.Glob) bool {
 		return covers(glob) || folder && rule.Action != rules.Allow && glob.LiesBelow(root, path, j.real)
 	}
-	return anyOrNone(rule.Tool.Paths, reaches) && !slices.ContainsFunc(rule.Tool.Except, covers) && rule.Covers(path)
+	return (rule.Tool.Paths == nil || slices.ContainsFunc(rule.Tool.Paths, reaches)) &&
+		!slices.ContainsFunc(rule.Tool.Except, covers) && rule.Covers(path)
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"kelpie/engine/check"
-	"kelpie/engine/check/gate"
+	"kelpie/engine/command"
 	"kelpie/engine/finding"
 	"kelpie/engine/git"
 	"kelpie/engine/shell"
@@ -40,19 +40,19 @@ type guarded struct {
 
 func (c *Checker) guardedCommands(subject check.Subject, wanted check.Filter) (all []guarded) {
 	projects := map[string]*check.Project{subject.Call.Dir: c.env.Project(subject.Call.Dir)}
-	for _, command := range subject.Line.Commands {
-		if command.Dir == "" {
+	for _, program := range subject.Line.Commands {
+		if program.Dir == "" {
 			continue
 		}
-		if projects[command.Dir] == nil {
-			projects[command.Dir] = c.env.Project(fspath.Real(command.Dir))
+		if projects[program.Dir] == nil {
+			projects[program.Dir] = c.env.Project(fspath.Real(program.Dir))
 		}
-		project, alone := projects[command.Dir], shell.Line{Script: subject.Line.Script, Commands: []*shell.Command{command}}
-		waits := func(before *rules.Command) bool { return gate.Runs(&alone, before) != nil }
+		project, alone := projects[program.Dir], shell.Line{Script: subject.Line.Script, Commands: []*shell.Command{program}}
+		waits := func(before *rules.Command) bool { return command.Runs(&alone, before) != nil }
 		for _, rule := range project.Of(rules.KindTask) {
 			known := slices.ContainsFunc(all, func(g guarded) bool { return g.Rule == rule })
-			if !known && wanted(rule) && !project.Disabled(command.Dir) && slices.ContainsFunc(rule.Task.Before, waits) {
-				all = append(all, guarded{Check{Rule: rule, Project: project.Set}, command})
+			if !known && wanted(rule) && !project.Disabled(program.Dir) && slices.ContainsFunc(rule.Task.Before, waits) {
+				all = append(all, guarded{Check{Rule: rule, Project: project.Set}, program})
 			}
 		}
 	}

@@ -1,4 +1,6 @@
-package gate
+// Package command tries a rule's conditions on the programs of a shell line.
+// It knows no kind of rule, so command, tool and task rules all use it.
+package command
 
 import (
 	"path"
@@ -13,25 +15,26 @@ import (
 
 // Runs returns the first program of a line that wanted picks out, or nil.
 func Runs(line *shell.Line, wanted *rules.Command) *shell.Command {
-	m := matcher{line: line, rule: &rules.Rule{}}
+	m := Matcher{Line: line, Rule: &rules.Rule{}}
 	for _, command := range line.Commands {
-		if m.holds(wanted, command, 0) {
+		if m.Holds(wanted, command) {
 			return command
 		}
 	}
 	return nil
 }
 
-// A matcher tries conditions on the programs of one line. It remembers what
+// A Matcher tries conditions on the programs of one line. It remembers what
 // it learns of the line as a whole, which every program would ask again.
-type matcher struct {
-	line      *shell.Line
-	utils     []*rules.Util
-	imaginary bool
+type Matcher struct {
+	Line  *shell.Line
+	Utils []*rules.Util
+	// Imaginary is for a rule's test, which has no work tree to go by.
+	Imaginary bool
 
-	rule   *rules.Rule      // being tried
-	worded *finding.Finding // its message and prompt, if a Bash match filled them in
-	faults finding.Result
+	Rule   *rules.Rule      // being tried
+	Worded *finding.Finding // its message and prompt, if a match filled them in
+	Faults finding.Result
 
 	branches   map[*shell.Command]string
 	texts      map[textKey]bool
@@ -45,9 +48,12 @@ type textKey struct {
 	span   source.Span
 }
 
-// holds reports whether c picks out command. An enclosing condition has taken
+// Holds reports whether c picks out command, which is one of the line's.
+func (m *Matcher) Holds(c *rules.Command, command *shell.Command) bool { return m.holds(c, command, 0) }
+
+// holds is Holds where an enclosing condition has taken
 // the first few operands for its subcommand.
-func (m *matcher) holds(c *rules.Command, command *shell.Command, taken int) bool {
+func (m *Matcher) holds(c *rules.Command, command *shell.Command, taken int) bool {
 	if command.Help && c.Script == nil || c.Program != nil && !slices.ContainsFunc(command.Names, c.Program.Match) {
 		return false
 	}
@@ -71,7 +77,7 @@ func (m *matcher) holds(c *rules.Command, command *shell.Command, taken int) boo
 		(c.Branches == nil || m.branch(command) != "" && c.Branches.Match(m.branch(command)))
 }
 
-func (m *matcher) wraps(via *rules.Command, command *shell.Command) bool {
+func (m *Matcher) wraps(via *rules.Command, command *shell.Command) bool {
 	for wrapper := command.Wrapper; wrapper != nil; wrapper = wrapper.Wrapper {
 		if m.holds(via, wrapper, 0) {
 			return true
@@ -152,7 +158,7 @@ func hasCluster(flag string, options []shell.Option) bool {
 	return !strings.ContainsFunc(flag[1:], func(letter rune) bool { return !hasFlag("-"+string(letter), options) })
 }
 
-func (m *matcher) textHolds(glob rules.Glob, command *shell.Command) bool {
+func (m *Matcher) textHolds(glob rules.Glob, command *shell.Command) bool {
 	for _, form := range command.Forms() {
 		if glob.Match(form.Text()) {
 			return true

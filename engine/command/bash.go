@@ -1,4 +1,4 @@
-package gate
+package command
 
 import (
 	"cmp"
@@ -27,10 +27,10 @@ type scriptMatches struct {
 
 // bashHolds tries an ast-grep rule on the script around a command, and then on
 // the command alone, if wrappers, paths or variables hid it there.
-func (m *matcher) bashHolds(body *rules.Structural, command *shell.Command) bool {
+func (m *Matcher) bashHolds(body *rules.Structural, command *shell.Command) bool {
 	rule := m.bash[body]
 	if rule == nil {
-		rule = &bashRule{find: finder(m.rule, body, m.utils)}
+		rule = &bashRule{find: finder(m.Rule, body, m.Utils)}
 		remember(&m.bash, body, rule)
 	}
 	matches := m.inScript(rule, command.Script)
@@ -46,17 +46,17 @@ func (m *matcher) bashHolds(body *rules.Structural, command *shell.Command) bool
 			}
 		}
 	}
-	m.worded = cmp.Or(m.worded, found)
+	m.Worded = cmp.Or(m.Worded, found)
 	return found != nil
 }
 
-func (m *matcher) find(rule *bashRule, text string) []finding.Finding {
+func (m *Matcher) find(rule *bashRule, text string) []finding.Finding {
 	result := rule.find(text)
-	m.faults.Notify(result.Notices...)
+	m.Faults.Notify(result.Notices...)
 	return result.Findings
 }
 
-func (m *matcher) inScript(rule *bashRule, script *shell.Script) *scriptMatches {
+func (m *Matcher) inScript(rule *bashRule, script *shell.Script) *scriptMatches {
 	if matches := rule.scripts[script]; matches != nil {
 		return matches
 	}
@@ -66,7 +66,7 @@ func (m *matcher) inScript(rule *bashRule, script *shell.Script) *scriptMatches 
 		return matches
 	}
 	if m.statements == nil {
-		for _, command := range m.line.Commands {
+		for _, command := range m.Line.Commands {
 			remember(&m.statements, command.Script, append(m.statements[command.Script], command.Span))
 		}
 	}

@@ -1,8 +1,7 @@
-package gate
+package command
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -15,26 +14,26 @@ import (
 
 // branch returns the branch that is checked out when a command starts, or "".
 // It follows the line's own switches, as in "git switch -c fix && git commit".
-func (m *matcher) branch(wanted *shell.Command) string {
+func (m *Matcher) branch(wanted *shell.Command) string {
 	if m.branches != nil {
 		return m.branches[wanted]
 	}
 	m.branches = map[*shell.Command]string{}
 	repos, heads := map[string]string{}, map[string]string{}
-	for _, command := range m.line.Commands {
+	for _, command := range m.Line.Commands {
 		if command.Dir == "" {
 			continue
 		}
 		repo, known := repos[command.Dir]
 		if !known {
-			repo = fspath.Repository(realPath(command.Dir))
+			repo = fspath.Repository(fspath.Real(command.Dir))
 			repos[command.Dir] = repo
 		}
-		if _, known := heads[repo]; !known && repo != "" && !m.imaginary {
+		if _, known := heads[repo]; !known && repo != "" && !m.Imaginary {
 			heads[repo] = head(repo)
 		}
 		m.branches[command] = heads[repo]
-		if name := command.Checkout; name != "" && (command.Effect == shell.ReadsOnly || !exists(filepath.Join(command.Dir, name))) {
+		if name := command.Checkout; name != "" && (command.Effect == shell.ReadsOnly || !fspath.Exists(filepath.Join(command.Dir, name))) {
 			heads[repo] = name
 		}
 	}
@@ -56,9 +55,4 @@ func head(repo string) string {
 		return git.Open(repo).Branch(ctx)
 	}
 	return branch
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
