@@ -73,22 +73,27 @@ type inertJSON struct {
 }
 
 func (w *inertJSON) Write(data []byte) (int, error) {
-	safe := data
-	if w.hashes > 0 || bytes.IndexByte(data, '#') >= 0 {
-		safe = make([]byte, 0, len(data))
-		for _, next := range data {
-			if next == '[' && w.hashes >= 2 {
-				safe = append(safe, `\u005b`...)
-			} else {
-				safe = append(safe, next)
+	done := 0
+	for at := 0; at < len(data); at++ {
+		if w.hashes == 0 {
+			next := bytes.IndexByte(data[at:], '#')
+			if next < 0 {
+				break
 			}
-			if w.hashes++; next != '#' {
-				w.hashes = 0
+			at += next
+		}
+		if data[at] == '[' && w.hashes >= 2 {
+			if _, err := w.out.Write(append(data[done:at:at], `\u005b`...)); err != nil {
+				return done, err
 			}
+			done = at + 1
+		}
+		if w.hashes++; data[at] != '#' {
+			w.hashes = 0
 		}
 	}
-	if _, err := w.out.Write(safe); err != nil {
-		return 0, err
+	if _, err := w.out.Write(data[done:]); err != nil {
+		return done, err
 	}
 	return len(data), nil
 }
