@@ -72,6 +72,7 @@ type Parser struct {
 	// previous is the text of the session's tree, if that can be built upon.
 	previous []byte
 	earlier  *reuse // nil until the runtime has a tree to keep
+	versions int    // parsed so far
 }
 
 // NewParser returns a parser with no text yet.
@@ -82,6 +83,10 @@ func (p *Parser) Language() *Language { return p.language }
 
 // Parse returns the tree of the next version. Earlier trees stay valid.
 func (p *Parser) Parse(text []byte) (*Tree, error) {
+	// A hook has two versions, and parses both directly in less time than the runtime takes for one.
+	if p.versions++; p.versions <= 2 {
+		return p.run(text, nil, nil)
+	}
 	if p.previous != nil {
 		// Error recovery depends on what was reused, so only a sound tree is sure to be the same.
 		tree, err := p.run(text, difference(p.previous, text), nil)
@@ -106,7 +111,7 @@ func (p *Parser) Close() {
 	} else {
 		C.kelpie_close(p.session)
 	}
-	p.session, p.previous, p.earlier = nil, nil, nil
+	*p = Parser{language: p.language}
 }
 
 const maxIdle = 32
