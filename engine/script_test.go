@@ -175,7 +175,12 @@ func TestARewriteIsToldAndJudged(t *testing.T) {
 		p.write(".kelpie/rules/format.yml", fmt.Sprintf(
 			`{files: ['*.py'], run: {command: 'grep -q header "$1" || { echo header | cat - "$1" >tmp; mv tmp "$1"; }', rewrites: %t}}`, declared))
 		changes := []source.Change{p.write("a.py", "BAD\n")}
-		x := p.expect(check.AfterEdit, "a.py:2:1 bad, in line 2", changes...)
+		want := "a.py:2:1 bad, in line 2"
+		if !declared {
+			want += `|a.py changed while the rules "format", "lint" ran. A check should only look: keep it from ` +
+				"writing, have git ignore its output, or mark a formatter with `rewrites: true`"
+		}
+		x := p.expect(check.AfterEdit, want, changes...)
 		if got := string(x.Rewritten[0].Text); got != "header\nBAD\n" {
 			t.Errorf("structural rules would judge %q", got)
 		}
@@ -199,5 +204,6 @@ func TestWhenAScriptRuns(t *testing.T) {
 func TestScriptsRunSideBySide(t *testing.T) {
 	const meet = `{files: ['*.py'], run: {command: 'echo >%s; until test -f %s; do sleep 0.01; done', timeout: 60s}}`
 	p := newLinted(t, "'true'", ".kelpie/rules/a.yml", fmt.Sprintf(meet, "a", "b"), ".kelpie/rules/b.yml", fmt.Sprintf(meet, "b", "a"))
+	p.write(".gitignore", "/a\n/b\n")
 	p.expect(check.AfterEdit, "", p.write("a.py", "\n"))
 }

@@ -25,6 +25,8 @@ func (e *Engine) judge(
 	result.Notify(e.accountsFor(ctx, subject, result.Findings).accept(result.Findings)...)
 	if subject.Also != nil && slices.ContainsFunc(result.Findings, e.mayBeInherited) {
 		for _, other := range subject.Also() {
+			changes := subject.ByPath()
+			other.About = func(path string) bool { return changes[path] != source.Change{} }
 			e.compareAgain(ctx, other, on, result)
 		}
 	}

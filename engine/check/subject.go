@@ -34,6 +34,9 @@ type Subject struct {
 	Baselines []source.Change
 	// Also gives other changes that end in the same texts. What is old in any is old.
 	Also func() []Subject
+	// About is set on such another change. It picks the files of the first, since
+	// the others matter only as places that a finding may have come from.
+	About func(path string) bool
 	// Whole asks for the findings in the parts of a file that did not change too.
 	Whole bool
 

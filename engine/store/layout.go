@@ -47,6 +47,9 @@ var (
 	// These two have a bounded number of files.
 	Answers      = Area{name: "answers", isCache: true, Version: 1}
 	BuiltinRules = Area{name: "builtin", isCache: true}
+	// Hashes of what scripts said of each version of a file, and the folders that linters are given for their caches.
+	ScriptRuns   = Area{name: "script-runs", isCache: true, Version: 1, Lifetime: 3 * day, MaxBytes: 64 << 20}
+	LinterCaches = Area{name: "linters", isCache: true, Lifetime: 30 * day}
 	// A run deletes its copy of a project, so only a killed run's grows old.
 	Copies = Area{name: "copies", isCache: true, Lifetime: day}
 )

@@ -100,7 +100,8 @@ func tail(parts []syntax.WordPart) (text string) {
 }
 
 // Programs that run the file named after them, whatever it is called.
-const interpreters = " . source sh bash dash zsh ksh python python2 python3 node deno bun tsx ruby perl php lua pwsh awk run "
+const interpreters = " . source sh bash dash zsh ksh python python2 python3" +
+	" node deno bun tsx ruby perl php lua pwsh awk run "
 
 func (s *search) command(words []string) {
 	runs := true
@@ -112,7 +113,8 @@ func (s *search) command(words []string) {
 		switch {
 		case before == "cd" || before == "pushd" || before == "-C" || before == "--prefix":
 			s.folders = append(s.folders, filepath.Join(s.folders[len(s.folders)-1], word))
-		case strings.HasPrefix(before, "-") && strings.HasSuffix(before, "c") && slices.ContainsFunc(words[:i], isShell),
+		case strings.HasPrefix(before, "-") && strings.HasSuffix(before, "c") &&
+			slices.ContainsFunc(words[:i], isShell),
 			before == "eval":
 			s.line(word)
 		case before == "-m":

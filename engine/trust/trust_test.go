@@ -23,7 +23,8 @@ func write(t *testing.T, path, text string) {
 func clone(t *testing.T) *rules.Set {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	top := filepath.Join(fspath.Real(t.TempDir()), "[clone]")
-	for name := range strings.FieldsSeq("lint.sh notes.md package.json Makefile bin/tool tools/a.py tools/b.js tools/cmd/main.go tools/x.sh") {
+	for name := range strings.FieldsSeq("lint.sh notes.md package.json Makefile bin/tool " +
+		"tools/a.py tools/b.js tools/cmd/main.go tools/x.sh") {
 		write(t, filepath.Join(top, name), "{}")
 	}
 	return &rules.Set{Top: top, Root: top}

@@ -50,11 +50,12 @@ type Linter struct {
 	Format       string // "json", or else lines of text
 	FindingCodes []int  `yaml:"findingCodes"` // the exits that go with findings
 	AllFail      bool   `yaml:"allFail"`      // any finding fails it, whatever its grade
+	CodePrefix   string `yaml:"codePrefix"`   // what its manual writes before the numbers of its checks
 	Columns      Columns
 	// These are regular expressions. Output that has Broken means that it could not
-	// check, and a failure that has Empty that there was nothing to check. A message
-	// that has Noise is no finding.
-	Broken, Empty, Noise string
+	// check, and a failure that has Empty that there was nothing to check. Output that has
+	// Blocked shows an error behind which it sees nothing. A message that has Noise is no finding.
+	Broken, Empty, Blocked, Noise string
 
 	// Reads are the files, beside those that it checks, that a copy of the project
 	// needs. Without any, it needs all.
@@ -81,6 +82,7 @@ type OtherText struct {
 	Overlay []string // for an {overlay} file, as the go command reads it
 	Header  string   // goes before the text of each {file}
 	Env     []string
+	Most    int // files, past which a copy is the better way; zero is any number
 }
 
 // A Variant is a call for some projects. Only its arguments are inherited.

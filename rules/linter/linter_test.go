@@ -23,12 +23,24 @@ func TestEveryLinterIsWellFormed(t *testing.T) {
 			markers = append(markers, guard.When...)
 		}
 		for _, call := range calls {
+			if way := call.OtherText; way != nil && way.Stdin != nil && way.Most == 0 {
+				t.Errorf("%s takes any number of files, one by one", name)
+			}
 			if !slices.Contains([]Unit{File, Package, Project}, call.Unit) ||
 				(call.Unit == Package) != (call.Folder != "") {
 				t.Errorf("%s: the unit %q does not go with the folder %q", name, call.Unit, call.Folder)
 			}
 		}
-		patterns, expressions := slices.Concat(l.Files, l.Skips, l.Reads), []string{l.Broken, l.Empty, l.Noise}
+		patterns, expressions := slices.Concat(
+			l.Files,
+			l.Skips,
+			l.Reads,
+		), []string{
+			l.Broken,
+			l.Empty,
+			l.Blocked,
+			l.Noise,
+		}
 		for _, marker := range markers {
 			patterns, expressions = append(patterns, marker.File), append(expressions, marker.Says, marker.Lacks)
 		}

@@ -6,7 +6,7 @@ package linters
 import (
 	"bufio"
 	"cmp"
-	"encoding/json"
+	"encoding/json/v2"
 	"fmt"
 	"io"
 	"net/textproto"
@@ -19,61 +19,9 @@ import (
 	"testing"
 
 	"github.com/tidwall/gjson"
+
+	data "kelpie/rules/linter"
 )
-
-// A linter is tried on a file with one old finding. An edit then causes a new
-// one, on a line that it does not touch.
-type linter struct {
-	rule          string
-	others        map[string]string
-	file          string
-	before, after string
-	old, fresh    string // words of each finding
-	line          int    // of the new one
-}
-
-func ruff(run string) linter {
-	return linter{
-		rule: "language: python\nrun: " + run, others: map[string]string{"ruff.toml": "lint.select = ['F']\n"},
-		file: "my app/main.py", before: "import os\nimport sys\n\nprint(sys.argv)\n", after: "import os\nimport sys\n\nprint(1)\n",
-		old: "`os` imported but unused", fresh: "`sys` imported but unused", line: 2,
-	}
-}
-
-func shellcheck(run string) linter {
-	return linter{
-		rule: "language: bash\nrun: " + run,
-		file: "bin/deploy", before: "#!/bin/sh\nold=1\nnew=2\necho \"$new\"\n", after: "#!/bin/sh\nold=1\nnew=2\necho\n",
-		old: "old appears unused", fresh: "new appears unused", line: 3,
-	}
-}
-
-func linters() map[string]linter {
-	return map[string]linter{
-		"ruff":            ruff("ruff check --output-format concise"),
-		"ruff-full":       ruff("ruff check"),
-		"ruff-json":       ruff("ruff check --output-format json"),
-		"ruff-sarif":      ruff("ruff check --output-format sarif --exit-zero"),
-		"ruff-confined":   ruff("{command: ruff check -q --output-format concise, network: false, writes: project}"),
-		"shellcheck":      shellcheck("shellcheck"),
-		"shellcheck-gcc":  shellcheck("shellcheck --format gcc"),
-		"shellcheck-json": shellcheck("shellcheck --format json1"),
-		"tsc": {
-			rule:   "language: typescript\nrun: {command: tsc --noEmit, pass: nothing, timeout: 2m}",
-			others: map[string]string{"tsconfig.json": `{"compilerOptions": {"lib": ["es5"], "types": []}}`, "src/other.ts": "export const other: number = true;\n"},
-			file:   "src/main.ts", before: "const n = 1;\nexport const a: number = n;\nexport const b: string = 1;\n",
-			after: "const n = [1];\nexport const a: number = n;\nexport const b: string = 1;\n",
-			old:   "to type 'string'", fresh: "Type 'number[]' is not assignable", line: 2,
-		},
-		"go-vet": {
-			rule:   "language: go\nrun: {command: go vet, pass: folders, timeout: 2m}",
-			others: map[string]string{"go.mod": "module m\n\ngo 1.22\n", "p/other.go": "package p\n\nfunc other(x int) { x = x }\n"},
-			file:   "p/p.go", before: "package p\n\nimport \"fmt\"\n\nconst n = 1\n\nvar a = fmt.Sprintf(\"%d\", n)\nvar b = fmt.Sprintf(\"%s\")\n",
-			after: "package p\n\nimport \"fmt\"\n\nconst n = \"1\"\n\nvar a = fmt.Sprintf(\"%d\", n)\nvar b = fmt.Sprintf(\"%s\")\n",
-			old:   "%s reads arg #1", fresh: "%d has arg n of wrong type", line: 7,
-		},
-	}
-}
 
 type project struct {
 	*testing.T
@@ -82,40 +30,100 @@ type project struct {
 	env []string
 }
 
-func TestLinters(t *testing.T) {
-	tools := filepath.Join(cmp.Or(os.Getenv("KELPIE_TOOLS"), "/tmp/kelpie-tools"), "linters", "bin")
+func newProject(t *testing.T, l linter) project {
+	tools := cmp.Or(os.Getenv("KELPIE_TOOLS"), "/tmp/kelpie-tools")
 	goCache, err := exec.Command("go", "env", "GOCACHE").Output()
-	if err != nil {
+	home, noHome := os.UserHomeDir()
+	if err = cmp.Or(err, noHome); err != nil {
 		t.Fatal(err)
 	}
-	for name, linter := range linters() {
+	p := project{t, l, t.TempDir(), []string{
+		"HOME=" + t.TempDir(), "PATH=" + tools + "/linters/bin:" + tools + "/bin:" + os.Getenv("PATH"),
+		"GOCACHE=" + strings.TrimSpace(string(goCache)), "GOFLAGS=-buildvcs=false", "GOPROXY=off",
+		"RUSTUP_HOME=" + cmp.Or(os.Getenv("RUSTUP_HOME"), filepath.Join(home, ".rustup")),
+	}}
+	p.write(p.file, p.before)
+	for name, text := range p.others {
+		p.write(name, text)
+	}
+	p.run("", "git", "init", "-q")
+	return p
+}
+
+func (p project) commit() {
+	p.run("", "sh", "-c", "git add -A && git -c user.name=dev -c user.email=dev@example.com commit -qm start")
+}
+
+// TestKnownLinters has init find each linter and prove it.
+func TestKnownLinters(t *testing.T) {
+	all := known()
+	for _, name := range data.Names() {
 		t.Run(name, func(t *testing.T) {
-			p := project{t, linter, t.TempDir(), []string{
-				"HOME=" + t.TempDir(), "PATH=" + tools + ":" + os.Getenv("PATH"), "GOCACHE=" + strings.TrimSpace(string(goCache)), "GOFLAGS=-buildvcs=false",
-				"GOTELEMETRY=off", "GOPROXY=off",
-			}}
-			p.write(".kelpie/rules/lint.yml", p.rule)
-			p.write(p.file, p.before)
-			for name, text := range p.others {
-				p.write(name, text)
+			t.Parallel()
+			p := newProject(t, all[name])
+			p.commit()
+			if said := p.kelpie("", "init", "--linters", "--baseline=false"); !strings.Contains(said, name+" works") {
+				t.Fatalf("init said:\n%s", said)
 			}
-			p.run("", "sh", "-c", "git init -q && git add -A && git -c user.name=dev -c user.email=dev@example.com commit -qm start")
-			p.kelpie("", "trust")
-			p.hooks()
-			p.expect("check --since", p.kelpie("", "check", "--format", "agent", "--since", "HEAD"), false)
-			p.expect("check", p.kelpie("", "check", "--format", "agent", p.file), true)
-			p.expect("the editor", p.editor(), true)
-			p.run("", "git", "add", p.file)
-			p.write(p.file, p.before)
-			p.expect("check --staged", p.kelpie("", "check", "--format", "agent", "--staged"), false)
+			p.write(".kelpie/config.yml", "")
+			p.write(
+				".kelpie/rules/"+name+".yml",
+				"run: {linter: "+name+"}",
+			) // a busy machine may have moved it to the stop
+			p.commit()
+			said := p.kelpie("", "doctor")
+			if !strings.Contains(said, `"`+name+`" found`) || strings.Contains(said, "FAULT") {
+				t.Errorf("doctor said:\n%s", said)
+			}
+			if litter := p.run("", "git", "status", "--short", "--ignored"); litter != "" {
+				t.Errorf("init and doctor left:\n%s", litter)
+			}
+			p.everyDoor()
+			// No cache may keep what was said of another text or of a copy.
+			if said := p.run("", "sh", "-c", p.byHand+" || true"); !strings.Contains(said, p.old) ||
+				strings.Contains(said, p.fresh) || strings.Contains(said, "/copies/") {
+				t.Errorf("by hand, it now says:\n%s", said)
+			}
 		})
+	}
+}
+
+func TestCommandsOfOnesOwn(t *testing.T) {
+	for name, l := range commands() {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := newProject(t, l)
+			p.write(".kelpie/rules/lint.yml", p.rule)
+			p.commit()
+			p.kelpie("", "trust")
+			p.everyDoor()
+		})
+	}
+}
+
+// everyDoor ends with the file as it was.
+func (p project) everyDoor() {
+	p.hooks()
+	p.expect("check --since", p.kelpie("", "check", "--format", "agent", "--since", "HEAD"), false)
+	p.expect("check", p.kelpie("", "check", "--format", "agent", p.file), true)
+	p.expect("the editor", p.editor(), true)
+	if text, _ := os.ReadFile(filepath.Join(p.dir, p.file)); string(text) != p.after {
+		p.Errorf("the file now holds:\n%s", text)
+	}
+	p.run("", "git", "add", p.file)
+	p.write(p.file, p.before)
+	p.expect("check --staged", p.kelpie("", "check", "--format", "agent", "--staged"), false)
+	p.run("", "git", "add", p.file)
+	if litter := p.run("", "git", "status", "--short"); litter != "" {
+		p.Errorf("the checks left:\n%s", litter)
 	}
 }
 
 func (p project) expect(door, said string, withOld bool) {
 	p.Helper()
 	place := fmt.Sprintf("%s:%d:", p.file, p.line)
-	if !strings.Contains(said, p.fresh) || !strings.Contains(said, place) || strings.Contains(said, p.old) != withOld || strings.Contains(said, "other.") {
+	if !strings.Contains(said, p.fresh) || !strings.Contains(said, place) || strings.Contains(said, p.old) != withOld ||
+		strings.Contains(said, "other.") || strings.Contains(said, "could not check") {
 		p.Errorf("%s should give %q at %s, and the old finding: %t; it gave\n%s", door, p.fresh, place, withOld, said)
 	}
 }
@@ -166,7 +174,8 @@ func (p project) hooks() {
 	send("PreToolUse")
 	p.write(p.file, p.after)
 	reply := send("PostToolUse")
-	p.expect("the hook", reply.Get("hookSpecificOutput.additionalContext").Str+reply.Get("reason").Str+reply.Get("systemMessage").Str, false)
+	said := reply.Get("hookSpecificOutput.additionalContext").Str + reply.Get("reason").Str
+	p.expect("the hook", said+reply.Get("systemMessage").Str, false)
 	p.expect("the stop", send("Stop").Get("reason").Str, false)
 }
 
@@ -185,8 +194,19 @@ func (p project) editor() (said string) {
 		body, _ := json.Marshal(message)
 		fmt.Fprintf(in, "Content-Length: %d\r\n\r\n%s", len(body), body)
 	}
-	document := object{"uri": (&url.URL{Scheme: "file", Path: filepath.Join(p.dir, p.file)}).String(), "languageId": "text", "version": 1, "text": p.after}
-	send(object{"id": 1, "method": "initialize", "params": object{"rootUri": "file://" + p.dir, "capabilities": object{}}})
+	document := object{
+		"uri":        (&url.URL{Scheme: "file", Path: filepath.Join(p.dir, p.file)}).String(),
+		"languageId": "text",
+		"version":    1,
+		"text":       p.after,
+	}
+	send(
+		object{
+			"id":     1,
+			"method": "initialize",
+			"params": object{"rootUri": "file://" + p.dir, "capabilities": object{}},
+		},
+	)
 	for reader := bufio.NewReader(out); said == ""; {
 		header, err := textproto.NewReader(reader).ReadMIMEHeader()
 		length, _ := strconv.Atoi(header.Get("Content-Length"))
@@ -203,7 +223,8 @@ func (p project) editor() (said string) {
 			return message.Get("params.message").Str
 		}
 		for _, diagnostic := range message.Get("params.diagnostics").Array() {
-			said += fmt.Sprintf("%s:%d: %s\n", p.file, diagnostic.Get("range.start.line").Int()+1, diagnostic.Get("message"))
+			line := diagnostic.Get("range.start.line").Int() + 1
+			said += fmt.Sprintf("%s:%d: %s\n", p.file, line, diagnostic.Get("message"))
 		}
 	}
 	return said

@@ -18,9 +18,19 @@ import (
 
 func TestScripts(t *testing.T) {
 	tools := os.Getenv("KELPIE_TOOLS")
-	path := []string{filepath.Dir(os.Getenv("KELPIE")), filepath.Join(tools, "setup/bin"), filepath.Join(tools, "linters/bin"), os.Getenv("PATH")}
+	path := []string{
+		filepath.Dir(os.Getenv("KELPIE")),
+		filepath.Join(tools, "setup/bin"),
+		filepath.Join(tools, "linters/bin"),
+		os.Getenv("PATH"),
+	}
 	// The home is outside the scripts' folder, which they make a repository.
-	scripttest.Run(t, map[string]func(*testscript.TestScript, bool, []string){"steps": steps}, "PATH="+strings.Join(path, ":"), "HOME="+t.TempDir())
+	scripttest.Run(
+		t,
+		map[string]func(*testscript.TestScript, bool, []string){"steps": steps},
+		"PATH="+strings.Join(path, ":"),
+		"HOME="+t.TempDir(),
+	)
 }
 
 // steps NAME... runs the workflow's steps of those names as one script, with

@@ -19,7 +19,8 @@ func (a *app) doctorCommand() *cobra.Command {
 		Use:   "doctor",
 		Short: "Check the rules, trust, tools and each agent's hooks",
 		Long: "Check the rules, trust and tools, and send a payload through each agent's installed hook.\n" +
-			"Each fault comes with its mend. Nothing that the repository names is run.\n\nExits 1 if there is a fault.",
+			"Each fault comes with its mend. Each trusted linter is shown a fault, outside your files, and must\n" +
+			"find it. Nothing else that the repository names is run.\n\nExits 1 if there is a fault.",
 		Example: "  kelpie doctor",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {

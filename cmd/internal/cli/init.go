@@ -8,16 +8,17 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"kelpie/cmd/internal/install"
+	"kelpie/cmd/internal/report"
 	"kelpie/cmd/internal/setup"
 	"kelpie/engine"
 	"kelpie/engine/baseline"
 	"kelpie/engine/finding"
-	"kelpie/engine/script"
 	"kelpie/rules"
 	"kelpie/rules/fspath"
 	"kelpie/rules/load"
@@ -52,14 +53,26 @@ func (a *app) initCommand() *cobra.Command {
 		},
 	}
 	i.flags = command.Flags()
-	i.flags.BoolVar(&i.linters, "linters", false, "run the linters that are configured here as rules, and trust their commands")
+	i.flags.BoolVar(
+		&i.linters,
+		"linters",
+		false,
+		"try the linters that are set up here, trust them and run them as rules",
+	)
 	i.flags.BoolVar(&i.baseline, "baseline", false, "accept today's findings, unless there is a baseline already")
-	i.flags.BoolVar(&i.Gate, "gate", false, "write a pre-commit configuration and a GitHub workflow that fail on new findings")
+	i.flags.BoolVar(
+		&i.Gate,
+		"gate",
+		false,
+		"write a pre-commit configuration and a GitHub workflow that fail on new findings",
+	)
 	i.flags.StringVar(&i.Source, "source", "", "the git `URL[#REF]` from which that workflow builds kelpie")
 	i.flags.BoolVar(&i.Private, "private", false, "keep everything out of git status")
 	i.flags.BoolVar(&i.dryRun, "dry-run", false, "say what would be done, and do nothing")
 	return command
 }
+
+const lintersStep = "`kelpie init --linters` runs the linters above on what agents change."
 
 const presetHelp = "  solo  safe git and shell habits, secrets, lock files, and your languages' packs\n" +
 	"  team  and asks before a commit to main or a change to CI\n" +
@@ -70,10 +83,11 @@ func (i *initialization) run(ctx context.Context) error {
 	if home, _ := os.UserHomeDir(); i.config != "" {
 		return errors.New("-c is for reading; run init in the repository to set up")
 	} else if i.top == fspath.Real(home) {
-		return errors.New("this is your home folder; run init in a project, or see `kelpie pack add --help` for rules that hold everywhere")
+		return errors.New("this is your home folder; run init in a project, " +
+			"or see `kelpie pack add --help` for rules that hold everywhere")
 	}
 	e := i.engine(engine.Options{})
-	set, stack := e.Project(i.top).Set, setup.Survey(i.top, slices.Collect(e.List(ctx, []string{i.top}).Files))
+	set, stack := e.Project(i.top).Set, setup.Survey(ctx, i.top, slices.Collect(e.List(ctx, []string{i.top}).Files))
 	flagged := i.Choices
 	flagged.Preset = cmp.Or(i.Preset, "solo")
 	if _, err := setup.NewPlan(set, stack, flagged); err != nil {
@@ -85,6 +99,11 @@ func (i *initialization) run(ctx context.Context) error {
 	i.choose(set, stack)
 	if i.person != nil && i.person.err != nil {
 		return fmt.Errorf("%w; nothing was written", i.person.err)
+	}
+	if !i.dryRun {
+		if err := i.tryLinters(ctx); err != nil {
+			return err
+		}
 	}
 	plan, err := setup.NewPlan(set, stack, i.Choices)
 	if err == nil && !i.dryRun {
@@ -125,20 +144,48 @@ func (i *initialization) choose(set *rules.Set, stack *setup.Stack) {
 		if setup.Has(set, linter.ID, setup.ScopeOf(i.Private)) || i.person != nil && i.person.err != nil {
 			continue
 		}
-		fmt.Fprintf(i.stdout, "Found %s: %s\n", linter.ID, linter.Command)
-		missing := script.Available(i.top, &rules.Script{Line: linter.Command})
+		fmt.Fprintf(i.stdout, "Found %s%s\n", linter.ID, finding.OneLine(linter.Where()))
+		missing := linter.Missing()
 		if missing != nil {
 			i.say("  but %v", missing)
 		}
-		if i.wants("linters", i.linters, "Trust this command, and run it as a rule?", missing == nil) {
+		if i.wants("linters", i.linters, "Trust it, and run it as a rule?", missing == nil) {
 			i.Linters = append(i.Linters, linter)
-		} else if step := "`kelpie init --linters` runs the linters above on what agents change."; i.person == nil && !slices.Contains(i.steps, step) {
+		} else if step := lintersStep; i.person == nil && !slices.Contains(i.steps, step) {
 			i.steps = append(i.steps, step)
 		}
 	}
 	if set.Repo != "" && !i.Private {
-		i.Gate = i.wants("gate", i.Gate, "Fail commits and pull requests on new findings (pre-commit, GitHub Actions)?", i.Preset != "solo")
+		i.Gate = i.wants(
+			"gate",
+			i.Gate,
+			"Fail commits and pull requests on new findings (pre-commit, GitHub Actions)?",
+			i.Preset != "solo",
+		)
 	}
+}
+
+// tryLinters fires each chosen linter's canary, and times it. One that fails is
+// still written, since it may only be waiting for an install.
+func (i *initialization) tryLinters(ctx context.Context) error {
+	ctx, stop := interruptible(ctx)
+	defer stop()
+	for _, linter := range i.Linters {
+		took, err := linter.Try(ctx)
+		switch took = took.Round(time.Millisecond); {
+		case ctx.Err() != nil:
+			return errors.New("interrupted; nothing was written")
+		case err != nil:
+			reason := strings.ReplaceAll(finding.Printable(err.Error()), "\n", "\n  ")
+			fmt.Fprintf(report.Inert(i.stdout), "%s does not work: %s\n", linter.ID, reason)
+			i.steps = append(i.steps, "Mend "+linter.ID+", and see with `kelpie doctor` that it works.")
+		case linter.AtStop:
+			fmt.Fprintf(i.stdout, "%s works. It takes %s, so it runs when an agent stops.\n", linter.ID, took)
+		default:
+			fmt.Fprintf(i.stdout, "%s works. It takes %s, and runs after each edit.\n", linter.ID, took)
+		}
+	}
+	return nil
 }
 
 func (i *initialization) describe(plan *setup.Plan) {
@@ -197,7 +244,11 @@ func (i *initialization) listSteps(plan *setup.Plan) {
 		steps = append(steps, "`kelpie install` puts the rules into your agents' hooks.")
 	}
 	if !plan.Private && plan.Files != nil {
-		steps = append(steps, "`kelpie compile` lists the rules in AGENTS.md and CLAUDE.md.", "Commit the new files to share them.")
+		steps = append(
+			steps,
+			"`kelpie compile` lists the rules in AGENTS.md and CLAUDE.md.",
+			"Commit the new files to share them.",
+		)
 	}
 	if len(steps) > 0 {
 		fmt.Fprintln(i.stdout, "\nNext:\n- "+strings.Join(steps, "\n- "))

@@ -19,7 +19,8 @@ func (a *app) trustCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "trust [ID...]",
 		Short: "Allow this repository's rules to run their scripts",
-		Long: "Show the commands that this repository's rules would run, and record your consent outside the repository.\n" +
+		Long: "Show the commands that this repository's rules would run, " +
+			"and record your consent outside the repository.\n" +
 			"Consent lapses for a rule when its command, or a script file that it names, changes.",
 		Example: "  kelpie trust\n  kelpie trust --show\n  kelpie trust ruff",
 		RunE: func(command *cobra.Command, ids []string) error {
@@ -35,7 +36,8 @@ func (a *app) trustCommand() *cobra.Command {
 			if show || len(pending) == 0 {
 				return nil
 			}
-			if person := a.dialog(); !yes && person != nil && !person.agree("Let these run as you, in hooks, editors and checks?", false) {
+			if person := a.dialog(); !yes && person != nil &&
+				!person.agree("Let these run as you, in hooks, editors and checks?", false) {
 				fmt.Fprintln(a.stdout, "Nothing was trusted.")
 				return exitFindings
 			}

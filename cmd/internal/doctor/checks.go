@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"context"
-	"fmt"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -16,7 +15,6 @@ import (
 	"kelpie/engine/finding"
 	"kelpie/engine/git"
 	"kelpie/engine/judge"
-	"kelpie/engine/script"
 	"kelpie/engine/store"
 	"kelpie/rules"
 	"kelpie/rules/decode"
@@ -37,6 +35,9 @@ func (x *Examination) checkRules(ctx context.Context, config string) {
 		for _, remark := range project.Remarks {
 			x.notice(Note, remark)
 		}
+	}
+	for _, rule := range x.rules {
+		x.checkReach(rule, x.files)
 	}
 	if len(x.rules) == 0 && x.Faults() == 0 {
 		x.say(Fault, "no rule is in force here; run `kelpie init`")
@@ -59,7 +60,8 @@ func (x *Examination) checkStrays(project *engine.Project) {
 		files, _, _ := layer.YAMLFiles(folder)
 		for _, path := range files {
 			place, _, nested := strings.Cut(fspath.Relative(folder, path), "/")
-			if slices.Contains(project.Sources, path) || slices.Contains([]string{"config.yaml", "local", "packs", "tests"}, place) {
+			if slices.Contains(project.Sources, path) ||
+				slices.Contains([]string{"config.yaml", "local", "packs", "tests"}, place) {
 				continue
 			}
 			text, _ := project.ReadSource(path)
@@ -98,11 +100,7 @@ func (x *Examination) checkTools(ctx context.Context) {
 		x.say(Fault, "%v; `git status` must work here", err)
 	}
 	for _, rule := range x.rules {
-		for _, run := range rule.Scripts() {
-			if err := script.Available(rule.Origin.Root, run); err != nil {
-				x.blame(rule, fmt.Errorf("%w; or run `kelpie rule exclude %s`", err, rule.ID))
-			}
-		}
+		x.checkPrograms(ctx, rule)
 	}
 	x.passed("git and each program that a rule starts are there")
 }
@@ -158,7 +156,11 @@ func (x *Examination) checkJudge(wired []agent.Name) {
 func (x *Examination) checkState() {
 	x.area = "state"
 	if store.Probe() != nil {
-		x.say(Fault, "%s cannot be written, so hooks remember nothing; make it writable, or set XDG_STATE_HOME", store.Home())
+		x.say(
+			Fault,
+			"%s cannot be written, so hooks remember nothing; make it writable, or set XDG_STATE_HOME",
+			store.Home(),
+		)
 	}
 	x.passed("%s can be written", store.Home())
 }

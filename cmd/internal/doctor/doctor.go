@@ -1,8 +1,8 @@
 // Package doctor finds out why kelpie would not be doing its job here.
 //
-// Every fault comes with its mend. Nothing that the repository's files name is
-// run, trusted or not: a program is only looked for, and a project's hook is
-// tried only if its command is kelpie's own.
+// Every fault comes with its mend. Of what the repository's files name, only a
+// trusted linter is run, and that on texts that are not on disk. Any other program
+// is looked for, and a project's hook is tried only if its command is kelpie's own.
 package doctor
 
 import (
@@ -37,12 +37,14 @@ type Check struct {
 type Examination struct {
 	Checks []Check
 
-	engine   *engine.Engine
-	project  *engine.Project   // of dir
-	projects []*engine.Project // of the whole repository
-	rules    []*rules.Rule     // in force in any of them
-	dir      string
-	area     string
+	engine    *engine.Engine
+	project   *engine.Project                 // of dir
+	projects  []*engine.Project               // of the whole repository
+	rules     []*rules.Rule                   // in force in any of them
+	projectOf map[*rules.Rule]*engine.Project // the first that has it
+	files     []string
+	dir       string
+	area      string
 }
 
 // Examine checks the repository that holds dir, whose files are in listing.
@@ -52,11 +54,14 @@ func Examine(ctx context.Context, e *engine.Engine, listing *engine.Listing, con
 	if !slices.Contains(x.projects, x.project) {
 		x.projects = append(x.projects, x.project)
 	}
-	seen := map[*rules.Rule]bool{}
+	x.projectOf = map[*rules.Rule]*engine.Project{}
+	for entry := range listing.Files {
+		x.files = append(x.files, entry.Path)
+	}
 	for _, project := range x.projects {
 		for _, rule := range project.Rules {
-			if !seen[rule] {
-				x.rules, seen[rule] = append(x.rules, rule), true
+			if x.projectOf[rule] == nil {
+				x.rules, x.projectOf[rule] = append(x.rules, rule), project
 			}
 		}
 	}
@@ -79,7 +84,10 @@ func (x *Examination) Faults() (count int) {
 }
 
 func (x *Examination) say(status Status, format string, args ...any) {
-	if check := (Check{x.area, status, finding.Printable(fmt.Sprintf(format, args...))}); !slices.Contains(x.Checks, check) {
+	if check := (Check{x.area, status, finding.Printable(fmt.Sprintf(format, args...))}); !slices.Contains(
+		x.Checks,
+		check,
+	) {
 		x.Checks = append(x.Checks, check)
 	}
 }

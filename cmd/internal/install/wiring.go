@@ -16,7 +16,7 @@ import (
 
 	"kelpie/cmd/internal/agent"
 	"kelpie/engine/disk"
-	"kelpie/engine/script"
+	"kelpie/engine/process"
 	"kelpie/engine/source"
 )
 
@@ -99,7 +99,7 @@ func (w *Wiring) readSettings(d *document, t target, l launcher) {
 		} else if event.Moment == agent.BeforeTool && w.argv == nil {
 			w.Command = commandOf(hook.handler)
 			w.standard = w.Command == commandIn(l.handler(t.Agent, event))
-			shell, _ := script.Shell() // without one, the probe says that sh is missing
+			shell, _ := process.Shell() // without one, the probe says that sh is missing
 			w.argv = []string{cmp.Or(shell, "sh"), "-c", w.Command}
 			if runtime.GOOS == "windows" && !t.Settings.BashOnWindows {
 				line := cmp.Or(textOf(find(hook.handler, "powershell")), w.Command)

@@ -41,17 +41,22 @@ func checkSource(source string) error {
 
 // gate plans the files that fail a commit and a pull request on new findings.
 // linters are those that will be in force.
-func (p *Plan) gate(linters []Linter) {
+func (p *Plan) gate(linters []*Linter) {
 	if p.create(preCommitFile, "repos:\n"+preCommitHook) {
 		p.Steps = append(p.Steps, "Run `pre-commit install` in each clone, with kelpie on PATH.")
 	} else if !p.stack.says("kelpie", preCommitFile) {
-		p.Steps = append(p.Steps, "Add this to the repos in "+preCommitFile+":\n"+strings.TrimRight(preCommitHook, "\n"))
+		p.Steps = append(
+			p.Steps,
+			"Add this to the repos in "+preCommitFile+":\n"+strings.TrimRight(preCommitHook, "\n"),
+		)
 	}
 
 	var installs strings.Builder
 	for _, linter := range linters {
-		if step := "      - run: " + linter.install + "\n"; linter.install != "" && !strings.Contains(installs.String(), step) {
-			installs.WriteString(step)
+		for _, line := range linter.installs {
+			if step := "      - run: " + line + "\n"; !strings.Contains(installs.String(), step) {
+				installs.WriteString(step)
+			}
 		}
 	}
 	source, ref, _ := strings.Cut(p.Source, "#")
@@ -63,9 +68,15 @@ func (p *Plan) gate(linters []Linter) {
 	).Replace(workflowTemplate)
 	switch created := p.create(workflowFile, workflow); {
 	case created && source == "", !created && p.stack.says(`KELPIE_SOURCE: ""`, workflowFile):
-		p.Steps = append(p.Steps, "Set KELPIE_SOURCE in "+workflowFile+" to the git URL of kelpie's source. The workflow fails until you do.")
+		p.Steps = append(
+			p.Steps,
+			"Set KELPIE_SOURCE in "+workflowFile+" to the git URL of kelpie's source. The workflow fails until you do.",
+		)
 	case !created && !p.stack.says("kelpie check", workflowFile):
-		p.Steps = append(p.Steps, workflowFile+" does not run `kelpie check`. Rename it and run `kelpie init --gate` again.")
+		p.Steps = append(
+			p.Steps,
+			workflowFile+" does not run `kelpie check`. Rename it and run `kelpie init --gate` again.",
+		)
 	}
 }
 
@@ -74,7 +85,11 @@ func mainBranches(repo string) []string {
 	branches := []string{"main", "master"}
 	_, common := fspath.GitFolders(repo)
 	head, _ := bounded.ReadFile(filepath.Join(common, "refs", "remotes", "origin", "HEAD"), 1<<16, "")
-	if name, ok := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/remotes/origin/"); ok && !slices.Contains(branches, name) {
+	if name, ok := strings.CutPrefix(
+		strings.TrimSpace(string(head)),
+		"ref: refs/remotes/origin/",
+	); ok &&
+		!slices.Contains(branches, name) {
 		branches = append(branches, strconv.Quote(name))
 	}
 	return branches

@@ -48,7 +48,10 @@ func (l Lesson) Rule() (*manage.Spec, error) {
 func idFrom(text string) string {
 	const maxWords, maxLetters = 6, 48
 	text = strings.NewReplacer("'", "", "’", "").Replace(strings.ToLower(text))
-	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) })
+	words := strings.FieldsFunc(
+		text,
+		func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) },
+	)
 	id := []rune(strings.Join(words[:min(len(words), maxWords)], "-"))
 	return strings.TrimRight(string(id[:min(len(id), maxLetters)]), "-")
 }

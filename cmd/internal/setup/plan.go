@@ -34,7 +34,7 @@ var presetFiles embed.FS
 type Choices struct {
 	Preset  string
 	Private bool // write only what git ignores
-	Linters []Linter
+	Linters []*Linter
 	Gate    bool
 	Source  string // URL or URL#REF of kelpie's source, for the workflow
 }
@@ -81,7 +81,8 @@ func NewPlan(set *rules.Set, stack *Stack, choices Choices) (*Plan, error) {
 		p.Unhide = filepath.Join(stack.root, load.PrivateMark)
 	}
 	// Packs that somebody chose are not second-guessed.
-	if config := folder + "/config.yml"; !p.create(config, configText(choices.Preset, stack.Packs)) && !stack.says("packs:", config) {
+	if config := folder + "/config.yml"; !p.create(config, configText(choices.Preset, stack.Packs)) &&
+		!stack.says("packs:", config) {
 		p.Packs = stack.Packs
 	}
 	for _, preset := range Presets[:slices.Index(Presets, choices.Preset)+1] {
@@ -89,14 +90,21 @@ func NewPlan(set *rules.Set, stack *Stack, choices Choices) (*Plan, error) {
 		for _, name := range ruleFiles {
 			id := strings.TrimSuffix(path.Base(name), ".yml")
 			rule, _ := presetFiles.ReadFile(name)
-			if tests, _ := presetFiles.ReadFile("presets/" + preset + "/tests/" + id + ".yml"); p.addRule(set, folder, id, string(rule)) {
+			if tests, _ := presetFiles.ReadFile(
+				"presets/" + preset + "/tests/" + id + ".yml",
+			); p.addRule(
+				set,
+				folder,
+				id,
+				string(rule),
+			) {
 				p.create(folder+"/tests/"+id+".yml", string(tests))
 			}
 		}
 	}
-	var inForce []Linter
+	var inForce []*Linter
 	for _, linter := range stack.Linters {
-		wanted := slices.ContainsFunc(choices.Linters, func(l Linter) bool { return l.ID == linter.ID })
+		wanted := slices.Contains(choices.Linters, linter)
 		if wanted && p.addRule(set, folder, linter.ID, linter.rule()) || Has(set, linter.ID, rules.ScopeProject) {
 			inForce = append(inForce, linter)
 		}
@@ -110,7 +118,10 @@ func NewPlan(set *rules.Set, stack *Stack, choices Choices) (*Plan, error) {
 // Has reports whether a rule with the id was read at a scope or a stronger
 // one, even if it is switched off.
 func Has(set *rules.Set, id string, scope rules.Scope) bool {
-	return slices.ContainsFunc(manage.All(set), func(rule *rules.Rule) bool { return rule.ID == id && rule.Origin.Scope >= scope })
+	return slices.ContainsFunc(
+		manage.All(set),
+		func(rule *rules.Rule) bool { return rule.ID == id && rule.Origin.Scope >= scope },
+	)
 }
 
 func (p *Plan) addRule(set *rules.Set, folder, id, text string) bool {
@@ -139,9 +150,18 @@ func (p *Plan) checkPaths() error {
 
 func configText(preset string, packs []string) string {
 	roles := map[string]rules.Roles{
-		"solo": {Agent: "Makes the change, tests it and says what is left undone.", Human: "Decides what to build, and approves what cannot be undone."},
-		"team": {Agent: "Works on a branch, in changes small enough to review.", Human: "Reviews and merges."},
-		"oss":  {Agent: "Prepares changes and drafts, and publishes nothing unasked.", Human: "Reviews, merges, releases and speaks for the project."},
+		"solo": {
+			Agent: "Makes the change, tests it and says what is left undone.",
+			Human: "Decides what to build, and approves what cannot be undone.",
+		},
+		"team": {
+			Agent: "Works on a branch, in changes small enough to review.",
+			Human: "Reviews and merges.",
+		},
+		"oss": {
+			Agent: "Prepares changes and drafts, and publishes nothing unasked.",
+			Human: "Reviews, merges, releases and speaks for the project.",
+		},
 	}[preset]
 	return fmt.Sprintf(`version: %d
 
@@ -186,7 +206,10 @@ func (p *Plan) Apply() error {
 	}
 	set := workspace.Project().Set
 	for _, rule := range set.Rules {
-		if slices.ContainsFunc(p.Files, func(file File) bool { return fspath.Real(file.Path) == fspath.Real(rule.Origin.File) }) {
+		if slices.ContainsFunc(
+			p.Files,
+			func(file File) bool { return fspath.Real(file.Path) == fspath.Real(rule.Origin.File) },
+		) {
 			faults = append(faults, trust.Examine(set, rule).Grant())
 		}
 	}

@@ -7,7 +7,7 @@ import (
 
 	"kelpie/engine/check"
 	"kelpie/engine/finding"
-	"kelpie/engine/script"
+	"kelpie/engine/process"
 	"kelpie/engine/toolcall"
 	"kelpie/rules"
 )
@@ -71,8 +71,8 @@ func (c *Checker) runScript(
 		return "", false, []finding.Notice{finding.Untrusted(rule, err)}
 	}
 	began, limits := time.Now(), c.env.Project(call.Dir).Settings.Limits
-	in := script.Input{Stdin: strings.NewReader(call.Command), Timeout: limits.ScriptTimeout}
-	ended, err := script.Run(ctx, rule.Origin.Root, rule.Command.Script, in)
+	in := process.Input{Stdin: strings.NewReader(call.Command), Timeout: limits.ScriptTimeout}
+	ended, err := process.Run(ctx, rule.Origin.Root, rule.Command.Script, in)
 	if took[rule] = time.Since(began); err != nil {
 		return "", false, []finding.Notice{finding.CouldNotCheck(rule, err)}
 	}

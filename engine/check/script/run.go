@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -15,13 +14,12 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"kelpie/engine/check"
+	"kelpie/engine/check/script/job"
 	"kelpie/engine/finding"
-	runner "kelpie/engine/script"
+	"kelpie/engine/memo"
 	"kelpie/engine/source"
 	"kelpie/engine/trust"
-	"kelpie/engine/walk"
 	"kelpie/rules"
-	"kelpie/rules/bounded"
 	"kelpie/rules/fspath"
 )
 
@@ -29,6 +27,9 @@ const (
 	// How long a script may take where no agent waits, unless its rule says.
 	editorTimeout = time.Minute
 	checkTimeout  = 10 * time.Minute
+	// A named linter may have to fill its cache first.
+	linterEditTimeout = time.Minute
+	linterStopTimeout = 5 * time.Minute
 	// runningRules lists, in a script's environment, the rules that led to it.
 	// It keeps a script that calls kelpie from calling itself for ever.
 	runningRules = "KELPIE_RULES"
@@ -38,43 +39,85 @@ const (
 type scriptRun struct {
 	*check.Assignment
 	round *round
-	job   runner.Job
+	tree  *tree
+	base  job.Job   // before it is planned
+	jobs  []job.Job // none if there is nothing to check
+	took  time.Duration
 
-	unsaved bool   // the texts to check are not those on disk
-	now     output // of those texts
-	err     error
-	took    time.Duration
-
-	past     record // of the texts before the change
-	recalled bool
-	earlier  check.Result
-}
-
-// An output is what a script says of one version of the project.
-type output struct {
+	// These are of the present texts.
+	unsaved  bool // they are not those on disk
+	outcomes []job.Outcome
 	findings []finding.Finding
 	rest     string
+	err      error
+	spared   record // of the files that did not have to be run for
+
+	// These are of the texts before the change.
+	past     record
+	recalled bool // all of it
+	earlier  check.Result
+
+	grades [rules.Error]*rules.Rule
+	hashes map[*source.File]uint64
+	read   map[string]bool
 }
 
-func (r *round) newRun(d *check.Assignment, slots chan struct{}) *scriptRun {
-	run := &scriptRun{Assignment: d, round: r, job: runner.Job{
-		Script: d.Script, Dir: d.Origin.Root, Top: d.Project.Top, Files: d.Paths, Slots: slots, Timeout: checkTimeout,
-		Env:  []string{runningRules + "=" + strings.TrimSpace(os.Getenv(runningRules)+"\n"+d.ID)},
-		Diff: func(path string) string { return r.diff(d, path) },
-	}}
-	if r.InHook() {
-		run.job.Timeout = d.Project.Settings.Limits.ScriptTimeout
-	} else if r.At == check.InEditor {
-		run.job.Timeout = editorTimeout
+func (r *round) newRun(ctx context.Context, assigned *check.Assignment) *scriptRun {
+	s := &scriptRun{
+		Assignment: assigned, round: r, tree: r.treeOf(ctx, assigned.Project),
+		hashes: map[*source.File]uint64{}, read: map[string]bool{},
 	}
-	if d.Script.Pass != rules.PassNothing { // to a tool that reads everything, a deletion matters too
-		run.job.Files = slices.DeleteFunc(slices.Clone(d.Paths), r.deleted)
+	s.base = job.Job{
+		Script: s.Script, Layout: s.tree.Layout, Dir: s.Origin.Root, Slots: r.slots, Timeout: s.timeout(),
+		Env:  []string{runningRules + "=" + strings.TrimSpace(os.Getenv(runningRules)+"\n"+s.ID)},
+		Diff: s.diff,
 	}
-	if d.Script.ScansAlone && slices.ContainsFunc(r.Folders, func(folder string) bool { return fspath.Within(folder, d.Origin.Root) }) {
-		alone := *d.Script
-		alone.Pass, run.job.Script = rules.PassNothing, &alone
+	isWhole := func(folder string) bool { return fspath.Within(folder, s.Origin.Root) }
+	if s.Script.ScansAlone && slices.ContainsFunc(r.Folders, isWhole) {
+		alone := *s.Script
+		alone.Pass, s.base.Script = rules.PassNothing, &alone
 	}
-	return run
+	var others func(path string) bool
+	files := slices.Clone(s.Paths)
+	if s.Script.Pass == rules.PassNothing || s.Script.Linter != "" && readsMore(s.Script) {
+		// To a tool that reads everything, a deletion matters too, and so does where a file came from.
+		for _, path := range s.Paths {
+			if before := r.changes[path].Before; before != nil && before.Path != path && s.Script.Linter != "" {
+				files = append(files, before.Path)
+			}
+		}
+		if r.Compare && r.At != check.AfterEdit { // the callers in other packages are heard by the stop
+			others = func(path string) bool { return s.Project.IsFor(s.Rule, path, nil) }
+		}
+	} else {
+		files = slices.DeleteFunc(files, r.deleted)
+	}
+	s.jobs = s.plan(files, others)
+	return s
+}
+
+func (s *scriptRun) plan(files []string, others func(path string) bool) []job.Job {
+	if len(files) == 0 {
+		return nil
+	}
+	planned := s.base
+	planned.Files = files
+	return planned.Plan(others)
+}
+
+func (s *scriptRun) timeout() time.Duration {
+	usual := s.Project.Settings.Limits.ScriptTimeout
+	switch at := s.round.At; {
+	case at == check.InEditor:
+		return editorTimeout
+	case !s.round.InHook():
+		return checkTimeout
+	case s.Script.Linter == "":
+		return usual
+	case at == check.AtStop:
+		return max(usual, linterStopTimeout)
+	}
+	return max(usual, linterEditTimeout)
 }
 
 func (r *round) deleted(path string) bool {
@@ -83,29 +126,33 @@ func (r *round) deleted(path string) bool {
 }
 
 // diff is what a script may read on stdin. In a scan every file is new.
-func (r *round) diff(d *check.Assignment, path string) string {
-	change, changed := r.changes[path]
-	if !changed {
-		change.After, _ = source.Read(path, d.Project.Settings.Limits.SourceFile) // the script says so if it needs the file
+func (s *scriptRun) diff(path string) string {
+	change, changed := s.round.changes[path]
+	if !changed { // the script says so if it needs a file that cannot be read
+		change.After, _ = source.Read(path, s.Project.Settings.Limits.SourceFile)
 	}
 	side := func(prefix string, file *source.File) (name, text string) {
 		if file == nil {
 			return "/dev/null", ""
 		}
-		return prefix + finding.OneLine(fspath.Relative(d.Origin.Root, file.Path)), string(file.Text)
+		return prefix + finding.OneLine(fspath.Relative(s.Origin.Root, file.Path)), string(file.Text)
 	}
 	oldName, oldText := side("a/", change.Before)
 	newName, newText := side("b/", change.After)
 	return udiff.Unified(oldName, newName, oldText, newText)
 }
 
-// runAll runs every script on the files as they are now, and returns the
-// files that scripts rewrote.
-func (r *round) runAll(ctx context.Context, runs []*scriptRun) []*source.File {
-	unsaved := r.Imaginary || !r.InHook() && len(r.differing()) > 0
+// runAll runs every script on the files as they are now.
+func (r *round) runAll(ctx context.Context, runs []*scriptRun, result *check.Result) {
+	var unsaved map[string][]byte
+	if r.Imaginary {
+		unsaved = r.texts(false)
+	} else if !r.InHook() && len(r.differing()) > 0 {
+		unsaved = r.offDisk(r.texts(false))
+	}
 	rewritten := map[string]*source.File{}
 	refresh := func() (changed bool) {
-		if unsaved {
+		if unsaved != nil {
 			return false
 		}
 		for _, file := range r.differing() {
@@ -117,10 +164,8 @@ func (r *round) runAll(ctx context.Context, runs []*scriptRun) []*source.File {
 		return changed
 	}
 	runOne := func(run *scriptRun) {
-		if run.unsaved = unsaved; unsaved {
-			run.now, run.err = run.runInCopy(ctx, run.job, r.texts(false))
-		} else if run.err == nil {
-			run.now, run.err = run.runOnDisk(ctx)
+		if run.err == nil {
+			run.runNow(ctx, unsaved)
 		}
 	}
 	var readers []*scriptRun
@@ -132,12 +177,20 @@ func (r *round) runAll(ctx context.Context, runs []*scriptRun) []*source.File {
 			readers = append(readers, run)
 		}
 	}
+	for _, run := range readers {
+		if r.Compare && r.InHook() && !run.jobs[0].TakesFiles() {
+			r.survey(run.tree)
+		}
+	}
+	written := r.watch(ctx, readers)
 	// If one of these rewrites after all, the others may have read either text.
 	if inParallel(readers, runOne); refresh() {
 		inParallel(readers, runOne)
 		refresh()
 	}
-	return slices.SortedFunc(maps.Values(rewritten), func(a, b *source.File) int { return strings.Compare(a.Path, b.Path) })
+	result.Notify(written()...)
+	byPath := func(a, b *source.File) int { return strings.Compare(a.Path, b.Path) }
+	result.Rewritten = slices.SortedFunc(maps.Values(rewritten), byPath)
 }
 
 // differing returns what the disk holds for each changed file whose After it
@@ -174,6 +227,18 @@ func (r *round) texts(old bool) map[string][]byte {
 	return texts
 }
 
+// offDisk leaves the texts that the disk does not hold.
+func (r *round) offDisk(texts map[string][]byte) map[string][]byte {
+	maps.DeleteFunc(texts, func(path string, text []byte) bool {
+		if text == nil {
+			return !fspath.Exists(path)
+		}
+		file, err := source.Read(path, len(text))
+		return err == nil && bytes.Equal(file.Text, text)
+	})
+	return texts
+}
+
 // inParallel lets a panic cost only its own rule.
 func inParallel(runs []*scriptRun, work func(*scriptRun)) {
 	var group sync.WaitGroup
@@ -183,7 +248,8 @@ func inParallel(runs []*scriptRun, work func(*scriptRun)) {
 			defer func() {
 				run.took += time.Since(started)
 				if cause := recover(); cause != nil {
-					run.now, run.err = output{}, fmt.Errorf("internal error: %v", cause)
+					run.findings, run.err = nil, fmt.Errorf("internal error: %v", cause)
+					run.earlier.Notify(finding.CouldNotCheck(run.Rule, run.err))
 				}
 			}()
 			work(run)
@@ -192,73 +258,72 @@ func inParallel(runs []*scriptRun, work func(*scriptRun)) {
 	group.Wait()
 }
 
-// runOnDisk does the job on the project itself, once for each change that ends in the same texts.
-func (s *scriptRun) runOnDisk(ctx context.Context) (output, error) {
-	if !s.round.Compare {
-		return s.runIn(ctx, s.job, nil)
-	}
-	key := s.memoKey(false)
-	known, _ := s.round.outputs.Load(key)
-	if now, ok := known.(output); ok {
-		return output{slices.Clone(now.findings), now.rest}, nil
-	}
-	now, err := s.runIn(ctx, s.job, nil)
-	if err == nil {
-		s.round.outputs.Store(key, output{slices.Clone(now.findings), now.rest})
-	}
-	return now, err
-}
-
-// runInCopy does a job in a copy of the project that has texts in place of its own.
-func (s *scriptRun) runInCopy(ctx context.Context, job runner.Job, texts map[string][]byte) (output, error) {
-	maps.DeleteFunc(texts, func(path string, _ []byte) bool { return !fspath.Within(job.Top, path) })
-	duplicate, err := runner.NewCopy(ctx, job.Top, filesToCopy(ctx, s.Project), texts)
-	if err != nil {
-		return output{}, fmt.Errorf("text that is not on disk is checked in a copy of the project, but %w", err)
-	}
-	defer duplicate.Remove()
-	if !s.round.env.Trust { // one of the texts may be another version of the script itself
-		if err := trust.ExamineCopy(s.Project.Set, s.Rule, duplicate.Path(job.Top)).Err(); err != nil {
-			return output{}, err
+// runNow does the jobs on the present texts, of which unsaved are not on disk.
+func (s *scriptRun) runNow(ctx context.Context, unsaved map[string][]byte) {
+	s.spare()
+	s.unsaved, s.outcomes = unsaved != nil, make([]job.Outcome, len(s.jobs))
+	keys := make([]any, len(s.jobs))
+	var due []job.Job
+	var places []int
+	for i, j := range s.jobs {
+		keys[i] = s.outcomeKey(j)
+		if known, ok := s.round.outcomes.Load(keys[i]); ok {
+			s.outcomes[i] = known.(job.Outcome)
+		} else {
+			due, places = append(due, j), append(places, i)
 		}
 	}
-	return s.runIn(ctx, job, duplicate)
+	for i, outcome := range s.run(ctx, due, unsaved) {
+		if s.outcomes[places[i]] = outcome; keys[places[i]] != nil {
+			s.round.outcomes.Store(keys[places[i]], outcome)
+		}
+	}
+	all := job.Merge(s.outcomes)
+	s.findings, s.rest, s.err = slices.DeleteFunc(s.findingsOf(all, unsaved), s.beside()), all.Rest, all.Err
 }
 
-// filesToCopy leaves out what cannot be listed, which a script cannot read either.
-func filesToCopy(ctx context.Context, p *check.Project) (files []string) {
-	if p.Repo == "" && !p.Configured { // not a project but any folder, maybe the user's home
-		entries, _ := os.ReadDir(p.Top)
-		for _, entry := range entries {
-			files = append(files, filepath.Join(p.Top, entry.Name()))
+// outcomeKey is nil where a job's outcome cannot be used again.
+func (s *scriptRun) outcomeKey(j job.Job) any {
+	if !s.round.Compare || s.Script.Rewrites {
+		return nil
+	}
+	parts, texts := append(j.Identity(), s.ID), s.round.texts(false)
+	if keys := s.keys(j, false); keys != nil && s.round.InHook() {
+		for _, path := range slices.Sorted(maps.Keys(keys)) {
+			parts = append(parts, keys[path].String())
 		}
-		return files
+		return memo.KeyOf(parts...)
 	}
-	entries, _ := walk.Files(ctx, p.Top, p.Top)
-	for _, entry := range entries {
-		files = append(files, entry.Path)
+	for _, path := range slices.Sorted(maps.Keys(texts)) {
+		parts = append(parts, path, string(texts[path]))
 	}
-	return files
+	return memo.KeyOf(append(parts, j.Files...)...)
 }
 
-// runIn does a job in the project itself or, if it is given, in a copy.
-func (s *scriptRun) runIn(ctx context.Context, job runner.Job, duplicate *runner.Copy) (output, error) {
-	run, stored := job.Check, func(path string) string { return path }
-	if duplicate != nil {
-		run, stored = func(ctx context.Context) (runner.Outcome, error) { return duplicate.Check(ctx, job) }, duplicate.Path
+// spare takes out of a second comparison's jobs the files that it is not about, if their findings are remembered.
+func (s *scriptRun) spare() {
+	if s.round.About == nil || !s.round.InHook() || !s.jobs[0].TakesFiles() {
+		return
 	}
-	outcome, err := run(ctx)
-	files := map[string]*source.File{"": nil}
-	var findings []finding.Finding
-	for _, report := range outcome.Reports {
-		file, known := files[report.Path]
-		if !known {
-			// Read afresh, since the script may have rewritten what it reports on.
-			text, _ := bounded.ReadFile(stored(report.Path), s.Project.Settings.Limits.SourceFile, "")
-			file = source.New(report.Path, text)
-			files[report.Path] = file
+	for i, j := range s.jobs {
+		about := slices.DeleteFunc(slices.Clone(j.Files), not(s.round.About))
+		if j.Files = slices.DeleteFunc(slices.Clone(j.Files), s.round.About); len(j.Files) == 0 {
+			continue
 		}
-		findings = append(findings, scriptFinding(s.Rule, file, report))
+		if present, whole := s.recall(j, false); whole {
+			s.spared.add(present)
+			s.jobs[i].Files = about
+		}
 	}
-	return output{findings, outcome.Rest}, err
+}
+
+// run does jobs with texts in place of the project's own.
+func (s *scriptRun) run(ctx context.Context, jobs []job.Job, texts map[string][]byte) []job.Outcome {
+	return job.Run(ctx, jobs, job.Texts{Of: texts, Admit: func(top string) error {
+		if s.round.env.Trust {
+			return nil
+		}
+		// One of the texts may be another version of the script itself.
+		return trust.ExamineCopy(s.Project.Set, s.Rule, top).Err()
+	}})
 }

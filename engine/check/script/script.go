@@ -1,8 +1,9 @@
 // Package script is the kind of rule that has a program check files.
 //
 // Nothing runs without consent, and no file of the user's is ever swapped for an
-// older one: to learn what was there before a change, a script runs in a copy of
-// the project. A failure costs only its own rule, and is a notice.
+// older one. What was there before a change is remembered from the last run where
+// it can be, so that an edit costs one run. A failure costs only its own rule, and
+// is a notice.
 package script
 
 import (
@@ -14,16 +15,19 @@ import (
 	"time"
 
 	"kelpie/engine/check"
+	"kelpie/engine/check/script/job"
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
+	"kelpie/engine/store"
 	"kelpie/rules"
 	"kelpie/rules/fspath"
+	"kelpie/rules/linter"
 )
 
 // A Checker runs script rules.
 type Checker struct {
-	env     *check.Env
-	outputs sync.Map // by memo.Key; see runOnDisk
+	env      *check.Env
+	outcomes sync.Map // job.Outcome by what it hangs on, so that a second comparison runs nothing again
 }
 
 // New returns the checker.
@@ -64,6 +68,8 @@ type round struct {
 	// changes are by the path that a file has now, or last had. A scan has none,
 	// and reads a file only if something is said of it.
 	changes map[string]source.Change
+	trees   map[string]*tree // by their tops
+	slots   chan struct{}
 }
 
 // Check runs the scripts side by side, after those that rewrite files.
@@ -72,49 +78,52 @@ func (c *Checker) Check(ctx context.Context, subject check.Subject, on check.Occ
 		return result
 	}
 	r := &round{Checker: c, Subject: subject, Occasion: on}
-	runs := r.plan(&result)
+	runs := r.plan(ctx, &result)
 	if runs == nil {
 		return result
 	}
-	result.Rewritten, result.Took = r.runAll(ctx, runs), map[*rules.Rule]time.Duration{}
+	r.runAll(ctx, runs, &result)
+	result.Took = map[*rules.Rule]time.Duration{}
+	if r.Compare {
+		inParallel(runs, (*scriptRun).markAndRemember)
+	}
 	for _, run := range runs {
-		run.now.findings = slices.DeleteFunc(run.now.findings, run.beside())
 		if result.Took[run.Rule] = run.took; run.err != nil {
 			result.Notify(finding.CouldNotCheck(run.Rule, run.err))
 		}
-		if subject.Compare {
-			run.remember()
-		}
-		result.Findings, result.Finish = append(result.Findings, run.now.findings...), append(result.Finish, run.finish)
+		result.Findings, result.Finish = append(result.Findings, run.findings...), append(result.Finish, run.finish)
 	}
 	result.Earlier = append(result.Earlier, func(wanted check.Filter) (earlier check.Result) {
 		runs = slices.DeleteFunc(runs, func(run *scriptRun) bool { return !wanted(run.Rule) })
-		inParallel(runs, func(run *scriptRun) { run.earlier = run.runEarlier(ctx) })
+		inParallel(runs, func(run *scriptRun) { run.runEarlier(ctx) })
 		for _, run := range runs {
 			earlier.Add(run.earlier)
 			result.Took[run.Rule] = run.took
 		}
 		return earlier
 	})
+	if r.At == check.AtStop {
+		store.ScriptRuns.Prune(nil)
+	}
 	return result
 }
 
 // plan returns the runs that have files and consent.
-func (r *round) plan(result *check.Result) (runs []*scriptRun) {
-	var slots chan struct{}
+func (r *round) plan(ctx context.Context, result *check.Result) (runs []*scriptRun) {
 	for _, assigned := range r.Assign(r.env, rules.KindScript, r.For(r.Checker)) {
-		if slots == nil {
-			slots, r.changes = make(chan struct{}, assigned.Project.Settings.Limits.ScriptJobs), r.ByPath()
+		if r.slots == nil {
+			r.slots = make(chan struct{}, assigned.Project.Settings.Limits.ScriptJobs)
+			r.changes, r.trees = r.ByPath(), map[string]*tree{}
 		}
 		assigned.Paths = slices.DeleteFunc(assigned.Paths, func(path string) bool {
-			// A script that reads more than the files it is given falls to one shard whole.
-			if assigned.Script.Pass > rules.PassEach || assigned.Script.ScansAlone {
+			if readsMore(assigned.Script) { // so it falls to one shard whole
 				path = assigned.ID
 			}
 			return !r.Has(assigned.Project, path)
 		})
-		run := r.newRun(assigned, slots)
-		if len(run.job.Files) == 0 || slices.Contains(strings.Split(os.Getenv(runningRules), "\n"), assigned.ID) {
+		if slices.Contains(strings.Split(os.Getenv(runningRules), "\n"), assigned.ID) {
+			continue
+		} else if run := r.newRun(ctx, assigned); run.jobs == nil {
 			continue
 		} else if err := r.env.Consent(assigned.Rule); err != nil {
 			result.Notify(finding.Untrusted(assigned.Rule, err))
@@ -123,6 +132,25 @@ func (r *round) plan(result *check.Result) (runs []*scriptRun) {
 		}
 	}
 	return runs
+}
+
+// readsMore reports whether a script looks beyond the files that it is run for.
+func readsMore(script *rules.Script) bool {
+	return script.Pass > rules.PassEach || script.ScansAlone ||
+		script.Linter != "" && linter.Named(script.Linter).Unit != linter.File
+}
+
+// Plan returns the jobs in which a rule would check all its files, for trying it out.
+func Plan(ctx context.Context, project *check.Project, rule *rules.Rule) []job.Job {
+	r := &round{Occasion: check.Occasion{At: check.InCheck}, trees: map[string]*tree{}}
+	r.slots = make(chan struct{}, project.Settings.Limits.ScriptJobs)
+	assigned := &check.Assignment{Rule: rule, Project: project}
+	for _, path := range r.treeOf(ctx, project).Files() {
+		if project.IsFor(rule, path, nil) {
+			assigned.Paths = append(assigned.Paths, path)
+		}
+	}
+	return r.newRun(ctx, assigned).jobs
 }
 
 // beside picks out findings in files that the round or the rule leaves out,

@@ -21,6 +21,7 @@ guards:
   - {without: [--fix, --locked, --frozen], writes: true}
 
 findingCodes: [101]
+blocked: '"code":"E\d{4}"'
 
 # Cargo would take what it built from a copy for a build of the project.
 copyEnv: ["CARGO_TARGET_DIR={cache}"]

@@ -17,6 +17,7 @@ format: json
 otherText: &stdin
   stdin: [--stdin, --stdin-filename, "{file}"]
   env: [TSESTREE_SINGLE_RUN=false] # or typescript-eslint would read the file from disk
+  most: 1 # its rules may read the other files too
 variants:
   - when: [eslint.config.*]
     args: [--format, json, --no-warn-ignored]

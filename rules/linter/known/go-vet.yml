@@ -15,6 +15,7 @@ otherText:
 
 columns: bytes
 broken: 'missing go\.sum entry|module lookup disabled|dial tcp|go: updates to go\.mod needed'
+blocked: '(?m)^(?:# |vet: )'
 empty: no packages to vet
 
 canary: 'var _ int = ""'

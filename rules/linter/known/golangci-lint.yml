@@ -37,6 +37,7 @@ guards:
 allFail: true
 columns: bytes
 broken: 'missing go\.sum entry|module lookup disabled|dial tcp|go: updates to go\.mod needed'
+blocked: '\(typecheck\)'
 empty: no go files to analyze
 noise: '^: # ' # the heading of the compiler's errors
 

@@ -13,6 +13,7 @@ unit: file
 format: json
 otherText:
   stdin: [--stdin-filename, "{file}"]
+  most: 8
 variants:
   # Ruff holds a file to "include" only when it finds the file in a folder.
   - when:

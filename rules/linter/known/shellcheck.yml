@@ -12,6 +12,7 @@ unit: file
 format: json
 
 allFail: true
-noise: "^1071 " # the first line names a shell that it cannot read
+codePrefix: SC
+noise: "^SC1071 " # the first line names a shell that it cannot read
 
 canary: ")("

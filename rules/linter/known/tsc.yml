@@ -22,6 +22,7 @@ guards:
 findingCodes: [1, 2]
 columns: utf16
 broken: '(?m)^(?:\S*\.json\(\d+,\d+\): )?error TS'
+blocked: 'error TS1(?:00[2-5]|109|12[6-9]|160|161|185|434):' # the usual errors of syntax
 empty: 'error TS1800[23]:'
 
 reads: ["*.json", "*.tsbuildinfo"]
