@@ -20,6 +20,7 @@ import (
 	"kelpie/engine/check/structural"
 	"kelpie/engine/check/task"
 	"kelpie/engine/git"
+	"kelpie/engine/store"
 	"kelpie/engine/syntax"
 	"kelpie/rules"
 	"kelpie/rules/fspath"
@@ -63,7 +64,8 @@ type Engine struct {
 // New returns an engine that has read nothing yet.
 func New(options Options) *Engine {
 	e := &Engine{options: options, projects: map[*rules.Set]*Project{}}
-	e.loader = load.New(options.Config).WithProvenance(git.Index{Cache: options.Cache}.Committed)
+	e.loader = load.New(options.Config).WithFetched(store.Packs.Path()).
+		WithProvenance(git.Index{Cache: options.Cache}.Committed)
 	if options.Cache {
 		e.loader = e.loader.WithMemory(cache.OpenYAML)
 	}

@@ -3,11 +3,10 @@ package engine
 import (
 	"bytes"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"kelpie/engine/disk"
-	"kelpie/rules/fspath"
+	"kelpie/engine/store"
 	"kelpie/rules/packs"
 )
 
@@ -21,7 +20,7 @@ func (p *Project) OnDisk(file string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(fspath.CacheHome(), "builtin", strings.TrimPrefix(file, packs.Folder("")))
+	path := store.BuiltinRules.Path(strings.TrimPrefix(file, packs.Folder("")))
 	if held, _ := p.ReadSource(path); bytes.Equal(held, text) {
 		return path, nil
 	}

@@ -14,7 +14,7 @@ import (
 	"kelpie/engine/finding"
 	"kelpie/engine/parallel"
 	"kelpie/engine/source"
-	"kelpie/engine/state"
+	"kelpie/engine/store"
 	"kelpie/engine/suppress"
 	"kelpie/engine/walk"
 	"kelpie/rules"
@@ -30,11 +30,11 @@ func (e *Engine) Scan(ctx context.Context, listing *Listing, emit func([]finding
 		}
 		return cache.OpenScan(append([]string{part}, listing.folders...))
 	}
-	store := open("") // the first batch's
+	cached := open("") // the first batch's
 	var faults finding.Result
 	for _, project := range e.Projects(listing) {
-		state.UsePacks(project.Packs...)
-		store.Passes(scanned{project}.Fingerprint(), func() bool {
+		store.UsePacks(project.Packs...)
+		cached.Passes(scanned{project}.Fingerprint(), func() bool {
 			notices := project.Verify()
 			faults.Notify(notices...)
 			return len(notices) == 0
@@ -44,9 +44,9 @@ func (e *Engine) Scan(ctx context.Context, listing *Listing, emit func([]finding
 	accounts := e.accountsFor(ctx, check.Subject{}, nil)
 	for name, batch := range batches(listing.Files) {
 		if name != "" {
-			store = open(name)
+			cached = open(name)
 		}
-		scanFile := func(entry walk.Entry) finding.Result { return e.scanFile(store, entry) }
+		scanFile := func(entry walk.Entry) finding.Result { return e.scanFile(cached, entry) }
 		parallel.InOrder(ctx, batch, scanFile, func(result finding.Result) {
 			result.Notify(accounts.accept(result.Findings)...)
 			notices = appendNew(notices, result.Notices, told)
@@ -55,7 +55,7 @@ func (e *Engine) Scan(ctx context.Context, listing *Listing, emit func([]finding
 		if ctx.Err() != nil {
 			return append(notices, finding.Failure("the check was cut short"))
 		}
-		store.Save()
+		cached.Save()
 	}
 	return notices
 }
@@ -94,14 +94,14 @@ func appendNew(notices, more []finding.Notice, told map[finding.Notice]bool) []f
 // inScan is the occasion of a scan.
 var inScan = check.Occasion{At: check.InCheck, Costs: check.InProcess}
 
-func (e *Engine) scanFile(store *cache.Scan, entry walk.Entry) finding.Result {
+func (e *Engine) scanFile(cached *cache.Scan, entry walk.Entry) finding.Result {
 	project := e.Project(entry.Home)
 	// A file with no extension may have a shebang, which the cache spares reading.
 	wanted := filepath.Ext(entry.Path) == "" || project.Covers(entry.Path, project.scans)
 	if !wanted || !e.options.Shard.has(project.Project, entry.Path) {
 		return finding.Result{}
 	}
-	return store.Check(scanned{project}, entry.Path)
+	return cached.Check(scanned{project}, entry.Path)
 }
 
 // scans picks the rules that a scan runs on each file.

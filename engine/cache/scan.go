@@ -9,17 +9,18 @@ import (
 	"kelpie/engine/disk"
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
+	"kelpie/engine/store"
 	"kelpie/rules"
 )
 
 // A Scan holds the findings of one scan's files. It is safe for concurrent use.
 // A nil Scan remembers nothing.
-type Scan struct{ store }
+type Scan struct{ table }
 
 // OpenScan reads what the last scan of the same folders left.
 func OpenScan(folders []string) *Scan {
 	s := &Scan{}
-	s.open("scans", strings.Join(folders, "\x00"))
+	s.open(store.Scans, strings.Join(folders, "\x00"))
 	return s
 }
 

@@ -4,13 +4,14 @@ import (
 	"github.com/zeebo/xxh3"
 	"gopkg.in/yaml.v3"
 
+	"kelpie/engine/store"
 	"kelpie/rules/decode"
 )
 
 // parsedYAML holds the documents of one configuration's files, by their text.
 // Parsing them anew would be most of the work of a hook.
 type parsedYAML struct {
-	store
+	table
 	// Each file's nodes reuse the memory of the last, since fresh pages are slow.
 	nodes    []yaml.Node
 	children []*yaml.Node
@@ -19,7 +20,7 @@ type parsedYAML struct {
 // OpenYAML reads what was kept of the configuration that has a name.
 func OpenYAML(name string) decode.Memory {
 	p := &parsedYAML{}
-	p.open("rules", name)
+	p.open(store.RuleFiles, name)
 	return p
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"kelpie/engine/store"
 	"kelpie/rules/fspath"
 	"kelpie/rules/load"
 	"kelpie/rules/packs"
@@ -31,7 +32,7 @@ func TestRememberedRulesAreTheSameRules(t *testing.T) {
 			}
 		}
 	}
-	if kept, _ := filepath.Glob(filepath.Join(fspath.CacheHome(), "rules", "*")); len(kept) < len(examples) {
+	if kept, _ := filepath.Glob(store.RuleFiles.Path("*")); len(kept) < len(examples) {
 		t.Errorf("only %d configurations were remembered", len(kept))
 	}
 }

@@ -19,6 +19,7 @@ import (
 	"kelpie/engine/source"
 	"kelpie/engine/state"
 	"kelpie/engine/stats"
+	"kelpie/engine/store"
 	"kelpie/engine/toolcall"
 	"kelpie/engine/track"
 	"kelpie/rules"
@@ -79,7 +80,7 @@ type Answer struct {
 func (c *Conversation) Start(ctx context.Context, dir string) Answer {
 	state.Prune()
 	project := c.engine.Project(dir)
-	state.UsePacks(project.Packs...)
+	store.UsePacks(project.Packs...)
 	if project.Disabled(dir) {
 		return Answer{}
 	}

@@ -25,17 +25,3 @@ func Prune(folder string, maxAge time.Duration, maxBytes int64) {
 		}
 	}
 }
-
-// RemoveOlder removes the files and folders in folder that last changed more than
-// age ago, except those that needed, which may be nil, names. It is best effort.
-func RemoveOlder(folder string, age time.Duration, needed func(name string) bool) {
-	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
-		if needed != nil && needed(entry.Name()) {
-			continue
-		}
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > age {
-			_ = os.RemoveAll(filepath.Join(folder, entry.Name()))
-		}
-	}
-}

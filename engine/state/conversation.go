@@ -14,6 +14,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"kelpie/engine/disk"
+	"kelpie/engine/store"
 )
 
 // A Conversation is the folder of one conversation, which its subagents share.
@@ -21,12 +22,12 @@ type Conversation struct{ folder string }
 
 // Of returns a conversation's state. Nothing is made until something is written.
 func Of(agent, id string) Conversation {
-	return Conversation{filepath.Join(conversationsFolder(), Digest(agent, id))}
+	return Conversation{store.Conversations.Path(Digest(agent, id))}
 }
 
 // Conversations lists every conversation that has state.
 func Conversations() []Conversation {
-	folder := conversationsFolder()
+	folder := store.Conversations.Path()
 	entries, _ := os.ReadDir(folder)
 	all := make([]Conversation, len(entries))
 	for i, entry := range entries {
@@ -52,13 +53,13 @@ func (c Conversation) file(names ...string) string {
 
 // Lock keeps the conversation's other hooks from taking pictures meanwhile.
 func (c Conversation) Lock(ctx context.Context) (unlock func(), err error) {
-	return lock(ctx, c.file("lock"))
+	return store.Lock(ctx, c.file("lock"))
 }
 
 // FirstTime reports whether topic is new to the conversation. Of hooks that ask
 // at once, one hears yes. If the answer cannot be kept it is always yes.
 func (c Conversation) FirstTime(topic string) bool {
-	file, err := create(c.file("said", Digest(topic)), os.O_EXCL)
+	file, err := store.Open(c.file("said", Digest(topic)), os.O_WRONLY|os.O_EXCL)
 	if err == nil {
 		_ = file.Close()
 	}
@@ -128,7 +129,7 @@ const sketchEnding = ".sketch"
 // DropTexts removes the texts that are not needed, apart from those that a call
 // still under way may have stored.
 func (c Conversation) DropTexts(needed map[Version]bool) {
-	disk.RemoveOlder(c.file("texts"), CallLifetime, func(name string) bool {
+	store.Area{Lifetime: CallLifetime}.PruneFolder(c.file("texts"), func(name string) bool {
 		return needed[Version(strings.TrimSuffix(name, sketchEnding))]
 	})
 }

@@ -8,6 +8,8 @@ import (
 	"os"
 	"slices"
 	"time"
+
+	"kelpie/engine/store"
 )
 
 // A Record is one entry of a conversation's journal.
@@ -56,7 +58,7 @@ type Stop struct {
 func (c Conversation) Append(record Record) error {
 	file, err := os.OpenFile(c.file("journal"), os.O_WRONLY|os.O_APPEND, 0)
 	if record.Created = errors.Is(err, fs.ErrNotExist); record.Created {
-		file, err = create(c.file("journal"), os.O_APPEND)
+		file, err = store.Open(c.file("journal"), os.O_WRONLY|os.O_APPEND)
 	}
 	if err != nil {
 		return err

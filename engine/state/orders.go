@@ -6,9 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 
-	"kelpie/rules/fspath"
+	"kelpie/engine/store"
 )
 
 // Orders are what the person has asked of every agent. They share one file, so
@@ -21,7 +20,7 @@ type Orders struct {
 }
 
 // OrdersFile is where the orders are kept.
-func OrdersFile() string { return filepath.Join(fspath.StateHome(), "orders.json") }
+func OrdersFile() string { return store.Orders.Path() }
 
 var errDamagedOrders = errors.New("it is damaged, so no pause or scope is in force; set them again with `kelpie task`")
 
@@ -42,7 +41,7 @@ func ReadOrders() (Orders, error) {
 
 // UpdateOrders lets change alter the orders, whose maps are never nil.
 func UpdateOrders(ctx context.Context, change func(Orders)) error {
-	unlock, err := lock(ctx, OrdersFile()+".lock")
+	unlock, err := store.Lock(ctx, OrdersFile()+".lock")
 	if err != nil {
 		return fmt.Errorf("cannot keep the order: %w", err)
 	}

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"time"
 
-	"kelpie/rules/fspath"
+	"kelpie/engine/store"
 )
 
 // A Receipt is the outcome of the last run of one check in one work tree.
@@ -49,7 +49,7 @@ func spareFolder() string {
 
 // receiptFolders leaves out a spare folder that somebody else could write to.
 func receiptFolders() []string {
-	folders := []string{filepath.Join(fspath.StateHome(), "receipts")}
+	folders := []string{store.Receipts.Path()}
 	if info, err := os.Lstat(spareFolder()); err == nil && info.IsDir() && private(info) {
 		folders = append(folders, spareFolder())
 	}

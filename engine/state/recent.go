@@ -4,21 +4,18 @@ import (
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
-	"kelpie/rules/fspath"
+	"kelpie/engine/store"
 )
 
 // maxRecent is the size at which a project's account of its hooks starts afresh. The one before is kept.
 const maxRecent = 64 << 10
 
-func recentFolder() string { return filepath.Join(fspath.StateHome(), "recent") }
-
 // AddRecent keeps the account of one hook in a project. It must have no blank line.
 func AddRecent(top, account string) error {
-	path := filepath.Join(recentFolder(), Digest(top))
-	file, err := create(path, os.O_APPEND)
+	path := store.RecentHooks.Path(Digest(top))
+	file, err := store.Open(path, os.O_WRONLY|os.O_APPEND)
 	if err != nil {
 		return err
 	}
@@ -32,7 +29,7 @@ func AddRecent(top, account string) error {
 
 // LastRecent returns the accounts of a project's last hooks, oldest first.
 func LastRecent(top string, count int) []string {
-	path := filepath.Join(recentFolder(), Digest(top))
+	path := store.RecentHooks.Path(Digest(top))
 	older, _ := os.ReadFile(path + ".old")
 	newer, _ := os.ReadFile(path) // with neither, no hook has run
 	accounts := strings.Split(string(older)+string(newer), "\n\n")

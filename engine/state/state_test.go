@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"kelpie/engine/store"
 )
 
 func throwawayHome(t *testing.T) {
@@ -83,7 +85,7 @@ func TestPruneRemovesOnlyWhatIsOld(t *testing.T) {
 	check(t, old.Append(Record{}))
 	check(t, recent.Append(Record{}))
 	for _, path := range []string{old.folder, old.file("journal"), recent.folder} {
-		check(t, os.Chtimes(path, time.Time{}, time.Now().Add(-lifetime-time.Hour)))
+		check(t, os.Chtimes(path, time.Time{}, time.Now().Add(-store.Conversations.Lifetime-time.Hour)))
 	}
 	Prune()
 	if left := Conversations(); len(left) != 1 || left[0] != recent {

@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"kelpie/engine/store"
 )
 
 // CallLifetime is how long a call is taken to be running if no hook reports its end.
@@ -39,7 +41,7 @@ func (c Conversation) SavePicture(picture Picture, turn string) error {
 	if err := save(c.file("pictures", Digest(picture.Root)), picture); err != nil {
 		return err
 	}
-	mark, err := create(c.file("turn", Digest(picture.Root, turn)), 0)
+	mark, err := store.Open(c.file("turn", Digest(picture.Root, turn)), os.O_WRONLY)
 	if err != nil {
 		return err
 	}

@@ -24,11 +24,15 @@ type Area struct {
 
 const day = 24 * time.Hour
 
+// EnvelopeVersion is that of the areas whose files share one envelope.
+const EnvelopeVersion = 1
+
 // State, which lies in Home.
 var (
-	Conversations = Area{name: "conversations", Version: 1, Lifetime: 14 * day}
-	Receipts      = Area{name: "receipts", Version: 1, Lifetime: 14 * day}
-	Orders        = Area{name: "orders.json", Version: 1}
+	Conversations = Area{name: "conversations", Version: EnvelopeVersion, Lifetime: 14 * day}
+	Receipts      = Area{name: "receipts", Version: EnvelopeVersion, Lifetime: 14 * day}
+	Orders        = Area{name: "orders.json", Version: EnvelopeVersion}
+	RecentHooks   = Area{name: "recent", Lifetime: 14 * day}
 	Trust         = Area{name: "trust", Version: 1}
 	Stats         = Area{name: "stats", Version: 1, MaxBytes: 100_000_000} // its lifetime is in calendar days
 	InstallNotes  = Area{name: "install.json", Version: 1}

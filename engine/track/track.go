@@ -19,9 +19,9 @@ import (
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
 	"kelpie/engine/state"
+	"kelpie/engine/store"
 	"kelpie/engine/toolcall"
 	"kelpie/rules/bounded"
-	"kelpie/rules/fspath"
 )
 
 // A Tracker follows one conversation, for the length of one hook.
@@ -146,7 +146,7 @@ func (t *Tracker) Failed(err error) bool {
 		}
 		notice := finding.Failure(fmt.Sprintf(
 			"cannot keep track of this conversation, so shell commands and the stop are not fully checked: %v; %s", err, mend))
-		notice.Place.File = fspath.StateHome()
+		notice.Place.File = store.Home()
 		t.Notices = append(t.Notices, notice)
 	}
 	return err != nil

@@ -15,6 +15,7 @@ import (
 type Options struct {
 	Shared     bool              // nothing is read that is one person's alone
 	Unsaved    map[string][]byte // texts that stand in for files
+	Fetched    string            // the folder that holds each fetched pack under its commit
 	OpenMemory func(name string) decode.Memory
 	Provenance Provenance
 }

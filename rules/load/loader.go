@@ -72,8 +72,9 @@ func NewShared(config string) *Loader {
 
 // WithUnsaved returns a new loader like this one, for which the file at path holds text.
 func (l *Loader) WithUnsaved(path string, text []byte) *Loader {
-	loader := New(l.config).WithProvenance(l.options.Provenance)
-	loader.options.Shared, loader.options.Unsaved = l.options.Shared, map[string][]byte{path: text}
+	loader := New(l.config)
+	loader.options = l.options
+	loader.options.Unsaved, loader.options.OpenMemory = map[string][]byte{path: text}, nil
 	return loader
 }
 
@@ -188,6 +189,12 @@ func formatsIn(dir string, borrows bool) (present []format) {
 		}
 	}
 	return present
+}
+
+// WithFetched tells a loader that has read nothing yet where packs from git lie. Without it, they are all missing.
+func (l *Loader) WithFetched(folder string) *Loader {
+	l.options.Fetched = folder
+	return l
 }
 
 // WithMemory has a loader that has read nothing yet open a Memory for each

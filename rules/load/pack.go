@@ -53,8 +53,9 @@ func (l *level) readPack(pack *rules.Pack) error {
 		return fmt.Errorf("pack %q is not loaded, as %s has no commit for it; "+
 			"run `kelpie pack update` and commit that file", pack.Name, LockFile)
 	case pack.Git != "":
-		pack.Folder = filepath.Join(packs.Checkout(pack.Commit), pack.Path)
-		if l.Sources = append(l.Sources, packs.Checkout(pack.Commit)); !fspath.Exists(packs.Checkout(pack.Commit)) {
+		checkout := filepath.Join(l.Fetched, pack.Commit)
+		pack.Folder, l.Sources = filepath.Join(checkout, pack.Path), append(l.Sources, checkout)
+		if l.Fetched == "" || !fspath.Exists(checkout) {
 			return fmt.Errorf("pack %q is not on this machine, so its rules did not run; run `kelpie pack fetch`",
 				pack.Name)
 		}

@@ -44,7 +44,7 @@ func (l *level) quotable(file string) bool {
 		return fspath.Within(top, file) && fspath.Real(file) == file &&
 			slices.ContainsFunc(strings.Split(fspath.Relative(top, file), "/"), isOurs)
 	}
-	isUsers := fspath.WithinAny([]string{fspath.ConfigHome(), byor.Home(), packs.Checkout("")}, file) ||
+	isUsers := fspath.WithinAny([]string{fspath.ConfigHome(), byor.Home(), l.Fetched}, file) ||
 		filepath.Base(file) == ".bully-ignore"
 	if packs.IsBuiltin(file) || isUsers || isSettingsOf(l.Top) || isSettingsOf(l.tree.Main) {
 		return true

@@ -1,4 +1,4 @@
-// Package packs holds the packs that are built into kelpie, and knows where others lie.
+// Package packs holds the packs that are built into kelpie, and knows where the user's own lie.
 package packs
 
 import (
@@ -7,6 +7,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"kelpie/rules/fspath"
 )
 
 //go:embed */*
@@ -28,6 +30,9 @@ func Names() (names []string) {
 
 // Folder returns a built-in pack's folder, which is not on disk.
 func Folder(name string) string { return prefix + name }
+
+// UserFolder holds the packs that the user keeps.
+func UserFolder() string { return filepath.Join(fspath.ConfigHome(), "packs") }
 
 // IsBuiltin reports whether a rule's file is inside the binary, where only
 // ReadSource can read it.

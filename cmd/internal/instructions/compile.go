@@ -12,6 +12,7 @@ import (
 	"kelpie/engine/disk"
 	"kelpie/engine/git"
 	"kelpie/engine/source"
+	"kelpie/engine/store"
 	"kelpie/rules"
 	"kelpie/rules/bounded"
 	"kelpie/rules/fspath"
@@ -46,7 +47,7 @@ var errNothingShared = errors.New("there are no team rules, roles or conventions
 // Compile works out the instruction files of the project that holds dir, and
 // writes nothing. Two names for one file give one File.
 func Compile(ctx context.Context, config, dir string) ([]File, error) {
-	set := load.NewShared(config).Load(dir)
+	set := load.NewShared(config).WithFetched(store.Packs.Path()).Load(dir)
 	if len(set.Problems) > 0 { // a broken rule would drop out of the block
 		return nil, set.Problems[0]
 	}

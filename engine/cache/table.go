@@ -7,27 +7,22 @@ package cache
 import (
 	"encoding/binary"
 	"os"
-	"path/filepath"
 	"strconv"
 	"sync"
-	"time"
 	"unsafe"
 
 	"github.com/zeebo/xxh3"
 
 	"kelpie/engine/disk"
+	"kelpie/engine/store"
 	"kelpie/rules/bounded"
-	"kelpie/rules/fspath"
 )
 
-const (
-	maxFile  = 256 << 20
-	maxTotal = 512 << 20 // of each folder
-	maxAge   = 30 * 24 * time.Hour
-)
+const maxFile = 256 << 20
 
-// A store is one file of records. It keeps those that its last user asked for.
-type store struct {
+// A table is one file of records. It keeps those that its last user asked for.
+type table struct {
+	area store.Area
 	path string
 	old  map[uint64]string
 
@@ -41,48 +36,48 @@ type record struct {
 	value string
 }
 
-func (s *store) open(folder, name string) {
-	s.path = filepath.Join(fspath.CacheHome(), folder, strconv.FormatUint(xxh3.HashString(name), 16))
-	data, err := bounded.ReadFile(s.path, maxFile, "")
+func (t *table) open(area store.Area, name string) {
+	t.area, t.path = area, area.Path(strconv.FormatUint(xxh3.HashString(name), 16))
+	data, err := bounded.ReadFile(t.path, maxFile, "")
 	if err != nil || len(data) < 8 || binary.LittleEndian.Uint64(data) != xxh3.HashSeed(data[8:], binaryStamp()) {
 		return
 	}
 	in := decoder{unsafe.String(unsafe.SliceData(data), len(data))[8:]} // nothing else holds data
 	count := in.number()
-	s.old, s.used = make(map[uint64]string, count), make([]record, 0, count)
+	t.old, t.used = make(map[uint64]string, count), make([]record, 0, count)
 	for range count {
 		key := in.hash()
-		s.old[key] = in.string()
+		t.old[key] = in.string()
 	}
 }
 
-func (s *store) keep(key uint64, value string) {
-	old, known := s.old[key]
+func (t *table) keep(key uint64, value string) {
+	old, known := t.old[key]
 	if known = known && old == value; known {
 		value = old
 	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.used, s.changed = append(s.used, record{key, value}), s.changed || !known
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.used, t.changed = append(t.used, record{key, value}), t.changed || !known
 }
 
-func (s *store) save() {
-	if !s.changed || binaryStamp() == 0 {
+func (t *table) save() {
+	if !t.changed || binaryStamp() == 0 {
 		return
 	}
 	size := 0
-	for _, kept := range s.used {
+	for _, kept := range t.used {
 		size += len(kept.value) + 2*binary.MaxVarintLen64
 	}
 	if size > maxFile {
 		return
 	}
 	out := make(encoder, 8, size+2*binary.MaxVarintLen64)
-	encodeList(&out, s.used, func(kept record) { out.hash(kept.key); out.string(kept.value) })
+	encodeList(&out, t.used, func(kept record) { out.hash(kept.key); out.string(kept.value) })
 	binary.LittleEndian.PutUint64(out, xxh3.HashSeed(out[8:], binaryStamp()))
-	_ = disk.WritePrivate(s.path, out) // the next run is slower, and no more
-	if s.old == nil {
-		disk.Prune(filepath.Dir(s.path), maxAge, maxTotal)
+	_ = disk.WritePrivate(t.path, out) // the next run is slower, and no more
+	if t.old == nil {
+		t.area.Prune(nil)
 	}
 }
 
