@@ -2,8 +2,6 @@ package syntax
 
 // #cgo noescape kelpie_parse
 // #cgo nocallback kelpie_parse
-// #cgo noescape kelpie_parse_sound
-// #cgo nocallback kelpie_parse_sound
 // #include "runtime.h"
 import "C"
 
@@ -13,7 +11,6 @@ import (
 	"fmt"
 	"sync"
 	"time"
-	"unicode/utf8"
 	"unsafe"
 
 	"kelpie/engine/source"
@@ -43,7 +40,7 @@ var buffers sync.Pool
 func Parse(language *Language, text []byte, spans ...source.Span) (*Tree, error) {
 	parser := Parser{language: language}
 	defer parser.Close()
-	return parser.run(text, nil, spans)
+	return parser.run(text, nil, ranges(text, spans))
 }
 
 // ParseRegion returns the tree of code that is embedded in a text of another language.
@@ -72,7 +69,6 @@ type Parser struct {
 	// previous is the text of the session's tree, if that can be built upon.
 	previous []byte
 	earlier  *reuse // nil until the runtime has a tree to keep
-	versions int    // parsed so far
 }
 
 // NewParser returns a parser with no text yet.
@@ -83,10 +79,6 @@ func (p *Parser) Language() *Language { return p.language }
 
 // Parse returns the tree of the next version. Earlier trees stay valid.
 func (p *Parser) Parse(text []byte) (*Tree, error) {
-	// A hook has two versions, and parses both directly in less time than the runtime takes for one.
-	if p.versions++; p.versions <= 2 {
-		return p.run(text, nil, nil)
-	}
 	if p.previous != nil {
 		// Error recovery depends on what was reused, so only a sound tree is sure to be the same.
 		tree, err := p.run(text, difference(p.previous, text), nil)
@@ -111,7 +103,7 @@ func (p *Parser) Close() {
 	} else {
 		C.kelpie_close(p.session)
 	}
-	*p = Parser{language: p.language}
+	p.session, p.previous, p.earlier = nil, nil, nil
 }
 
 const maxIdle = 32
@@ -130,75 +122,45 @@ func openSession() (session *C.Session) {
 // whole is false if the grammar ended the text early, as YAML's does at some errors and very long keys.
 func (t *Tree) whole() bool { return len(bytes.TrimSpace(t.Text[t.nodes[Root].end:])) == 0 }
 
-// run parses. Unless the parser is for one text only, it keeps the C tree for the next edit.
-func (p *Parser) run(text []byte, edit *C.Edit, spans []source.Span) (*Tree, error) {
+// run parses, and keeps the C tree for the next edit.
+func (p *Parser) run(text []byte, edit *C.Edit, only []C.Range) (*Tree, error) {
 	if crash.final.Load() {
 		return nil, errCrashedEarlier
 	}
 	if p.previous = nil; p.session == nil {
 		p.session = openSession()
 	}
-	var tree *Tree
-	tables := p.language.grammar().tablesFor(lengthOf(text, spans))
-	if p.earlier == nil {
-		tree = p.directly(tables, text, spans)
+	read := len(text)
+	if only != nil {
+		read = 0
+		for _, part := range only {
+			read += int(part.end_byte - part.start_byte)
+		}
 	}
-	if tree == nil && !p.hasCrashed() {
-		tree = p.byRuntime(tables, text, edit, spans)
-	}
-	switch {
-	case tree == nil && p.hasCrashed():
+	tables := p.language.grammar().tablesFor(read)
+	maxTime := baseTime + time.Duration(len(text))*timePerByte
+	maxMemory := baseMemory + memoryPerByte*C.uint64_t(len(text))
+	tree := p.tree(text, C.kelpie_parse(p.session, tables,
+		(*C.char)(unsafe.Pointer(unsafe.SliceData(text))), C.uint32_t(len(text)),
+		edit, unsafe.SliceData(only), C.uint32_t(len(only)), C.uint64_t(maxTime.Microseconds()), maxMemory))
+	if tree == nil && C.kelpie_crashed(p.session) {
 		p.session, p.earlier = nil, nil // its memory may be damaged, so it is neither used nor freed
 		noteCrash()
 		return nil, errCrashed
-	case tree == nil:
+	}
+	if tree == nil {
 		return nil, errRunaway
-	case spans == nil && !tree.whole():
-		return nil, fmt.Errorf("the parser stops at line %d; look for a syntax error there, or list the file in .ignore",
-			1+bytes.Count(text[:tree.nodes[Root].end], []byte("\n")))
-	case !tree.broken && p.earlier != nil:
-		p.previous = text
-		p.earlier.keep(tree.nodes)
+	}
+	if only == nil && !tree.whole() {
+		line := 1 + bytes.Count(text[:tree.nodes[Root].end], []byte("\n"))
+		return nil, fmt.Errorf("the parser stops at line %d; look for a syntax error there, or list the file in .ignore", line)
+	}
+	if !tree.broken {
+		if p.previous = text; p.earlier != nil {
+			p.earlier.keep(tree.nodes)
+		}
 	}
 	return tree, nil
-}
-
-func (p *Parser) hasCrashed() bool { return bool(C.kelpie_crashed(p.session)) }
-
-func lengthOf(text []byte, spans []source.Span) (length int) {
-	if spans == nil {
-		return len(text)
-	}
-	for _, span := range spans {
-		length += span.End - span.Start
-	}
-	return length
-}
-
-func cText(text []byte) *C.char { return (*C.char)(unsafe.Pointer(unsafe.SliceData(text))) }
-
-func maxMemory(text []byte) C.uint64_t { return baseMemory + memoryPerByte*C.uint64_t(len(text)) }
-
-// directly gives the runtime's tree in a fraction of its time, or else nil. See direct.c.
-func (p *Parser) directly(tables *C.Tables, text []byte, spans []source.Span) *Tree {
-	if len(spans) == 0 {
-		spans = []source.Span{{End: len(text)}}
-	}
-	only := make([]C.Range, len(spans))
-	for i, span := range spans {
-		if span.Start == span.End || !utf8.Valid(text[span.Start:span.End]) {
-			return nil
-		}
-		only[i].start_byte, only[i].end_byte = C.uint32_t(span.Start), C.uint32_t(span.End)
-	}
-	shown := (*C.uint16_t)(unsafe.SliceData(p.language.grammar().shown))
-	return p.tree(text, C.kelpie_parse_sound(p.session, tables, shown, cText(text), &only[0], C.uint32_t(len(only)), maxMemory(text)))
-}
-
-func (p *Parser) byRuntime(tables *C.Tables, text []byte, edit *C.Edit, spans []source.Span) *Tree {
-	only, maxTime := ranges(text, spans), baseTime+time.Duration(len(text))*timePerByte
-	return p.tree(text, C.kelpie_parse(p.session, tables, cText(text), C.uint32_t(len(text)), edit,
-		unsafe.SliceData(only), C.uint32_t(len(only)), C.uint64_t(maxTime.Microseconds()), maxMemory(text)))
 }
 
 // tree copies a parse out of the session. It returns nil if there is none.

@@ -55,20 +55,17 @@ static void *resize_large(Session *s, Link *link, size_t size) {
   return header + 1;
 }
 
-bool kelpie_chunk(char **start, char **end) {
-  Session *s = current;
-  char *chunk = push(&s->chunks, s->spare ? pop(&s->spare) : must(malloc(CHUNK)));
-  *start = chunk + WORD, *end = chunk + CHUNK;
-  return !(s->exhausted |= (s->used += CHUNK) > s->limit);
-}
-
 static void *allocate(size_t size) {
   Session *s = current;
   if (!s) return malloc(size);
   size_t words = size ? (size + WORD - 1) / WORD : 1;
   if (words > SMALL) return resize_large(s, NULL, size);
   if (s->free[words]) return pop(&s->free[words]);
-  if ((size_t)(s->end - s->next) < (words + 1) * WORD) kelpie_chunk(&s->next, &s->end);
+  if ((size_t)(s->end - s->next) < (words + 1) * WORD) {
+    char *chunk = push(&s->chunks, s->spare ? pop(&s->spare) : must(malloc(CHUNK)));
+    s->next = chunk + WORD, s->end = chunk + CHUNK;
+    s->exhausted |= (s->used += CHUNK) > s->limit;
+  }
   uint64_t *header = (uint64_t *)s->next;
   s->next += (words + 1) * WORD;
   *header = words;
@@ -98,6 +95,8 @@ static void *reallocate(void *block, size_t size) {
 
 // Some scanners write past the end of the runtime's buffer for their state when
 // text is nested deeply. They get a larger one, and the parse is stopped.
+enum { MAX_STATE = 1024 };
+
 static unsigned serialize(void *scanner, char *out) {
   char state[8 * MAX_STATE];
   unsigned length = current->serialize(scanner, state);
@@ -109,18 +108,14 @@ static unsigned serialize(void *scanner, char *out) {
 // A grammar that aborts or faults ends only its own parse, whose memory is the
 // session's. Any other signal goes to the handler that was there before.
 #ifdef _WIN32
-#define GUARDED(statement) statement
+#define parse_guarded ts_parser_parse_string
 static void catch_crashes(void) {}
 #else
 static _Thread_local sigjmp_buf *escape;
 static struct sigaction earlier[NSIG];
 
 static void crashed(int signal, siginfo_t *info, void *context) {
-  if (escape) {
-    // Saving the mask before each parse would cost a system call.
-    pthread_sigmask(SIG_SETMASK, &((ucontext_t *)context)->uc_sigmask, NULL);
-    siglongjmp(*escape, 1);
-  }
+  if (escape) siglongjmp(*escape, 1);
   earlier[signal].sa_sigaction(signal, info, context);
 }
 
@@ -130,16 +125,17 @@ static void catch_crashes(void) {
   for (int *signal = (int[]){SIGABRT, SIGSEGV, SIGBUS, 0}; *signal; signal++) sigaction(*signal, &action, &earlier[*signal]);
 }
 
-#define GUARDED(statement)          \
-  do {                              \
-    sigjmp_buf here;                \
-    if (sigsetjmp(here, 0)) {       \
-      current->crashed = true;      \
-    } else {                        \
-      escape = &here, statement;    \
-    }                               \
-    escape = NULL;                  \
-  } while (0)
+static void *parse_guarded(void *parser, const void *old, const char *text, uint32_t length) {
+  sigjmp_buf here;
+  if (sigsetjmp(here, 1)) {
+    current->crashed = true;
+    return escape = NULL;
+  }
+  escape = &here;
+  void *tree = ts_parser_parse_string(parser, old, text, length);
+  escape = NULL;
+  return tree;
+}
 #endif
 
 void kelpie_start(void) {
@@ -181,21 +177,10 @@ Subtree *kelpie_parse(Session *s, Tables *grammar, char *text, uint32_t length, 
     ts_parser_set_cancellation_flag(s->parser, &s->exhausted);
   }
   ts_parser_set_timeout_micros(s->parser, max_micros);
-  GUARDED(s->tree = ts_parser_parse_string(s->parser, old, text, length));
+  s->tree = parse_guarded(s->parser, old, text, length);
   if (!s->crashed) ts_tree_delete(old);
   current = NULL;
   return s->exhausted || s->crashed ? NULL : s->tree; // a TSTree starts with its root
-}
-
-Subtree *kelpie_parse_sound(Session *s, Tables *grammar, uint16_t *shown, char *text, Range *ranges, uint32_t count,
-                            uint64_t max_bytes) {
-  kelpie_reset(s);
-  current = s;
-  s->limit = max_bytes;
-  Subtree *volatile root = NULL;
-  GUARDED(root = kelpie_parse_directly(grammar, shown, text, ranges, count));
-  current = NULL;
-  return root;
 }
 
 bool kelpie_crashed(Session *s) { return s->crashed; }

@@ -2,8 +2,6 @@
 // whose headers cgo cannot reach from here, so the layouts are restated, and
 // TestTreeEqualsTheRuntimesOwnWalk holds them to the real ones.
 
-#pragma once
-
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -18,28 +16,6 @@ typedef struct { bool visible, named, supertype; } SymbolInfo;
 
 typedef struct { uint16_t state, external; } LexMode;
 
-// A Lexer is a TSLexer: how a grammar reads text.
-typedef struct Lexer {
-  int32_t lookahead;
-  uint16_t symbol;
-  void (*advance)(struct Lexer *, bool skip);
-  void (*mark_end)(struct Lexer *);
-  uint32_t (*column)(struct Lexer *);
-  bool (*at_range_start)(const struct Lexer *);
-  bool (*at_end)(const struct Lexer *);
-} Lexer;
-
-// An Action is a TSParseActionEntry. A count comes first, and then that many actions.
-enum { SHIFT, REDUCE, ACCEPT, RECOVER };
-typedef union {
-  uint8_t count, type;
-  struct { uint8_t type; uint16_t state; bool extra, repetition; } shift;
-  struct { uint8_t type, children; uint16_t symbol; int16_t precedence; uint16_t production; } reduce;
-} Action;
-
-// MAX_STATE is the room that the runtime has for a scanner's state.
-enum { MAX_STATE = 1024 };
-
 // Tables is a TSLanguage of ABI 14.
 typedef struct {
   uint32_t version, symbol_count, alias_count, token_count, external_token_count;
@@ -47,24 +23,16 @@ typedef struct {
   uint16_t max_aliases;
   uint16_t *parse_table, *small_parse_table;
   uint32_t *small_parse_table_map;
-  Action *actions;
+  void *actions;
   char **symbol_names, **field_names;
   FieldSlice *field_slices;
   FieldEntry *field_entries;
   SymbolInfo *symbol_info;
   uint16_t *public_symbols, *alias_map, *alias_sequences;
   LexMode *lex_modes;
-  bool (*lex)(Lexer *, uint16_t state), (*keyword_lex)(Lexer *, uint16_t state);
+  void *lex, *keyword_lex;
   uint16_t word;
-  struct {
-    bool *valid;
-    uint16_t *symbols;
-    void *(*create)(void);
-    void (*destroy)(void *);
-    bool (*scan)(void *, Lexer *, const bool *valid);
-    unsigned (*serialize)(void *, char *);
-    void (*deserialize)(void *, const char *, unsigned);
-  } scanner;
+  struct { void *valid, *symbols, *create, *destroy, *scan; unsigned (*serialize)(void *, char *); void *deserialize; } scanner;
   uint16_t *primary_states;
 } Tables;
 
@@ -97,17 +65,8 @@ Session *kelpie_open(void);
 // it reuses the tree of its previous call.
 Subtree *kelpie_parse(Session *, Tables *, char *text, uint32_t length, Edit *, Range *, uint32_t ranges,
                       uint64_t max_micros, uint64_t max_bytes);
-// kelpie_parse_sound is a faster kelpie_parse, which returns NULL for text with an
-// error and for some without. It needs at least one range, and keeps no tree for an edit.
-// shown is zero for each symbol that makes no node.
-Subtree *kelpie_parse_sound(Session *, Tables *, uint16_t *shown, char *text, Range *, uint32_t ranges, uint64_t max_bytes);
 // kelpie_crashed reports whether the last parse crashed. The session must then not be touched again.
 bool kelpie_crashed(Session *);
 // kelpie_reset drops the parser and tree, and keeps some memory for the next.
 void kelpie_reset(Session *);
 void kelpie_close(Session *);
-
-// These two are between runtime.c and direct.c.
-Subtree *kelpie_parse_directly(const Tables *, const uint16_t *shown, const char *text, const Range *, uint32_t ranges);
-// kelpie_chunk gives a megabyte of the running session's memory, and reports whether that is within its limit.
-bool kelpie_chunk(char **start, char **end);

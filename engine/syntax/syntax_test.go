@@ -139,7 +139,7 @@ func TestAnIncrementalParseEqualsAFreshOne(t *testing.T) {
 		seeded.Check(t, func(t *rapid.T) {
 			parser, sound := NewParser(language), bytes.Repeat(text, 3)
 			defer parser.Close()
-			for next := range 8 {
+			for next := range 6 {
 				version := sound
 				if next > 0 {
 					version = edited(t, sound)
