@@ -41,9 +41,15 @@ type draftRule struct {
 }
 
 type draftTest struct {
-	ID      string           `yaml:"id"`
-	Valid   []string         `yaml:"valid"`
-	Invalid []yamltext.Exact `yaml:"invalid"`
+	ID      string   `yaml:"id"`
+	Valid   []string `yaml:"valid"`
+	Invalid []any    `yaml:"invalid"`
+}
+
+// A placedCase is code that means what it does only in its own file.
+type placedCase struct {
+	File string         `yaml:"file"`
+	Code yamltext.Exact `yaml:"code"`
 }
 
 // A Banned is the error for code that a rule reports already.
@@ -54,8 +60,8 @@ func (b Banned) Error() string {
 }
 
 // Ban writes a rule against code like the selection, and a test of it, and
-// returns the rule's path. A call is banned whatever its arguments. The rule is
-// tried first: it matches the selection and passes its test. e should ignore
+// returns the rule's path. A call is banned whatever its arguments, and a
+// name however it is imported. The rule is tried first: it matches the selection and passes its test. e should ignore
 // the baseline, which would hide a rule that fires there.
 func Ban(
 	ctx context.Context, e *engine.Engine, language *syntax.Language, file *source.File, selected source.Span,
@@ -77,6 +83,14 @@ func Ban(
 	project := e.ProjectOf(file.Path)
 	ruleFolder, testFolder := foldersFor(project)
 	head, drafts := draftsFor(tree, node)
+	site := site{tree: tree, node: node, file: fspath.Relative(project.Root, file.Path)}
+	if meanings := Names(project.Set, file, tree); meanings != nil {
+		if meaning := meanings.Meaning(node, project.Root); meaning.Key != "" {
+			name, draft := draftByMeaning(meaning)
+			head = strings.TrimPrefix(strings.TrimPrefix(name[strings.LastIndexByte(name, '/')+1:], "builtins."), "builtin.")
+			drafts, site.declaration = slices.Insert(drafts, 0, draft), meanings.Declaration(node)
+		}
+	}
 	id := freeID(project, head, ruleFolder, testFolder)
 	path := filepath.Join(ruleFolder, id+".yml")
 	for _, rule := range drafts {
@@ -86,8 +100,8 @@ func Ban(
 		if len(parsed) != 1 {
 			continue
 		}
-		if example, ok := exampleFor(ctx, e.Trial(project, parsed[0]), tree, node); ok {
-			test := yamltext.Encode(draftTest{ID: id, Invalid: []yamltext.Exact{yamltext.Exact(example)}})
+		if example, ok := site.example(ctx, e.Trial(project, parsed[0])); ok {
+			test := yamltext.Encode(draftTest{ID: id, Invalid: []any{example}})
 			root, testPath := disk.RootOf(project.Root), filepath.Join(testFolder, id+"-test.yml")
 			return path, errors.Join(root.Write(testPath, test), root.Write(path, text))
 		}
@@ -141,22 +155,35 @@ func generalise(tree *syntax.Tree, node syntax.Node) (head, pattern, expression 
 	return code, code, "^" + regexp.QuoteMeta(code) + "$"
 }
 
-// exampleFor returns the least code around node on which a rule fires, provided
-// that it fires on node where that stands.
-func exampleFor(ctx context.Context, try engine.Trial, tree *syntax.Tree, node syntax.Node) (string, bool) {
-	findings := func(code []byte) []finding.Finding {
-		return try(ctx, rules.Case{Value: string(code)}).Findings
+// A site is the code that was selected.
+type site struct {
+	tree        *syntax.Tree
+	node        syntax.Node
+	file        string // from the project's root
+	declaration string // the import that its name needs, if any
+}
+
+// example returns the least code around the site on which a rule fires, as a
+// test's case, provided that it fires on the site where that stands.
+func (s site) example(ctx context.Context, try engine.Trial) (any, bool) {
+	findings := func(file, code string) []finding.Finding {
+		return try(ctx, rules.Case{Value: code, File: file}).Findings
 	}
-	here := func(found finding.Finding) bool { return found.Span.Start == tree.Span(node).Start }
-	if !slices.ContainsFunc(findings(tree.Text), here) {
-		return "", false
+	here := func(found finding.Finding) bool { return found.Span.Start == s.tree.Span(s.node).Start }
+	whole := string(s.tree.Text)
+	if !slices.ContainsFunc(findings("", whole), here) && !slices.ContainsFunc(findings(s.file, whole), here) {
+		return nil, false
 	}
-	for ; node != syntax.None && len(tree.Bytes(node)) <= 2*maxBanned; node = tree.Parent(node) {
-		if code := bytes.ReplaceAll(tree.Bytes(node), []byte("\r\n"), []byte("\n")); len(findings(code)) > 0 {
-			return string(code), true
+	for node := s.node; node != syntax.None && len(s.tree.Bytes(node)) <= 2*maxBanned; node = s.tree.Parent(node) {
+		for _, code := range []string{string(s.tree.Bytes(node)), s.declaration + "\n" + string(s.tree.Bytes(node))} {
+			if code = strings.ReplaceAll(code, "\r\n", "\n"); len(findings("", code)) > 0 {
+				return yamltext.Exact(code), true
+			} else if len(findings(s.file, code)) > 0 {
+				return placedCase{s.file, yamltext.Exact(code)}, true
+			}
 		}
 	}
-	return "", false
+	return nil, false
 }
 
 // foldersFor keeps a private set-up private, and a project that has only

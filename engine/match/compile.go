@@ -29,6 +29,7 @@ type compiler struct {
 	byMeaning    bool
 	cycles       []*importsMatcher
 	conjunctions []conjunction
+	written      []writtenPattern
 	doubts       []rules.Problem
 	// reads and argumentCalls grow as metavariables and parameters are met.
 	reads         []string
@@ -75,7 +76,7 @@ func (c *compiler) takeProblem() *rules.Problem {
 	if problem != nil || c.byMeaning {
 		clear(c.globals) // its next caller must learn too that one is broken, or goes by meaning
 	}
-	c.byMeaning, c.cycles, c.conjunctions, c.doubts = false, nil, nil, nil
+	c.byMeaning, c.cycles, c.conjunctions, c.written, c.doubts = false, nil, nil, nil, nil
 	c.problem, c.defined, c.relations, c.rewriters, c.reads = nil, nil, nil, nil, nil
 	return problem
 }
@@ -102,6 +103,7 @@ func (c *compiler) rule(written *rules.Rule) *rule {
 	c.defineRewriters(body.Rewriters)
 	if compiled.kinds = c.link(&compiled.query, body.Matcher.Place); c.problem == nil {
 		c.doubtConflicts()
+		c.doubtCalls()
 		compiled.byMeaning, compiled.cycles, compiled.root = c.byMeaning, c.cycles, rootOf(written)
 		c.literals.expansions = 0
 		compiled.need = compiled.query.need(c.literals)

@@ -59,6 +59,23 @@ func bodyOf(language string) (before, after string) {
 	return "", ""
 }
 
+// A writtenPattern is a pattern and its text.
+type writtenPattern struct {
+	*pattern
+	rules.Text
+}
+
+// doubtCalls leaves alone a pattern that the rule also has with code round it.
+func (c *compiler) doubtCalls() {
+	for _, one := range c.written {
+		if !slices.ContainsFunc(c.written, func(other writtenPattern) bool {
+			return other.selected != 0 && strings.Contains(other.Value, strings.TrimSpace(one.Value))
+		}) {
+			c.doubtCall(one.pattern, one.Text)
+		}
+	}
+}
+
 // doubtCall looks for a pattern that is a call in real code, but not on its own.
 func (c *compiler) doubtCall(p *pattern, written rules.Text) {
 	before, after := bodyOf(c.language.Name)

@@ -68,7 +68,7 @@ func (c *compiler) pattern(written *rules.Pattern) matcher {
 			c.patterns[key] = p
 		}
 	}
-	c.doubtCall(p, written.Context)
+	c.written = append(c.written, writtenPattern{p, written.Context})
 	c.reads = append(c.reads, p.variables...)
 	c.scope.declare(p.variables...)
 	return p

@@ -28,7 +28,7 @@ func must[T any](value T, err error) T {
 func outline(tree *Tree) string {
 	var out strings.Builder
 	if tree != nil {
-		_ = tree.Print(&out, true)
+		_ = tree.Print(&out, true, nil)
 	}
 	return out.String()
 }
@@ -94,7 +94,7 @@ func TestEveryLanguageParsesItsOwnComment(t *testing.T) {
 
 func TestPrintShowsFieldsKindsPlacesAndText(t *testing.T) {
 	var out strings.Builder
-	if err := must(Parse(must(Named("py")), []byte("é + 1"))).Print(&out, false); err != nil {
+	if err := must(Parse(must(Named("py")), []byte("é + 1"))).Print(&out, false, nil); err != nil {
 		t.Fatal(err)
 	}
 	want := `module 1:1-1:6

@@ -160,7 +160,8 @@ const maxIndent = 100
 // Print writes an outline of the tree: each node's field, kind and extent, in
 // lines and characters from 1, and each leaf's text. Keywords and punctuation
 // are left out unless all is set.
-func (t *Tree) Print(w io.Writer, all bool) error {
+// remark, unless it is nil, gives text to end a node's line with.
+func (t *Tree) Print(w io.Writer, all bool, remark func(Node) string) error {
 	out, file, g := bufio.NewWriter(w), source.New("", t.Text), t.Language.grammar()
 	depths := make([]int, len(t.nodes))
 	for i, item := range t.nodes {
@@ -187,6 +188,9 @@ func (t *Tree) Print(w io.Writer, all bool) error {
 		line += fmt.Sprintf(" %d:%d-%d:%d", start.Line+1, start.Column+1, end.Line+1, end.Column+1)
 		if t.IsNamed(n) && t.IsLeaf(n) {
 			line += fmt.Sprintf(" %.60q", t.Bytes(n))
+		}
+		if remark != nil {
+			line += remark(n)
 		}
 		_, _ = out.WriteString(line + "\n") // Flush reports the error
 	}

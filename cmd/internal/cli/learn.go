@@ -29,10 +29,12 @@ func (a *app) learnCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "learn TEXT",
 		Short: "Record a correction as a rule or a convention",
-		Long: "Record a correction. With --command, --path, --tool or --prose it is a rule, and agents are\n" +
-			"given TEXT when they break it. Without, it is a convention, which they read and nothing enforces.",
+		Long: "Record a correction. With --command, --path, --tool, --calls, --refers, --imports or --prose it is a\n" +
+			"rule, and agents are given TEXT when they break it. Without, it is a convention, which they read\n" +
+			"and nothing enforces.",
 		Example: "  kelpie learn \"Use uv add, not pip install\" --command 'pip install'\n" +
 			"  kelpie learn \"Never touch migrations without asking\" --path 'migrations/**' --ask\n" +
+			"  kelpie learn \"Read settings through app.config\" --calls os.getenv --lang python\n" +
 			"  kelpie learn \"Do not derive state in an effect\" --prose --path '**/*.tsx'\n" +
 			"  kelpie learn \"Write commit subjects in the imperative\"",
 		Args: cobra.MinimumNArgs(1),
@@ -42,9 +44,14 @@ func (a *app) learnCommand() *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.StringArrayVar(&l.Commands, "command", nil, "stop this `COMMAND`, such as 'git push --force|-f'; may be repeated")
-	flags.StringArrayVar(&l.Paths, "path", nil, "stop edits to this `GLOB`, or limit --tool or --prose to it; may be repeated")
-	flags.StringArrayVar(&l.Tools, "tool", nil, "stop this `TOOL`, such as read, fetch or mcp__server__*; may be repeated")
+	flags.StringArrayVar(&l.Commands, "command", nil,
+		"stop this `COMMAND`, such as 'git push --force|-f'; may be repeated")
+	flags.StringArrayVar(&l.Paths, "path", nil,
+		"stop edits to this `GLOB`, or limit another kind of rule to it; may be repeated")
+	flags.StringArrayVar(&l.Tools, "tool", nil,
+		"stop this `TOOL`, such as read, fetch or mcp__server__*; may be repeated")
+	addMeaningFlags(command, &l.Meaning)
+	flags.StringSliceVarP(&l.Languages, "lang", "l", nil, "the `LANGUAGE` of those names; may be repeated")
 	flags.BoolVar(&l.Prose, "prose", false, "have a model judge each change against TEXT")
 	flags.BoolVar(&l.deny, "deny", false, "refuse the call (the default)")
 	flags.BoolVar(&l.ask, "ask", false, "ask the person first")
@@ -57,7 +64,7 @@ func (a *app) learnCommand() *cobra.Command {
 	flags.BoolVar(&l.dryRun, "dry-run", false, "print what would be saved")
 	flags.SortFlags = false
 	command.MarkFlagsMutuallyExclusive("deny", "ask", "warn")
-	command.MarkFlagsMutuallyExclusive("command", "tool", "prose")
+	command.MarkFlagsMutuallyExclusive("command", "tool", "prose", "calls", "refers", "imports")
 	command.MarkFlagsMutuallyExclusive("command", "path")
 	return command
 }
@@ -97,8 +104,9 @@ func (l *learning) saveRule(ctx context.Context) error {
 }
 
 func (l *learning) saveConvention() error {
-	if l.Action != rules.NoAction || l.ID != "" || len(l.draft.Valid)+len(l.draft.Invalid) > 0 {
-		return errors.New("those flags are for a rule; say what it is about with --command, --path, --tool or --prose")
+	if l.Action != rules.NoAction || l.ID != "" || len(l.draft.Valid)+len(l.draft.Invalid)+len(l.Languages) > 0 {
+		return errors.New("those flags are for a rule; " +
+			"say what it is about with --command, --path, --tool, --calls, --refers, --imports or --prose")
 	}
 	config := l.workspace().ConfigFile(l.draft.Scope)
 	if l.dryRun {

@@ -22,8 +22,11 @@ func (a *app) ruleAddCommand() *cobra.Command {
 		Long: "Check a new rule, run its tests, count its hits in the project as it is, and save it.\n\n" +
 			"Nothing is saved if the rule is not valid (exit 2) or fails a test (exit 1).",
 		Example: "  kelpie rule add --from no-print.yml --invalid 'print(1)' --valid 'log.info(1)'\n" +
-			"  kelpie rule add --id no-eval --lang python --pattern 'eval($X)' --message 'Parse it instead.'\n" +
-			"  kelpie rule add --scope global --id no-force-push --command 'git push --force|-f' --message 'Use --force-with-lease.'",
+			"  kelpie rule add --id no-eval --lang python --calls eval --message 'Parse it instead.'\n" +
+			"  kelpie rule add --id no-db --lang ts --imports 'src/db/**' --files src/ui --message 'Use the API.'\n" +
+			"  kelpie rule add --id no-any --lang ts --pattern '$X as any' --message 'Give it its type.'\n" +
+			"  kelpie rule add --scope global --id no-force-push --command 'git push --force|-f' \\\n" +
+			"    --message 'Use --force-with-lease.'",
 		Args: cobra.NoArgs,
 	}
 	scope := addScopeFlag(command, "scope", "save the rule in this `SCOPE`: "+scopeChoice)
@@ -33,12 +36,16 @@ func (a *app) ruleAddCommand() *cobra.Command {
 	flags.StringArrayVar(&draft.Invalid, "invalid", nil, "add a test `CASE` on which it must fire; may be repeated")
 	flags.StringArrayVar(&draft.Valid, "valid", nil, "add a test `CASE` on which it must not; may be repeated")
 	flags.BoolVar(&draft.Replace, "replace", false, "replace the scope's rule of the same id")
-	flags.BoolVar(&draft.Trust, "trust", false, "run the rule's script for its tests and hits, without recorded consent")
+	flags.BoolVar(&draft.Trust, "trust", false,
+		"run the rule's script for its tests and hits, without recorded consent")
 	flags.StringVar(&spec.ID, "id", "", "build the rule from flags, under this `ID`")
 	flags.StringVarP(&spec.Rule.Pattern, "pattern", "p", "", "a structural rule: the `CODE` to find")
+	addMeaningFlags(command, &spec.Rule.Meaning)
 	flags.StringVar(&fix, "rewrite", "", "give the pattern this `TEMPLATE` as its fix")
-	flags.StringArrayVar(&spec.Command, "command", nil, "a command rule: the `WORDS`, such as 'git push --force|-f'; may be repeated")
-	flags.StringSliceVar(&spec.Tool.Names, "tool", nil, "a tool rule: the `NAME` of the call, such as edit, read or fetch")
+	flags.StringArrayVar(&spec.Command, "command", nil,
+		"a command rule: the `WORDS`, such as 'git push --force|-f'; may be repeated")
+	flags.StringSliceVar(&spec.Tool.Names, "tool", nil,
+		"a tool rule: the `NAME` of the call, such as edit, read or fetch")
 	flags.StringArrayVar(&spec.Tool.Paths, "path", nil, "a tool rule: a `GLOB` over the paths that the call touches")
 	flags.StringVar(&spec.Run, "run", "", "a script rule: the `COMMAND` that checks the files")
 	flags.StringVar(&spec.Judge, "judge", "", "a prose rule: its `TEXT`, for a model to judge by")
@@ -53,7 +60,8 @@ func (a *app) ruleAddCommand() *cobra.Command {
 	flags.SortFlags = false
 	command.MarkFlagsOneRequired("from", "id")
 	for _, part := range []string{
-		"id", "pattern", "rewrite", "command", "tool", "path", "run", "judge", "lang", "message", "prompt", "severity", "action", "tag", "files", "ignores",
+		"id", "pattern", "calls", "refers", "imports", "rewrite", "command", "tool", "path", "run", "judge", "lang",
+		"message", "prompt", "severity", "action", "tag", "files", "ignores",
 	} {
 		command.MarkFlagsMutuallyExclusive("from", part)
 	}
@@ -76,13 +84,26 @@ func (a *app) ruleAddCommand() *cobra.Command {
 	return command
 }
 
+// addMeaningFlags adds the flags that pick code by what its names refer to.
+func addMeaningFlags(command *cobra.Command, meaning *manage.Meaning) {
+	flags := command.Flags()
+	flags.StringArrayVar(&meaning.Calls, "calls", nil,
+		"find calls of this `NAME`, such as os.getenv, however it is imported; may be repeated")
+	flags.StringArrayVar(&meaning.Refers, "refers", nil, "find each use of this `NAME`; may be repeated")
+	flags.StringArrayVar(&meaning.Imports, "imports", nil,
+		"find imports of this `PACKAGE`, or of files that match it as a glob; may be repeated")
+	command.MarkFlagsMutuallyExclusive("calls", "refers", "imports")
+}
+
 // checkRuleFlags names the missing flag, where the loader would name a key of a file that nobody wrote.
 func checkRuleFlags(spec manage.Spec) error {
 	switch {
-	case spec.Rule.Pattern+spec.Run+spec.Judge == "" && len(spec.Command)+len(spec.Tool.Names)+len(spec.Tool.Paths) == 0:
-		return errors.New("say what the rule checks, with --pattern, --command, --tool, --path, --run or --judge")
-	case spec.Rule.Pattern != "" && spec.Languages == nil:
-		return errors.New("say which language the pattern is in, with --lang")
+	case !spec.Structural() && spec.Run+spec.Judge == "" &&
+		len(spec.Command)+len(spec.Tool.Names)+len(spec.Tool.Paths) == 0:
+		return errors.New("say what the rule checks, " +
+			"with --calls, --refers, --imports, --pattern, --command, --tool, --path, --run or --judge")
+	case spec.Structural() && spec.Languages == nil:
+		return errors.New("say which language the code is in, with --lang")
 	case spec.Message+spec.Prompt+spec.Run+spec.Judge == "":
 		return errors.New("say why the rule is there, with --message or --prompt")
 	case strings.ContainsAny(spec.ID, " \t\n,"):
@@ -130,7 +151,8 @@ func (a *app) addRule(ctx context.Context, draft manage.Draft) error {
 	for _, rule := range added.Rules {
 		a.say("added %s to the %s scope: %s", rule.ID, draft.Scope, added.File)
 		if hits, counted := added.Hits[rule.ID]; hits > 0 {
-			a.say("%s has %s; `kelpie check --rule %[1]s` lists them and `kelpie baseline` accepts them", rule.ID, finding.Plural(hits, "existing hit"))
+			a.say("%s has %s; `kelpie check --rule %[1]s` lists them and `kelpie baseline` accepts them",
+				rule.ID, finding.Plural(hits, "existing hit"))
 		} else if counted {
 			a.say("%s has 0 existing hits", rule.ID)
 		}

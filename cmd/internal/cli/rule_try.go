@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"kelpie/cmd/internal/manage"
 	"kelpie/cmd/internal/report"
 	"kelpie/engine"
 	"kelpie/engine/author"
@@ -19,15 +20,21 @@ func (a *app) ruleTryCommand() *cobra.Command {
 	c := &check{app: a, failOn: "error"}
 	var draftPath, pattern, replacement string
 	var languages []string
+	var meaning manage.Meaning
 	command := &cobra.Command{
-		Use:   "try (--pattern CODE --lang LANGUAGE | --from FILE) [PATH...]",
+		Use:   "try (--pattern CODE | --calls NAME | --from FILE ...) [PATH...]",
 		Short: "Show what a pattern or a draft rule would find, without saving it",
 		Example: "  kelpie rule try --lang python --pattern 'print($$$ARGS)'\n" +
 			"  kelpie rule try --lang js --pattern 'var $A = $B' --rewrite 'let $A = $B' --diff src\n" +
+			"  kelpie rule try --lang go --calls os.Exit\n" +
 			"  kelpie rule try --from draft.yml src",
 		RunE: func(command *cobra.Command, paths []string) (err error) {
 			project := a.engine(engine.Options{}).Project(a.dir)
-			drafts := []*rules.Rule{patternRule(pattern, languages)}
+			drafts := []*rules.Rule{patternRule(pattern, meaning, languages)}
+			drafts[0].Origin.Root = project.Root
+			if (draftPath == "") != (languages != nil) {
+				return errors.New("give either --from, or --lang and the code to look for")
+			}
 			if draftPath != "" {
 				if drafts, err = a.readDrafts(draftPath, project); err != nil {
 					return err
@@ -52,22 +59,33 @@ func (a *app) ruleTryCommand() *cobra.Command {
 	flags.StringVar(&draftPath, "from", "", "try the rules in this `FILE`, or - for standard input")
 	flags.StringVar(&c.format, "format", "text", "write hits as `FORMAT`: "+strings.Join(report.Formats, ", "))
 	flags.BoolVar(&c.diff, "diff", false, "show the fixes as a diff")
-	command.MarkFlagsOneRequired("pattern", "from")
+	addMeaningFlags(command, &meaning)
+	command.MarkFlagsOneRequired("pattern", "calls", "refers", "imports", "from")
 	command.MarkFlagsMutuallyExclusive("pattern", "from")
-	command.MarkFlagsRequiredTogether("pattern", "lang")
 	return command
 }
 
-func patternRule(pattern string, languages []string) *rules.Rule {
-	matcher := &rules.Matcher{Pattern: &rules.Pattern{Context: rules.Text{Value: pattern}}}
+func patternRule(pattern string, meaning manage.Meaning, languages []string) *rules.Rule {
+	matcher := &rules.Matcher{}
+	if pattern != "" || !meaning.Given() {
+		matcher.Pattern = &rules.Pattern{Context: rules.Text{Value: pattern}}
+	}
 	if call := author.CallReading(languages, pattern); call != nil {
 		matcher = &rules.Matcher{Any: []*rules.Matcher{matcher, {Pattern: call}}}
 	}
-	rule := &rules.Rule{ID: "pattern", Severity: rules.Hint, Structural: &rules.Structural{Matcher: matcher}}
-	for _, name := range languages {
-		rule.Languages = append(rule.Languages, rules.Text{Value: name})
+	if matcher.Calls, matcher.Refers = texts(meaning.Calls), texts(meaning.Refers); meaning.Imports != nil {
+		matcher.Imports = &rules.Imports{To: texts(meaning.Imports), Types: true}
 	}
-	return rule
+	return &rules.Rule{
+		ID: "pattern", Languages: texts(languages), Severity: rules.Hint, Structural: &rules.Structural{Matcher: matcher},
+	}
+}
+
+func texts(values []string) (all []rules.Text) {
+	for _, value := range values {
+		all = append(all, rules.Text{Value: value})
+	}
+	return all
 }
 
 func (a *app) readDrafts(argument string, project *engine.Project) ([]*rules.Rule, error) {

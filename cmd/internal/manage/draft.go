@@ -22,6 +22,7 @@ type Spec struct {
 	Rule struct {
 		Pattern string           `yaml:"pattern,omitempty"`
 		Any     []map[string]any `yaml:"any,omitempty"`
+		Meaning `yaml:",inline"`
 	} `yaml:"rule,omitempty"`
 	Fix     *string  `yaml:"fix,omitempty"`
 	Run     string   `yaml:"run,omitempty"`
@@ -33,10 +34,23 @@ type Spec struct {
 	} `yaml:"tool,omitempty"`
 }
 
-// YAML is the rule's file. A pattern is an error unless the spec says otherwise,
+// A Meaning picks code by what its names refer to.
+type Meaning struct {
+	Calls   []string `yaml:"calls,flow,omitempty"`
+	Refers  []string `yaml:"refers,flow,omitempty"`
+	Imports []string `yaml:"imports,flow,omitempty"`
+}
+
+// Given reports whether any name is.
+func (m Meaning) Given() bool { return len(m.Calls)+len(m.Refers)+len(m.Imports) > 0 }
+
+// Structural reports whether the rule is about code.
+func (s Spec) Structural() bool { return s.Rule.Pattern != "" || s.Rule.Given() }
+
+// YAML is the rule's file. A structural rule is an error unless the spec says otherwise,
 // where a file without a severity would make it a hint.
 func (s Spec) YAML() []byte {
-	if s.Rule.Pattern != "" {
+	if s.Structural() {
 		s.Severity = cmp.Or(s.Severity, "error")
 	}
 	if call := author.CallReading(s.Languages, s.Rule.Pattern); call != nil {

@@ -14,13 +14,15 @@ import (
 type Lesson struct {
 	Text, ID               string
 	Commands, Paths, Tools []string
+	Meaning                manage.Meaning
+	Languages              []string
 	Prose                  bool
 	Action                 rules.Action // NoAction is the kind's default
 }
 
 // IsConvention reports whether the lesson names nothing that could be enforced.
 func (l Lesson) IsConvention() bool {
-	return !l.Prose && len(l.Commands)+len(l.Paths)+len(l.Tools) == 0
+	return !l.Prose && !l.Meaning.Given() && len(l.Commands)+len(l.Paths)+len(l.Tools) == 0
 }
 
 // Rule returns the lesson's rule.
@@ -29,6 +31,15 @@ func (l Lesson) Rule() (*manage.Spec, error) {
 	switch {
 	case rule.ID == "":
 		return nil, errors.New("the text has no word to name the rule by; pass --id")
+	case l.Meaning.Given() != (l.Languages != nil):
+		return nil, errors.New("--calls, --refers and --imports go together with --lang, which names the code's language")
+	case l.Meaning.Given():
+		rule.Message, rule.Languages, rule.Files, rule.Rule.Meaning = l.Text, l.Languages, l.Paths, l.Meaning
+		if l.Action == rules.Warn {
+			rule.Severity = rules.Warning.String()
+		} else if l.Action != rules.NoAction {
+			rule.Action = l.Action.String()
+		}
 	case l.Prose && l.Action > rules.Warn:
 		return nil, errors.New("a prose rule judges a change once it is made, so it cannot --ask or --deny")
 	case l.Prose:
