@@ -40,10 +40,8 @@ id: go-no-debug-prints
 language: Go
 severity: warning
 rule:
-  kind: call_expression
-  all:
-    - has: {field: function, regex: '^((fmt|log)\.Print(f|ln)?|println)$'}
-    - has: {field: arguments, regex: '^\("(\W*(DEBUG|debug)(\]|:)|DEBUG\b|(here|HERE)\W*\d*"\))'}
+  calls: ['fmt.Print{,f,ln}', 'log.Print{,f,ln}', println]
+  has: {field: arguments, regex: '^\("(\W*(DEBUG|debug)(\]|:)|DEBUG\b|(here|HERE)\W*\d*"\))'}
 message: This print looks left over from debugging.
 prompt: Remove it, or use the project's logger at debug level.
 ---

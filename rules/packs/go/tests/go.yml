@@ -19,8 +19,13 @@ invalid:
   - func load(path string, mode int) (*Config, error) { return parse(path, mode) }
 ---
 id: go-no-debug-prints
-valid: ['func f() { fmt.Println("Listening on", port) }']
-invalid: ['func f() { fmt.Printf("DEBUG: %v\n", rows) }', 'func f() { println("here 1") }']
+valid:
+  - 'import "fmt"; func f() { fmt.Println("Listening on", port) }'
+  - 'func f(log Logger) { log.Printf("DEBUG: %v", rows) }'
+invalid:
+  - 'import "fmt"; func f() { fmt.Printf("DEBUG: %v\n", rows) }'
+  - 'import stdlog "log"; func f() { stdlog.Print("DEBUG") }'
+  - 'func f() { println("here 1") }'
 ---
 id: go-no-skipped-tests
 valid:

@@ -32,8 +32,7 @@ prompt: Call $TARGET directly and delete $NAME.
 id: python-no-debugger
 language: Python
 severity: error
-rule:
-  any: [{pattern: breakpoint()}, {pattern: pdb.set_trace()}, {pattern: ipdb.set_trace()}]
+rule: {calls: [breakpoint, pdb.set_trace, ipdb.set_trace]}
 message: A breakpoint was left in.
 prompt: Remove it.
 ---
@@ -41,7 +40,8 @@ id: python-no-debug-prints
 language: Python
 severity: warning
 rule:
-  any: [{pattern: print($TEXT)}, {pattern: 'print($TEXT, $$$)'}]
+  calls: print
+  any: [{pattern: $_($TEXT)}, {pattern: '$_($TEXT, $$$)'}]
 constraints:
   TEXT: {kind: string, regex: '^f?["''](\W*(DEBUG|debug)(\]|:)|DEBUG\b|(here|HERE)\W*\d*["'']$)|^f["'']\{[^{}]+=\}["'']$'}
 message: This print looks left over from debugging.
@@ -52,7 +52,10 @@ language: Python
 severity: warning
 rule:
   kind: decorator
-  regex: ^@(pytest\.mark\.(skip|xfail)|unittest\.skip)\b
+  has:
+    any:
+      - refers: [pytest.mark.skip, pytest.mark.xfail, unittest.skip]
+      - calls: [pytest.mark.skip, pytest.mark.xfail, unittest.skip]
   not: {regex: 'xfail\(\s*(?:[^"''r\s)]|r[^ea])|strict\s*=\s*True'}
 message: This test is switched off everywhere.
 prompt: Make the test pass. If it cannot run on some systems, use a conditional skip with a reason.

@@ -24,8 +24,8 @@ invalid:
   - "def load(path: str) -> Config:\n    return parse(path)"
 ---
 id: python-no-debugger
-valid: [debugger.breakpoint(line)]
-invalid: [breakpoint(), import pdb; pdb.set_trace()]
+valid: [debugger.breakpoint(line), 'def stop(breakpoint): breakpoint()']
+invalid: [breakpoint(), import pdb; pdb.set_trace(), from pdb import set_trace; set_trace()]
 ---
 id: python-no-debug-prints
 valid: ['print("Debugging is off")', 'print("here is the list")', 'print(f"{total} files")']
@@ -33,13 +33,14 @@ invalid: ['print("DEBUG", rows)', 'print(f"[debug] {rows}")', 'print("here 2")',
 ---
 id: python-no-skipped-tests
 valid:
-  - "@pytest.mark.skipif(WINDOWS, reason='needs fork')\ndef test_a(): ..."
-  - "@pytest.mark.xfail(WINDOWS, reason='needs fork')\ndef test_a(): ..."
-  - "@unittest.skipUnless(SSL, 'needs ssl')\ndef test_a(): ..."
+  - "import pytest\n@pytest.mark.skipif(WINDOWS, reason='needs fork')\ndef test_a(): ..."
+  - "import pytest\n@pytest.mark.xfail(WINDOWS, reason='needs fork')\ndef test_a(): ..."
+  - "import unittest\n@unittest.skipUnless(SSL, 'needs ssl')\ndef test_a(): ..."
 invalid:
-  - "@pytest.mark.skip(reason='flaky')\ndef test_a(): ..."
-  - "@pytest.mark.xfail(reason='broken')\ndef test_a(): ..."
-  - "@unittest.skip('broken')\ndef test_a(): ..."
+  - "import pytest\n@pytest.mark.skip(reason='flaky')\ndef test_a(): ..."
+  - "import pytest\n@pytest.mark.xfail(reason='broken')\ndef test_a(): ..."
+  - "import unittest\n@unittest.skip('broken')\ndef test_a(): ..."
+  - "from pytest import mark\n@mark.skip\ndef test_a(): ..."
 ---
 id: python-no-blanket-ignores
 valid: ['import a  # noqa: F401', 'f(1)  # type: ignore[arg-type]', 'text = "# noqa"']

@@ -36,14 +36,17 @@ language: Rust
 severity: warning
 rule:
   kind: macro_invocation
-  regex: '^(dbg!|e?println!\("(\W*(DEBUG|debug)(\]|:)|DEBUG\b|(here|HERE)\W*\d*"\)))'
+  any:
+    - calls: dbg
+    - calls: [println, eprintln]
+      regex: '^[\w:]+!\("(\W*(DEBUG|debug)(\]|:)|DEBUG\b|(here|HERE)\W*\d*"\))'
 message: This print looks left over from debugging.
 prompt: Remove it, or use the project's logger at debug level.
 ---
 id: rust-no-stubs
 language: Rust
 severity: warning
-rule: {kind: macro_invocation, regex: ^todo!}
+rule: {kind: macro_invocation, calls: todo}
 message: This code panics when it is reached.
 prompt: Write it, or tell the person that it is unfinished.
 ---

@@ -21,7 +21,7 @@ invalid: ['fn f() { dbg!(rows); }', 'fn f() { eprintln!("DEBUG: {rows:?}"); }']
 ---
 id: rust-no-stubs
 valid: ['fn f() { unreachable!() }']
-invalid: ['fn f() { todo!("later") }']
+invalid: ['fn f() { todo!("later") }', 'fn f() { std::todo!() }']
 ---
 id: rust-no-skipped-tests
 valid: ["#[test]\n#[ignore = \"needs a database\"]\nfn a() {}"]

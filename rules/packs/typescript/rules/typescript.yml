@@ -53,7 +53,8 @@ id: typescript-no-debug-prints
 language: [TypeScript, Tsx, JavaScript]
 severity: warning
 rule:
-  any: [{pattern: console.log($TEXT)}, {pattern: 'console.log($TEXT, $$$)'}]
+  calls: console.log
+  any: [{pattern: $_($TEXT)}, {pattern: '$_($TEXT, $$$)'}]
 constraints:
   TEXT: {regex: '^["''`](\W*(DEBUG|debug)(\]|:)|DEBUG\b|(here|HERE)\W*\d*["''`]$)|^\{ ?\w+(, \w+)* ?\}$'}
 message: This log line looks left over from debugging.

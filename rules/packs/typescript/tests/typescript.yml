@@ -24,8 +24,8 @@ valid: ['// debugger']
 invalid: ['function f() { debugger }']
 ---
 id: typescript-no-debug-prints
-valid: ['console.log("Listening on", port)']
-invalid: ['console.log("DEBUG", rows)', 'console.log(`[debug] ${rows}`)', 'console.log("here")', 'console.log({ rows })']
+valid: ['console.log("Listening on", port)', '(console: Logger) => console.log("DEBUG")']
+invalid: ['window.console.log("DEBUG", rows)', 'console.log(`[debug] ${rows}`)', 'console.log("here")', 'console.log({ rows })']
 ---
 id: typescript-no-skipped-tests
 valid: ['it("works", () => {})', 'test.skip(isMobile, "needs hover")', 'fit("cover", size)']
