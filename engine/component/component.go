@@ -148,6 +148,8 @@ func readTag(text []byte, at int) (t tag, end int) {
 		case (c == '"' || c == '\'') && bytes.HasSuffix(bytes.TrimRight(text[:at], " "), []byte("=")):
 			closing := find(text, at+1, string(c))
 			value, at = string(text[at+1:closing]), min(closing+1, len(text))
+		case c == '{':
+			at = pastBraces(text, at)
 		default:
 			value = word("=><")
 		}
@@ -163,6 +165,22 @@ func readTag(text []byte, at int) (t tag, end int) {
 		at++
 	}
 	return t, at
+}
+
+// pastBraces returns the end of the expression that starts at a brace, or else of the brace.
+func pastBraces(text []byte, at int) int {
+	const longest = 4096
+	depth := 0
+	for i, c := range text[at:min(at+longest, len(text))] {
+		if c == '{' {
+			depth++
+		} else if c == '}' {
+			if depth--; depth == 0 {
+				return at + i + 1
+			}
+		}
+	}
+	return at + 1
 }
 
 // language is nil for data, such as JSON, and for a language that only compiles to JavaScript.
