@@ -32,6 +32,7 @@ type Result struct {
 
 // Run runs the rules that an occasion wants on a subject.
 func (e *Engine) Run(ctx context.Context, subject check.Subject, on check.Occasion) Result {
+	e.env.Refresh()
 	var faults finding.Result
 	if subject.Call != nil {
 		e.readCall(&subject, on, &faults)

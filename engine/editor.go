@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 
+	"kelpie/engine/component"
 	"kelpie/engine/finding"
 	"kelpie/engine/fix"
 	"kelpie/engine/source"
@@ -23,7 +24,8 @@ func (e *Engine) WithUnsaved(file *source.File) *Engine {
 func (p *Project) Suppression(found *finding.Finding, language *syntax.Language) (finding.Fix, bool) {
 	guest, _ := syntax.Named(found.Language) // a script's finding names none
 	written := cmp.Or(guest, language)
-	if language == nil || written.Comment.Open == "" || found.Unplaced || found.Rule == suppress.UnusedRule {
+	if language == nil && !component.Is(found.Path()) || written == nil || written.Comment.Open == "" ||
+		found.Unplaced || found.Rule == suppress.UnusedRule {
 		return finding.Fix{}, false
 	}
 	for _, way := range suppress.Insertions(found, written) {

@@ -65,7 +65,7 @@ var shapes = []string{
 // writeRules writes count rules, one to a file, each with a test. Beyond the
 // shapes, they ban calls that net/http makes, in four languages in turn.
 func (w *workbench) writeRules(count int) {
-	calls := regexp.MustCompile(`\b([a-z]+)\.([A-Z]\w+)\(`).FindAllStringSubmatch(w.library("net/http/h2_bundle.go")+w.library("net/http/server.go"), -1)
+	calls := regexp.MustCompile(`\b([a-z]+)\.([A-Z]\w+)\(`).FindAllStringSubmatch(w.library("net/http/internal/http2/server.go")+w.library("net/http/server.go"), -1)
 	seen := map[string]bool{}
 	for i, next := 0, 0; i < count; i++ {
 		language, body := "go", ""

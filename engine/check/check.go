@@ -12,6 +12,7 @@ import (
 
 	"kelpie/engine/delta"
 	"kelpie/engine/finding"
+	"kelpie/engine/names"
 	"kelpie/engine/notebook"
 	"kelpie/engine/source"
 	"kelpie/rules"
@@ -133,6 +134,8 @@ type Result struct {
 	Took map[*rules.Rule]time.Duration
 	// Cells holds the notebooks whose findings still point into their code.
 	Cells []*notebook.Code
+	// Premises are what the findings in one file owe to other files.
+	Premises names.Premises
 
 	Earlier []Earlier
 	Gaps    []delta.Gap
@@ -162,7 +165,7 @@ func (r *Result) Add(other Result) {
 	r.Hits, r.Rewritten = append(r.Hits, other.Hits...), append(r.Rewritten, other.Rewritten...)
 	r.Cells, r.Gaps = append(r.Cells, other.Cells...), append(r.Gaps, other.Gaps...)
 	r.Earlier, r.Finish = append(r.Earlier, other.Earlier...), append(r.Finish, other.Finish...)
-	if other.Parts != nil {
+	if r.Premises.Add(other.Premises); other.Parts != nil {
 		r.Parts = other.Parts
 	}
 	if r.Took == nil {

@@ -2,6 +2,7 @@ package check
 
 import (
 	"path/filepath"
+	"sync"
 
 	"kelpie/engine/delta"
 	"kelpie/engine/finding"
@@ -19,6 +20,8 @@ type Env struct {
 	Forbidden func(path string) bool
 	Trust     bool // run programs without recorded consent
 	Cache     bool // outside hooks too, reuse slow answers
+
+	resolvers sync.Map // by a project's top
 }
 
 // ProjectOf returns the rules for a file.

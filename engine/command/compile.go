@@ -54,7 +54,7 @@ func finder(rule *rules.Rule, body *rules.Structural, utils []*rules.Util) func(
 		}
 		set, problems := compiled()
 		file := source.New("", []byte(text))
-		selection := set.Select(file.Text, nil)
+		selection := set.Select(file, nil)
 		if selection.Empty() {
 			return finding.Result{Notices: problems}
 		}

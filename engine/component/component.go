@@ -38,6 +38,16 @@ type Script struct {
 	Spans    []source.Span
 }
 
+// Holding returns the span in which a piece of the script's code starts.
+func (s Script) Holding(code source.Span) source.Span {
+	for _, span := range s.Spans {
+		if code.Start <= span.End {
+			return span
+		}
+	}
+	return source.Span{}
+}
+
 // Scripts returns a component's scripts, in order.
 func Scripts(path string, text []byte) (scripts []Script) {
 	framework := strings.ToLower(filepath.Ext(path))

@@ -31,7 +31,7 @@ func find(t *testing.T, name, rule, template, code string) (*source.File, []find
 	if err != nil || len(problems)+len(more) > 0 {
 		t.Fatal(err, problems, more)
 	}
-	found := set.Find(file, tree, set.Select(file.Text, nil)).Findings
+	found := set.Find(file, tree, set.Select(file, nil)).Findings
 	if len(found) == 0 {
 		t.Fatalf("%s finds nothing in %q", rule, code)
 	}

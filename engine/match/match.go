@@ -69,21 +69,16 @@ func Compile(language *syntax.Language, all []*rules.Rule, utils []*rules.Util) 
 // A Selection is the rules of a Set that might match one text.
 type Selection struct {
 	rules []*rule
-	path  string      // of the text, or "" if that is not known
+	path  string      // of the file
 	names *names.File // see With
 }
 
 // Empty reports whether nothing can match, so that the text need not be parsed.
 func (s Selection) Empty() bool { return len(s.rules) == 0 }
 
-// Select picks the wanted rules whose literals are all in text. A nil wanted
+// Select picks the wanted rules whose literals are all in a file. A nil wanted
 // takes every rule.
-func (s *Set) Select(text []byte, wanted func(*rules.Rule) bool) Selection {
-	return s.SelectIn(source.New("", text), wanted)
-}
-
-// SelectIn is a sharper Select, since a file's path tells which names it can use unspelled.
-func (s *Set) SelectIn(file *source.File, wanted func(*rules.Rule) bool) Selection {
+func (s *Set) Select(file *source.File, wanted func(*rules.Rule) bool) Selection {
 	selection, search := Selection{path: file.Path}, s.literals.search(file.Path, file.Text, file.Text)
 	for _, rule := range s.rules {
 		if (wanted == nil || wanted(rule.Rule)) && search.satisfies(rule.need) {

@@ -139,7 +139,7 @@ func TestAFileWithoutARulesLiteralsIsNotSelected(t *testing.T) {
 		"rule: {pattern: $F()}\nconstraints: {F: {regex: ^(run|go)$}}": "f()",
 		"rule: {matches: u}\nutils: {u: {any: [{pattern: eval($A)}]}}": "f()",
 	} {
-		if !compile(t, "js", rule).Select([]byte(code), nil).Empty() {
+		if !compile(t, "js", rule).Select(source.New("", []byte(code)), nil).Empty() {
 			t.Errorf("%s\nwas selected for %s", rule, code)
 		}
 	}
@@ -238,7 +238,7 @@ func compile(t testing.TB, language, body string, utils ...string) *Set {
 }
 
 func check(set *Set, language, code string) finding.Result {
-	return checkWith(set, set.Select([]byte(code), nil), language, code)
+	return checkWith(set, set.Select(source.New("", []byte(code)), nil), language, code)
 }
 
 func checkWith(set *Set, selection Selection, language, code string) finding.Result {

@@ -56,7 +56,7 @@ func (s shortcut) scan(whole *syntax.Tree, pick int) {
 	text, all := whole.Text, source.Span{End: len(whole.Text)}
 	for _, set := range sets {
 		var got []string
-		if selection, spans := set.Narrow(text, set.Select(text, nil)); !selection.Empty() {
+		if selection, spans := set.Narrow(text, set.Select(source.New("", text), nil)); !selection.Empty() {
 			part := s.sound(text, spans...)
 			if part == nil {
 				continue

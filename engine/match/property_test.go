@@ -270,6 +270,6 @@ func BenchmarkFind(b *testing.B) {
 	tree := must(syntax.Parse(must(syntax.Named("py")), file.Text))
 	b.SetBytes(int64(len(file.Text)))
 	for b.Loop() {
-		set.Find(file, tree, set.Select(file.Text, nil))
+		set.Find(file, tree, set.Select(file, nil))
 	}
 }

@@ -71,9 +71,9 @@ func (s *search) satisfies(n *need) bool {
 func (s *search) holds(l literal) bool {
 	switch l.form {
 	case used:
-		return s.path == "" || l.name.MayBeUsed(s.path, s.whole)
+		return l.name.MayBeUsed(s.path, s.whole)
 	case imported:
-		return s.path == "" || l.name.MayBeImported(s.path, s.whole)
+		return l.name.MayBeImported(s.path, s.whole)
 	case renamed:
 		return l.name.Renamed(s.whole)
 	}

@@ -3,13 +3,15 @@
 //
 // Nothing is worked out until it is asked for, and an answer is the same whether
 // the tree is of a whole file or of some of its top-level items. All that an
-// answer owes to other files goes through a Resolver, and is listed by Questions.
+// answer owes to other files goes through a Resolver, and is listed by Premises.
 //
 // A qualified name that starts with a file of the project has that file's
 // absolute path, with slashes. A Pattern reads it from a root.
 package names
 
 import (
+	"bytes"
+	"cmp"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -110,9 +112,9 @@ type File struct {
 	scopes
 	renames map[string]bool // see Renames
 
-	questions []string
-	answers   map[string]answer
-	problems  []rules.Problem
+	premises Premises
+	answers  map[string]answer
+	problems []rules.Problem
 }
 
 // Open prepares to answer for a tree of the file at path, in a language that is
@@ -219,7 +221,8 @@ func (f *File) ask(verb, subject string) string {
 			f.answers = map[string]answer{}
 		}
 		got = f.resolver.answer(f.path, question)
-		f.answers[question], f.questions = got, append(f.questions, question)
+		f.answers[question] = got
+		f.premises.Add(Premises{[]string{question}, got.digest(question)})
 		if got.problem != nil && !slices.Contains(f.problems, *got.problem) {
 			f.problems = append(f.problems, *got.problem)
 		}
@@ -227,10 +230,21 @@ func (f *File) ask(verb, subject string) string {
 	return got.text
 }
 
-// Questions lists what has been asked about other files. See Resolver.Digest.
-func (f *File) Questions() []string { return f.questions }
+// Premises returns what the answers so far owe to other files.
+func (f *File) Premises() Premises { return f.premises }
 
-// Problems lists the other files that an answer needed, and that could not be read.
-func (f *File) Problems() []rules.Problem { return f.problems }
+// Problems says what may have kept an answer from being right: another file that could not be read, or a syntax error.
+func (f *File) Problems() []rules.Problem {
+	for _, damage := range cmp.Or(f.whole, f).Damages() {
+		if !bytes.HasPrefix(f.Text[min(damage.Offset, len(f.Text)):], []byte("type *")) { // see javaScript.clauses
+			line := 1 + bytes.Count(f.Text[:min(damage.Offset, len(f.Text))], []byte("\n"))
+			return append(slices.Clip(f.problems), rules.Problem{
+				Cause: rules.Dubious, Place: rules.Place{File: f.path, Line: line},
+				Message: "this code does not parse, so refers, calls and imports may miss names in the file",
+			})
+		}
+	}
+	return f.problems
+}
 
 func (f *File) slashed() string { return filepath.ToSlash(f.path) }

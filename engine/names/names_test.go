@@ -156,34 +156,32 @@ func TestRebinds(t *testing.T) {
 		version := func(item string) *File {
 			return open(t, NewResolver("/"), "/a.py", []byte(item+rest), source.Span{End: len(item) + 1})
 		}
-		if got := Rebinds(version(c.old), version(c.now)); got != c.want {
+		old, now := version(c.old), version(c.now)
+		if got := now.Bindings().Rebind(old.Bindings(), now.Text, now.parsed[0]); got != c.want {
 			t.Errorf("from %q to %q: got %v", c.old, c.now, got)
 		}
 	}
 }
 
-func TestDigestFollowsTheDisk(t *testing.T) {
+func TestPremisesFollowTheDisk(t *testing.T) {
 	root := unpack(t, txtar.Parse([]byte("-- tsconfig.json --\n{}\n-- lib/db.ts --\n")))
 	r, path := NewResolver(root), filepath.Join(root, "a.ts")
-	f := open(t, r, path, []byte(`import "@/db"`))
-	f.Imports(1)
-	seen := []uint64{r.Digest(path, f.Questions())}
-	for _, step := range [][2]string{
-		{"tsconfig.json", `{"compilerOptions": {"paths": {"@/*": ["src/*", "lib/*"]}}}`},
-		{"src/db/index.ts", ""},
-		{"tsconfig.json", `{"compilerOptions": `},
+	for _, step := range []struct {
+		file, text string
+		holds      bool
+	}{
+		{"tsconfig.json", `{"compilerOptions": {"paths": {"@/*": ["src/*", "lib/*"]}}}`, false},
+		{"other.ts", "", true},
+		{"src/db/index.ts", "", false},
+		{"src/db/index.ts", "export {}", true},
+		{"tsconfig.json", `{"compilerOptions": `, false},
 	} {
-		write(t, filepath.Join(root, step[0]), step[1])
-		r = r.Refreshed()
-		if digest := r.Digest(path, f.Questions()); slices.Contains(seen, digest) {
-			t.Errorf("writing %s changed nothing", step[0])
-		} else {
-			seen = append(seen, digest)
+		f := open(t, r, path, []byte(`import "@/db"`))
+		f.Imports(1)
+		write(t, filepath.Join(root, step.file), step.text)
+		if r = r.Refreshed(); r.Holds(path, f.Premises()) != step.holds {
+			t.Errorf("after writing %s, want %v", step.file, step.holds)
 		}
-	}
-	write(t, filepath.Join(root, "other.ts"), "")
-	if r.Refreshed().Digest(path, f.Questions()) != seen[len(seen)-1] {
-		t.Error("a file that is not imported changed the digest")
 	}
 }
 

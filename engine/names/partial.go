@@ -30,6 +30,9 @@ func (f *File) complete(of *bindings, name string) {
 	}
 	for key, more := range rest.bindingsOf(name).byScope {
 		more = slices.DeleteFunc(slices.Clone(more), func(b binding) bool { return covers(f.parsed, rest.start(b.at)) })
+		for i := range more {
+			more[i].elsewhere = true
+		}
 		all := slices.Concat(of.byScope[key], more)
 		slices.SortStableFunc(all, inOrder)
 		of.byScope[key] = all
@@ -108,24 +111,26 @@ func (f *File) mayBind(at int, name string) bool {
 
 const maxLine = 400
 
-// Rebinds reports whether putting the items of now in the place of those of old
-// could change what a name in another item refers to. Both are partial.
-func Rebinds(old, now *File) bool {
-	before, after := old.moduleBindings(), now.moduleBindings()
-	for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after)) {
-		if before[name] == after[name] {
-			continue
-		}
-		first, last := now.parsed[0], now.parsed[len(now.parsed)-1]
-		if name == wildcard || holdsWord(now.Text[:first.Start], name) || holdsWord(now.Text[last.End:], name) {
+// Bindings describe all that some top-level items bind in the module. They outlive their tree.
+type Bindings struct {
+	Language *syntax.Language
+	byName   map[string]string
+}
+
+// Rebind reports whether putting the items in the place of earlier ones could change
+// what a name in another item refers to. They stand at a span of text.
+func (b *Bindings) Rebind(earlier *Bindings, text []byte, at source.Span) bool {
+	for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(earlier.byName)), maps.Keys(b.byName)) {
+		if earlier.byName[name] != b.byName[name] &&
+			(name == wildcard || holdsWord(text[:at.Start], name) || holdsWord(text[at.End:], name)) {
 			return true
 		}
 	}
 	return false
 }
 
-// moduleBindings describes, for each name, all that the root binds it to.
-func (f *File) moduleBindings() map[string]string {
+// Bindings returns those of the items that were parsed.
+func (f *File) Bindings() *Bindings {
 	f.index()
 	described := map[string]string{}
 	describe := func(name string) {
@@ -134,6 +139,9 @@ func (f *File) moduleBindings() map[string]string {
 		}
 		var text strings.Builder
 		for _, b := range f.bindingsOf(name).byScope[scopeKey{}] {
+			if b.elsewhere {
+				continue
+			}
 			if text.WriteByte(byte(b.space)); b.branch != (source.Span{}) {
 				text.WriteByte('?')
 			}
@@ -153,5 +161,5 @@ func (f *File) moduleBindings() map[string]string {
 			}
 		}
 	}
-	return described
+	return &Bindings{f.Language, described}
 }

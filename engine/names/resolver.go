@@ -49,16 +49,31 @@ func (r *Resolver) answer(path, question string) answer {
 	return once(r, question, folder, func() answer { return dialectOf(language).answer(r, folder, verb, subject) })
 }
 
-// Digest sums up today's answers to a file's Questions. While it stays the same,
-// so does all that the file's names mean.
-func (r *Resolver) Digest(path string, questions []string) (digest uint64) {
-	for _, question := range questions {
-		got := r.answer(path, question)
-		if digest = xxh3.HashStringSeed(got.text, digest); got.problem != nil {
-			digest = xxh3.HashStringSeed(got.problem.Error(), digest)
-		}
+func (a answer) digest(question string) uint64 {
+	if a.problem != nil {
+		return xxh3.HashString(question + "\x00" + a.text + "\x00" + a.problem.Error())
 	}
-	return digest
+	return xxh3.HashStringSeed(a.text, xxh3.HashString(question))
+}
+
+// Premises are the questions that a file's names raised about other files, and a sum of the answers.
+type Premises struct {
+	Questions []string
+	Digest    uint64
+}
+
+// Add takes in more premises of the same file.
+func (p *Premises) Add(more Premises) {
+	p.Questions, p.Digest = append(p.Questions, more.Questions...), p.Digest+more.Digest
+}
+
+// Holds reports whether a file's premises are still true. While they are, its names mean what they did.
+func (r *Resolver) Holds(path string, premises Premises) bool {
+	var digest uint64
+	for _, question := range premises.Questions {
+		digest += r.answer(path, question).digest(question)
+	}
+	return digest == premises.Digest
 }
 
 type lookKey struct{ what, path string }

@@ -29,7 +29,8 @@ type binding struct {
 	// branch is the innermost part of the scope that holds it and may not run. It is empty if there is none.
 	branch source.Span
 	// passes is set for Python's global and nonlocal, which send a name to another scope.
-	passes string
+	passes    string
+	elsewhere bool // it is in an item that was not parsed
 }
 
 // wildcard is the name under which the imports of all of a module's names are bound.

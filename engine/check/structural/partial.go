@@ -27,7 +27,7 @@ func (p *pass) tree(
 		if !whole && selection.Confined() {
 			tree = parseSpans(language, file.Text, *p.part)
 		}
-		p.needsWhole = tree == nil
+		p.needsWhole, p.parsed = tree == nil, []source.Span{*p.part}
 		return tree, nil
 	case whole:
 		return p.buffer.Parse(language, file.Text)
@@ -45,6 +45,7 @@ func (p *pass) tree(
 	}
 	if spans != nil && spans[0] != (source.Span{End: len(file.Text)}) {
 		if tree := parseSpans(language, file.Text, spans...); tree != nil {
+			p.parsed = spans
 			return tree, nil
 		}
 	}

@@ -5,9 +5,11 @@ import (
 	"slices"
 
 	"kelpie/engine/check"
+	"kelpie/engine/component"
 	"kelpie/engine/delta"
 	"kelpie/engine/finding"
 	"kelpie/engine/match"
+	"kelpie/engine/names"
 	"kelpie/engine/notebook"
 	"kelpie/engine/source"
 	"kelpie/engine/suppress"
@@ -41,7 +43,7 @@ func (s *search) after() check.Result {
 	}
 	if old, now, ok := s.changedItems(); ok {
 		inPart := how
-		if inPart.part = &now; inPart.run(s.change.After) {
+		if inPart.part = &now; inPart.run(s.change.After) && !s.rebinds(&inPart, old) {
 			s.oldItems, s.found = &old, inPart.Findings != nil
 			return inPart.Result
 		}
@@ -153,6 +155,8 @@ type pass struct {
 	damages    []syntax.Damage
 	searched   bool
 	needsWhole bool
+	parsed     []source.Span   // nil if the tree at hand is of all the code
+	bindings   *names.Bindings // of the part, if a rule goes by meaning
 }
 
 // run reports false if a part will not do.
@@ -167,7 +171,7 @@ func (p *pass) run(file *source.File) (done bool) {
 		}
 	}()
 	language := p.Language(file.Path, file.Text)
-	if language == nil && p.buffer != nil {
+	if language == nil && p.buffer != nil && !component.Is(file.Path) {
 		language = p.buffer.Language
 	}
 	if !p.covers(file.Path, language, p.wanted) {
@@ -176,6 +180,8 @@ func (p *pass) run(file *source.File) (done bool) {
 	err := file.Checkable(p.Settings.Limits.SourceFile)
 	if err == nil && notebook.Is(file.Path) && language == notebook.Language() {
 		err = p.cells(file)
+	} else if err == nil && language == nil {
+		err = p.scripts(file)
 	} else if err == nil {
 		err = p.code(file, language)
 	}
@@ -221,7 +227,7 @@ func (p *pass) selection(file *source.File, language *syntax.Language) (*match.S
 	}
 	ready := p.languages[language].compile()
 	p.Notify(ready.problems...)
-	return ready.set, ready.set.Select(file.Text, func(rule *rules.Rule) bool {
+	return ready.set, ready.set.Select(file, func(rule *rules.Rule) bool {
 		return p.wanted(rule) && rule.Covers(file.Path)
 	})
 }
@@ -234,7 +240,14 @@ func (p *pass) search(file *source.File, tree *syntax.Tree, set *match.Set, sele
 	if p.bare {
 		find = set.Locate
 	}
-	found := find(file, tree, selection)
+	meanings := p.open(file, tree, selection)
+	found := find(file, tree, selection.With(meanings))
+	if meanings != nil {
+		found.Notify(meanings.Problems()...)
+		if p.Premises.Add(meanings.Premises()); p.part != nil && !p.bare {
+			p.bindings = meanings.Bindings()
+		}
+	}
 	if p.searched = true; p.marked {
 		marker := delta.NewMarker(tree)
 		for i := range found.Findings {

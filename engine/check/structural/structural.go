@@ -33,6 +33,7 @@ func New(env *check.Env) *Checker { return &Checker{env: env} }
 // An index holds a project's structural rules by language.
 type index struct {
 	*check.Project
+	env       *check.Env
 	languages map[*syntax.Language]*group
 }
 
@@ -50,14 +51,14 @@ type compiled struct {
 func (c *Checker) indexOf(project *check.Project) *index {
 	known, ok := c.indexes.Load(project)
 	if !ok {
-		known, _ = c.indexes.LoadOrStore(project, newIndex(project))
+		known, _ = c.indexes.LoadOrStore(project, newIndex(c.env, project))
 	}
 	x, _ := known.(*index)
 	return x
 }
 
-func newIndex(project *check.Project) *index {
-	x := &index{project, map[*syntax.Language]*group{}}
+func newIndex(env *check.Env, project *check.Project) *index {
+	x := &index{project, env, map[*syntax.Language]*group{}}
 	for _, rule := range project.Of(rules.KindStructural) {
 		for _, language := range x.languagesOf(rule) {
 			if x.languages[language] == nil {
@@ -90,7 +91,7 @@ func (x *index) covers(path string, language *syntax.Language, wanted check.Filt
 			return wanted(rule) && rule.Covers(path)
 		})
 	}
-	return (covered(language) || slices.ContainsFunc(x.Guests(language), covered)) && !x.Skips(path)
+	return (covered(language) || slices.ContainsFunc(x.guests(path, language), covered)) && !x.Skips(path)
 }
 
 // apart picks the safeguards that must look at a file in their own project, since the repository's settings would
@@ -135,6 +136,7 @@ func (c *Checker) Verify(project *check.Project) (notices []finding.Notice) {
 	for _, language := range syntax.Languages() {
 		if hasRules(language) {
 			notices = append(notices, x.languages[language].compile().problems...)
+			notices = append(notices, x.doubts(language)...)
 		}
 		if hasRules(language) || slices.ContainsFunc(x.Guests(language), hasRules) {
 			_, problems := x.Embedding(language)
@@ -142,6 +144,14 @@ func (c *Checker) Verify(project *check.Project) (notices []finding.Notice) {
 		}
 	}
 	return append(notices, x.unfitEverywhere()...)
+}
+
+// doubts lists the parts of rules that can never match. A rule that names no language is not at fault in each.
+func (x *index) doubts(language *syntax.Language) []finding.Notice {
+	return slices.DeleteFunc(slices.Clone(x.languages[language].compile().set.Doubts()), func(doubt finding.Notice) bool {
+		rule := x.Rule(doubt.RuleID)
+		return rule != nil && rule.Languages == nil && len(byExtension(rule)) > 1
+	})
 }
 
 // Prepare readies the rules for a file.
@@ -221,5 +231,6 @@ func (c *Checker) onlyMoves(project *check.Project, change source.Change) bool {
 	from, to := before.Path, after.Path
 	return c.env.ProjectOf(to) == c.env.ProjectOf(from) && !project.Skips(from) &&
 		project.Language(from, before.Text) == project.Language(to, after.Text) &&
-		!slices.ContainsFunc(project.Rules, func(rule *rules.Rule) bool { return rule.Covers(to) && !rule.Covers(from) })
+		!slices.ContainsFunc(project.Rules, func(rule *rules.Rule) bool { return rule.Covers(to) && !rule.Covers(from) }) &&
+		!c.indexOf(project).goesByMeaning(after)
 }

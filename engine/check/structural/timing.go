@@ -30,8 +30,9 @@ func (c *Checker) Time(project *check.Project, path string, took func(*rules.Rul
 			continue
 		}
 		began := time.Now()
-		if selection := set.Select(file.Text, func(other *rules.Rule) bool { return other == rule }); !selection.Empty() {
-			set.Locate(file, tree, selection)
+		if selection := set.Select(file, func(other *rules.Rule) bool { return other == rule }); !selection.Empty() {
+			how := pass{index: c.indexOf(project), bare: true}
+			how.search(file, tree, set, selection)
 		}
 		took(rule, time.Since(began))
 	}
