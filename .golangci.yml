@@ -7,13 +7,62 @@ linters:
   enable: [copyloopvar, depguard, errorlint, gocritic, intrange, misspell, nolintlint, revive, unconvert, unparam, usestdlibvars]
   settings:
     depguard:
-      rules:
+      rules: # the layers of docs/architecture.md, from the bottom up
         rules:
-          files: ["**/rules/*.go"]
+          files: ["${base-path}/rules/**"]
           deny:
             - {pkg: kelpie/engine, desc: imports run cmd -> lsp -> engine -> rules}
+        model:
+          files: ["${base-path}/rules/*.go"]
+          list-mode: lax
+          allow: [kelpie/rules/glob, kelpie/rules/fspath]
+          deny:
+            - {pkg: kelpie/rules/, desc: the model reads no file}
+            - {pkg: gopkg.in/yaml.v3, desc: decoding belongs in rules/decode}
+        values:
+          files: ["${base-path}/engine/{source,finding}/**"]
+          list-mode: lax
+          allow: [kelpie/engine/source]
+          deny:
+            - {pkg: kelpie/engine, desc: the values that travel know no tool}
+        tools:
+          files:
+            - "${base-path}/engine/*/**"
+            - "!${base-path}/engine/{check,conversation,track,inventory,ruletest,author}/**"
+            - "!$test"
+          deny:
+            - {pkg: kelpie/engine$, desc: a tool lies below the front}
+            - {pkg: kelpie/engine/check, desc: a tool knows no kind of rule}
+        verdict:
+          files: ["${base-path}/engine/delta/**", "!$test"]
+          list-mode: lax
+          allow: [kelpie/engine/source, kelpie/engine/finding, kelpie/engine/syntax]
+          deny:
+            - {pkg: kelpie/engine, desc: the verdict is pure}
+            - {pkg: os, desc: the verdict is pure}
+        kinds:
+          files: ["${base-path}/engine/check/**", "!${base-path}/engine/check/script/**", "!$test"]
+          deny:
+            - {pkg: kelpie/engine/check/, desc: no kind imports another; what two share is a tool}
+        script-kind:
+          files: ["${base-path}/engine/check/script/**", "!$test"]
+          list-mode: lax
+          allow: [kelpie/engine/check/script/]
+          deny:
+            - {pkg: kelpie/engine/check/, desc: no kind imports another; what two share is a tool}
+        front:
+          files:
+            - "${base-path}/engine/**"
+            - "!${base-path}/engine/{conversation,track,inventory,ruletest,author}/**"
+            - "!$test"
+          deny:
+            - {pkg: kelpie/engine/conversation, desc: it lies above the front}
+            - {pkg: kelpie/engine/track, desc: it lies above the front}
+            - {pkg: kelpie/engine/inventory, desc: it lies above the front}
+            - {pkg: kelpie/engine/ruletest, desc: it lies above the front}
+            - {pkg: kelpie/engine/author, desc: it lies above the front}
         engine:
-          files: ["**/rules/*.go", "**/engine/*.go", "**/engine/**/*.go"]
+          files: ["${base-path}/{rules,engine}/**"]
           deny:
             - {pkg: kelpie/lsp, desc: imports run cmd -> lsp -> engine -> rules}
         below-cmd:
@@ -24,6 +73,15 @@ linters:
           files: ["$all", "!**/lsp/**"]
           deny:
             - {pkg: go.lsp.dev, desc: only lsp knows the protocol}
+        globs:
+          files: ["$all", "!${base-path}/rules/glob/**"]
+          deny:
+            - {pkg: github.com/bmatcuk/doublestar, desc: only rules/glob gives a pattern its meaning}
+        locks:
+          files: ["$all", "!${base-path}/engine/store/**"]
+          deny:
+            - {pkg: github.com/gofrs/flock, desc: only engine/store takes locks}
+            - {pkg: github.com/rogpeppe/go-internal/lockedfile, desc: only engine/store takes locks}
         grammars:
           files: ["$all", "!**/engine/syntax/**"]
           deny:
