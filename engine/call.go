@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -51,7 +52,7 @@ func (e *Engine) readCall(subject *check.Subject, on check.Occasion, faults *fin
 		}
 		path := fspath.Real(write.Path)
 		project := e.ProjectOf(path)
-		mayHaveShebang := project.Language(path, nil) == nil && slices.ContainsFunc(project.Rules, func(rule *rules.Rule) bool {
+		mayHaveShebang := filepath.Ext(path) == "" && slices.ContainsFunc(project.Rules, func(rule *rules.Rule) bool {
 			return wanted(rule) && rule.Covers(path)
 		})
 		if !mayHaveShebang && !project.Covers(path, wanted) {

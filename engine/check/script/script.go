@@ -167,7 +167,7 @@ func (s *scriptRun) beside() func(finding.Finding) bool {
 			return !asked[path]
 		}
 		project := s.round.env.ProjectOf(path)
-		return project.Skips(path) || s.Ignores.Match(fspath.Relative(s.Origin.Root, path)) ||
+		return project.For(s.Rule).Skips(path) || s.Ignores.Match(fspath.Relative(s.Origin.Root, path)) ||
 			!s.round.Compare && project.IsFor(s.Rule, path, found.File.Text)
 	}
 }

@@ -2,6 +2,7 @@ package job
 
 import (
 	"cmp"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,12 +10,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
 	"gopkg.in/yaml.v3"
 
 	"kelpie/rules/fspath"
+	"kelpie/rules/glob"
 	"kelpie/rules/linter"
 )
 
@@ -78,7 +79,7 @@ func (l *Layout) environments(home string) (found []string) {
 func (l *Layout) editableInstalls(home string) (folders []string) {
 	for _, environment := range l.environments(home) {
 		for _, pattern := range []string{"lib/*/site-packages/*.pth", "Lib/site-packages/*.pth"} {
-			names, _ := doublestar.Glob(os.DirFS(environment), pattern)
+			names, _ := fs.Glob(os.DirFS(environment), pattern)
 			for _, name := range names {
 				for line := range strings.SplitSeq(readText(filepath.Join(environment, name)), "\n") {
 					if filepath.IsAbs(line) && fspath.Within(l.Top, fspath.Real(line)) {
@@ -140,7 +141,8 @@ func isMember(root, folder string) (listed bool) {
 	}
 	for _, pattern := range pnpm.Packages {
 		pattern, excludes := strings.CutPrefix(pattern, "!")
-		if doublestar.MatchUnvalidated(filepath.ToSlash(filepath.Clean(pattern)), fspath.Relative(root, folder)) {
+		members := glob.Glob{Pattern: filepath.ToSlash(filepath.Clean(pattern)), WithinName: true}
+		if members.Match(fspath.Relative(root, folder)) {
 			if listed = !excludes; excludes {
 				return false
 			}
