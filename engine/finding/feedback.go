@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"kelpie/rules"
 )
 
 // MaxFeedback is the most bytes that an agent is sent at once. Past about
@@ -91,7 +89,7 @@ func (g *group) admit(found *Finding, dir string, wording, room int) int {
 		shared = shared && g.findings[i].Message == reason
 	}
 	if heading == "" {
-		heading = fmt.Sprintf("\n\n%s %s", grade(found.Rule), Clip(found.Rule.ID, maxCode))
+		heading = fmt.Sprintf("\n\n%s %s", found.Rule.Grade(), Clip(found.Rule.ID, maxCode))
 		if shared && reason != "" {
 			heading += ": " + block(reason, "  ", wording)
 		}
@@ -122,14 +120,6 @@ func (g *group) admit(found *Finding, dir string, wording, room int) int {
 	}
 	g.heading, g.entries = heading, append(g.entries, next)
 	return size
-}
-
-// grade says how much a rule matters, in the terms of its kind.
-func grade(rule *rules.Rule) string {
-	if rule.Command != nil || rule.Tool != nil {
-		return "rule"
-	}
-	return rule.Severity.String()
 }
 
 func (g *group) write(text *strings.Builder) {

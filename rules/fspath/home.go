@@ -11,9 +11,6 @@ func ConfigHome() string { return UserFolder("XDG_CONFIG_HOME", ".config", "kelp
 // StateHome is the folder for trust, conversations and statistics.
 func StateHome() string { return UserFolder("XDG_STATE_HOME", ".local/state", "kelpie") }
 
-// CacheHome is the folder for whatever can be worked out again.
-func CacheHome() string { return UserFolder("XDG_CACHE_HOME", ".cache", "kelpie") }
-
 // UserFolder follows the XDG base directory specification on every system.
 // Without a home it is a path below which nothing can be read or made.
 func UserFolder(variable, fallback, name string) string {

@@ -130,3 +130,13 @@ func Lookup(node *yaml.Node, key string) *yaml.Node {
 	}
 	return nil
 }
+
+// Take is Lookup that also removes the key.
+func Take(node *yaml.Node, key string) *yaml.Node {
+	value := Lookup(node, key)
+	if value != nil {
+		index := slices.Index(node.Content, value)
+		node.Content = slices.Delete(node.Content, index-1, index+1)
+	}
+	return value
+}

@@ -12,6 +12,7 @@ import (
 	"kelpie/cmd/internal/instructions"
 	"kelpie/engine"
 	"kelpie/engine/baseline"
+	"kelpie/engine/check"
 	"kelpie/engine/finding"
 	"kelpie/engine/git"
 	"kelpie/engine/judge"
@@ -141,7 +142,7 @@ func (x *Examination) checkAgents(ctx context.Context) (wired []agent.Name) {
 // checkJudge asks the judge nothing, since that would cost money and send code.
 func (x *Examination) checkJudge(wired []agent.Name) {
 	x.area = "judge"
-	if !slices.ContainsFunc(x.rules, func(rule *rules.Rule) bool { return rule.Prose != nil }) {
+	if !slices.ContainsFunc(x.rules, func(rule *rules.Rule) bool { return x.engine.Needs(rule).Cost == check.Model }) {
 		return
 	}
 	for _, name := range wired {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"kelpie/engine/check"
 	"kelpie/engine/check/script"
 	"kelpie/engine/check/script/job"
 	"kelpie/engine/finding"
@@ -17,7 +18,7 @@ import (
 func (x *Examination) checkPrograms(ctx context.Context, rule *rules.Rule) {
 	var missing error
 	var jobs []job.Job
-	if rule.Script != nil {
+	if x.lints(rule) {
 		jobs = script.Plan(ctx, x.projectOf[rule].Project, rule)
 		missing = job.Missing(jobs)
 	}
@@ -29,7 +30,7 @@ func (x *Examination) checkPrograms(ctx context.Context, rule *rules.Rule) {
 	switch {
 	case missing != nil:
 		x.blame(rule, fmt.Errorf("%w; or run `kelpie rule exclude %s`", missing, rule.ID))
-	case rule.Script == nil:
+	case !x.lints(rule):
 	case jobs == nil:
 		x.checksNothing(rule)
 	case jobs[0].Linter != nil && x.engine.Consent(rule) == nil:
@@ -43,9 +44,15 @@ func (x *Examination) checkPrograms(ctx context.Context, rule *rules.Rule) {
 	}
 }
 
+// lints reports whether a rule has a program read its files.
+func (x *Examination) lints(rule *rules.Rule) bool {
+	needs := x.engine.Needs(rule)
+	return needs.Cost == check.Program && needs.Reads.Any(check.Text)
+}
+
 // checkReach names a rule of the project's own whose globs fit no file.
 func (x *Examination) checkReach(rule *rules.Rule, files []string) {
-	if rule.Script == nil && rule.Files != nil && isTheProjects(rule) && !slices.ContainsFunc(files, rule.Covers) {
+	if !x.lints(rule) && rule.Files != nil && isTheProjects(rule) && !slices.ContainsFunc(files, rule.Covers) {
 		x.checksNothing(rule)
 	}
 }
@@ -53,7 +60,7 @@ func (x *Examination) checkReach(rule *rules.Rule, files []string) {
 // checksNothing is a fault only for a linter that the project set up. Other rules may wait for files to come.
 func (x *Examination) checksNothing(rule *rules.Rule) {
 	status := Note
-	if rule.Script != nil && isTheProjects(rule) {
+	if x.lints(rule) && isTheProjects(rule) {
 		status = Fault
 	}
 	x.notice(status, finding.Notice{

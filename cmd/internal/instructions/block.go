@@ -21,8 +21,9 @@ import (
 func block(set *rules.Set) string {
 	var text strings.Builder
 	text.WriteString("\n## Rules of this code base\n\n" +
-		"kelpie checks your edits and commands against the rules. `kelpie guide FILE` lists those for a file, and " +
-		"`kelpie check` runs them. This section is made from `.kelpie` by `kelpie compile`, so make changes there.\n\n")
+		"kelpie checks your edits and commands against the rules. " +
+		"`kelpie guide FILE` lists those for a file, and `kelpie check` runs them. " +
+		"This section is made from `.kelpie` by `kelpie compile`, so make changes there.\n\n")
 	section := func(title string, items []string) {
 		if len(items) > 0 {
 			fmt.Fprintf(&text, "### %s\n\n", title)
@@ -53,7 +54,8 @@ func roles(roles rules.Roles) (items []string) {
 func projectRules(set *rules.Set) (items []string) {
 	for _, rule := range set.Rules {
 		if rule.Origin.Scope == rules.ScopeProject {
-			items = append(items, fmt.Sprintf("`%s` (%s): %s", rule.ID, strings.Join(append([]string{force(rule)}, reach(rule)...), "; "), gist(rule)))
+			terms := strings.Join(append([]string{force(rule)}, reach(rule)...), "; ")
+			items = append(items, fmt.Sprintf("`%s` (%s): %s", rule.ID, terms, gist(rule)))
 		}
 	}
 	return items
@@ -68,7 +70,8 @@ func packs(set *rules.Set) (items []string) {
 				ids = append(ids, rule.ID)
 			}
 		}
-		if item := fmt.Sprintf("`%s`: %s", pack.Name, strings.Join(ids, ", ")); ids != nil && !slices.Contains(items, item) {
+		item := fmt.Sprintf("`%s`: %s", pack.Name, strings.Join(ids, ", "))
+		if ids != nil && !slices.Contains(items, item) {
 			items = append(items, item)
 		}
 	}
@@ -92,52 +95,28 @@ func reach(rule *rules.Rule) (parts []string) {
 		}
 		parts = append(parts, strings.Join(names, ", "))
 	}
-	within, except := rule.Files, rule.Ignores
+	within, except := rule.Reach()
 	if rule.Origin.Format == rules.Bully { // its long list of skipped files is the same for every rule
 		except = nil
 	}
-	if rule.Tool != nil {
-		within, except = slices.Concat(within, rule.Tool.Paths), slices.Concat(except, rule.Tool.Except)
-	}
 	if len(within) > 0 {
-		parts = append(parts, "in "+patterns(within))
+		parts = append(parts, "in "+rules.Quoted(within))
 	}
 	if len(except) > 0 {
-		parts = append(parts, "not in "+patterns(except))
+		parts = append(parts, "not in "+rules.Quoted(except))
 	}
 	return parts
 }
 
-func patterns(globs rules.Globs) string {
-	quoted := make([]string, len(globs))
-	for i, glob := range globs {
-		quoted[i] = "`" + glob.Pattern + "`"
-	}
-	return strings.Join(quoted, ", ")
-}
-
 // gist is what the rule asks, in its own words as far as it has any.
 func gist(rule *rules.Rule) string {
-	var demand string
-	switch {
-	case rule.Prose != nil:
-		demand = rule.Prose.Text
-	case rule.Script != nil:
-		demand = "`" + rule.Script.String() + "` must pass."
-	case rule.Task != nil && rule.Task.Run != nil:
-		demand = "`" + rule.Task.Run.String() + "` must pass; run it with `kelpie task run`."
-	case rule.Task != nil && rule.Task.When != nil:
-		demand = "A change to " + patterns(rule.Task.When) + " needs one to " + patterns(rule.Task.Require) + "."
-	case rule.Task != nil:
-		demand = "Any change needs one to " + patterns(rule.Task.Require) + "."
-	}
 	var words string
-	for _, part := range []string{rule.Message, cmp.Or(rule.Prompt, rule.Note), demand} {
+	for _, part := range []string{rule.Message, cmp.Or(rule.Prompt, rule.Note), rule.Statement()} {
 		if part = oneLine(part); strings.HasPrefix(part, words) {
 			words = part
 		} else if !strings.Contains(words, part) {
-			if last, _ := utf8.DecodeLastRuneInString(words); unicode.IsLetter(last) { // or two sentences would run together
-				words += "."
+			if last, _ := utf8.DecodeLastRuneInString(words); unicode.IsLetter(last) {
+				words += "." // or two sentences would run together
 			}
 			words += " " + part
 		}

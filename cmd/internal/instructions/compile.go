@@ -70,7 +70,8 @@ func Compile(ctx context.Context, config, dir string) ([]File, error) {
 	var files []File
 	for i, path := range paths {
 		old, other := string(texts[i]), 1-i
-		if old == names[other] || i == 1 && path == paths[0] { // git checks a link out as its target's name where it cannot make one
+		// git checks a link out as its target's name where it cannot make one.
+		if old == names[other] || i == 1 && path == paths[0] {
 			continue
 		}
 		start := old
@@ -103,7 +104,8 @@ func checkShared(ctx context.Context, set *rules.Set) error {
 	}
 	// git has no answer for a file in a submodule, which is shared.
 	if ignored, _ := git.Open(set.Repo).Ignored(ctx, files); len(ignored) > 0 {
-		return fmt.Errorf("git ignores %s, so what it holds stays out of shared files; commit it, or move it to .kelpie/local", ignored[0])
+		return fmt.Errorf("git ignores %s, so what it holds stays out of shared files; "+
+			"commit it, or move it to .kelpie/local", ignored[0])
 	}
 	return nil
 }
@@ -145,7 +147,8 @@ func splice(path, text, body string) (spliced string, hadBlock bool, err error) 
 // findBlock returns the span from the first marker to the second, or an empty one.
 func findBlock(path, text string) (span source.Span, _ error) {
 	refuse := func(line int, what string) error {
-		return fmt.Errorf("%s:%d: %s; leave one kelpie:begin line and one kelpie:end line below it, or neither", path, line, what)
+		return fmt.Errorf("%s:%d: %s; leave one kelpie:begin line and one kelpie:end line below it, or neither",
+			path, line, what)
 	}
 	offset, number, opened := len(text)-len(strings.TrimPrefix(text, source.BOM)), 0, 0
 	for line := range strings.Lines(text[offset:]) {

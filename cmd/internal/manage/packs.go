@@ -153,7 +153,7 @@ func (w *Workspace) RemovePack(scope rules.Scope, name string) error {
 		return err
 	}
 	return w.editFile(LockOf(pack), "packs", func(pins *yaml.Node) error {
-		take(pins, pack.Name)
+		yamltext.Take(pins, pack.Name)
 		return nil
 	})
 }

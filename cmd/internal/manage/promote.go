@@ -13,6 +13,7 @@ import (
 	"kelpie/rules"
 	"kelpie/rules/fspath"
 	"kelpie/rules/load"
+	"kelpie/rules/peer/byor"
 	"kelpie/rules/yamltext"
 )
 
@@ -156,57 +157,10 @@ func nativeText(set *rules.Set, rule *rules.Rule) ([]byte, error) {
 		return nil, fmt.Errorf("%q is a project rule in %s's format, and works as it is; "+
 			"to rewrite it, add a rule with the same id",
 			rule.ID, rule.Origin.Format)
-	case !isDocument(rule):
-		return checkAsRule(rule), nil
-	case rule.Origin.Format == rules.Byor && rule.Command != nil && rule.Command.Bash != nil:
-		return commandAsRule(rule, text)
+	case rule.Origin.Format == rules.Byor:
+		if text, err = byor.Native(rule, text); err != nil {
+			return nil, err
+		}
 	}
 	return withID(newYAML("", text), rule), nil
-}
-
-// checkAsRule words one of byor's checks as a script or command rule.
-func checkAsRule(rule *rules.Rule) []byte {
-	spec := Spec{ID: rule.ID, Tags: rule.Tags}
-	for _, glob := range rule.Files {
-		spec.Files = append(spec.Files, glob.Pattern)
-	}
-	run, key := map[string]any{"command": rule.Scripts()[0].Words}, "run"
-	if rule.Command != nil {
-		run, key = map[string]any{"run": run["command"]}, "command"
-	} else if rule.Script.AgentsOnly {
-		run["agentsOnly"] = true
-	}
-	return append(spec.YAML(), yamltext.Encode(map[string]any{key: run})...)
-}
-
-// commandAsRule moves the matcher of one of byor's command rules under "command".
-func commandAsRule(rule *rules.Rule, text []byte) ([]byte, error) {
-	var document yaml.Node
-	if err := yaml.Unmarshal(text, &document); err != nil {
-		return nil, err
-	}
-	root, command := document.Content[0], &yaml.Node{Kind: yaml.MappingNode}
-	if yamltext.Lookup(root, "command") != nil {
-		return text, nil
-	}
-	for _, key := range []string{"transform", "fix", "rewriters", "labels"} {
-		if yamltext.Lookup(root, key) != nil {
-			return nil, fmt.Errorf("%s: a command rule in kelpie's format has no %q; remove it and try again",
-				rule.Origin.Place, key)
-		}
-	}
-	for _, key := range []string{"rule", "constraints", "utils"} {
-		if value := take(root, key); value != nil {
-			command.Content = append(command.Content, nodeOf(key), value)
-		}
-	}
-	take(root, "language")
-	if rule.Severity != rules.Off { // any other severity denies
-		take(root, "severity")
-	}
-	if id := yamltext.Lookup(root, "id"); id != nil {
-		id.Value = rule.ID
-	}
-	root.Content = append(root.Content, nodeOf("command"), command)
-	return withID(newYAML("", yamltext.Encode(&document)), rule), nil
 }

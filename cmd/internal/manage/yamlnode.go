@@ -31,16 +31,6 @@ func keepLineComments(node *yaml.Node) {
 	}
 }
 
-// take is lookup that also removes the key.
-func take(node *yaml.Node, key string) *yaml.Node {
-	value := yamltext.Lookup(node, key)
-	if value != nil {
-		index := slices.Index(node.Content, value)
-		node.Content = slices.Delete(node.Content, index-1, index+1)
-	}
-	return value
-}
-
 // child follows keys through mappings, and makes those that are missing.
 func child(node *yaml.Node, keys ...string) (*yaml.Node, error) {
 	for _, key := range keys {

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"kelpie/engine"
+	"kelpie/engine/check"
 	"kelpie/engine/inventory"
 	"kelpie/engine/stats"
 	"kelpie/rules"
@@ -48,6 +49,8 @@ type Rule struct {
 	Cost  int64  `json:"costMicros,omitempty"`
 	Per   string `json:"costPer,omitempty"`
 	Flags []Flag `json:"flags,omitempty"`
+
+	stopsCalls bool // which leaves nothing to fix
 }
 
 // A Flag is something amiss with a rule.
@@ -96,10 +99,11 @@ func New(ctx context.Context, e *engine.Engine, listing *engine.Listing, top *ru
 			row.Cost, row.Per = reach[id].Took.Microseconds()/int64(reach[id].Timed), "file"
 		}
 		if rule := inForce[id]; rule != nil {
-			row.Kind = rule.Kind()
+			needs := e.Needs(rule)
+			row.Kind, row.stopsCalls = rule.Kind(), needs.Reads.Any(check.Call)
 			row.flag("noisy", here.Noise(id))
-			row.flag("dead", whyDead(rule, &here, reach[id]))
-			row.flag("slow", whySlow(rule, row))
+			row.flag("dead", whyDead(rule, needs, &here, reach[id]))
+			row.flag("slow", whySlow(needs, row))
 		}
 		review.Rules = append(review.Rules, row)
 	}
@@ -114,11 +118,11 @@ func (r *Rule) flag(name, reason string) {
 }
 
 // whyDead spares packs and global rules, which are not meant for this repository alone.
-func whyDead(rule *rules.Rule, log *stats.Summary, reach inventory.Reach) string {
+func whyDead(rule *rules.Rule, needs check.Needs, log *stats.Summary, reach inventory.Reach) string {
 	if rule.Origin.Scope < rules.ScopeLocal || log.Rules[rule.ID].Fired > 0 {
 		return ""
 	}
-	if readsFiles := rule.Structural != nil || rule.Script != nil || rule.Prose != nil; readsFiles && !reach.Any {
+	if needs.Reads.Any(check.Text|check.Diff) && !reach.Any {
 		return "no file here is among those that it is for"
 	}
 	if info, err := os.Stat(rule.Origin.File); err == nil && log.Silent(rule.ID, info.ModTime()) {
@@ -127,14 +131,14 @@ func whyDead(rule *rules.Rule, log *stats.Summary, reach inventory.Reach) string
 	return ""
 }
 
-func whySlow(rule *rules.Rule, row Rule) string {
+func whySlow(needs check.Needs, row Rule) string {
 	limit, mend := slowEdit, "; `when: stop` would run it once a turn"
 	switch {
-	case rule.Structural != nil:
+	case needs.Cost == check.InProcess:
 		limit, mend = slowMatch, ""
-	case rule.Script != nil && rule.Script.AtStop, rule.Prose != nil && !rule.Prose.EveryEdit:
+	case !needs.Moments.Any(check.BeforeCall | check.AfterEdit):
 		limit, mend = slowStop, ""
-	case rule.Command != nil:
+	case !needs.Moments.Any(check.AfterEdit):
 		mend = ""
 	}
 	if row.Cost < limit.Microseconds() {

@@ -10,7 +10,6 @@ import (
 
 	"kelpie/engine/finding"
 	"kelpie/engine/inventory"
-	"kelpie/rules"
 	"kelpie/rules/fspath"
 )
 
@@ -49,7 +48,7 @@ func (r *Review) writeRules(text *strings.Builder) {
 			continue
 		}
 		row := []string{rule.ID, strconv.Itoa(rule.Fired), "-", "-", "-", "-"}
-		if rule.Kind != rules.KindCommand && rule.Kind != rules.KindTool { // a call that was stopped leaves nothing to fix
+		if !rule.stopsCalls {
 			row[2], row[3], row[4] = strconv.Itoa(rule.Fixed), strconv.Itoa(rule.Suppressed), strconv.Itoa(rule.Left)
 		}
 		if rule.Per != "" {
