@@ -83,6 +83,7 @@ func TestAHarmfulFixIsWithheld(t *testing.T) {
 		{"py", call, "a\nb", "if a:\n\tsend(1)\n\tc\n", unparsed},
 		{"py", "send($A)", "$A", "x = send(a +\n  b)\n", unparsed},
 		{"js", "connect($$$A)", "link($$$A, 5)", "connect();\n", unparsed},
+		{"js", "var $A = $B;", "let $A = $B;", "if (a) var b = 1;\n", unparsed},
 		{"js", "connect($$$A)", "link({$$$A, b})", "connect();\n", unparsed},
 		{"go", "x := f($$$A)", "x := g($$$A, 1)", "package p\nfunc f() { x := f(a...) }\n", unparsed},
 		{"sh", "echo $A", "", "if a; then\n  echo b\nfi\n", unparsed},
@@ -96,6 +97,10 @@ func TestAHarmfulFixIsWithheld(t *testing.T) {
 
 		{"py", "print($$$A)", "log($A)", "print(a, b)\n", slip},
 		{"py", "print($A)", "log($$$A)", "print(a)\n", slip},
+		{"py", "assert $A", "check($A)", "assert a, 'why'\n", slip},
+		{"py", "{any: [{pattern: $A != None}, {pattern: $A == None}]}", "f($A)", "a == None == b\n", slip},
+		{"js", "var $A = $B", "const $A = $B", "var a = 1, b = 2;\n", slip},
+		{"js", "{matches: u}\nutils: {u: {pattern: if ($A) $B}}", "$A && $B", "if (a) b(); else c();\n", slip},
 		{"py", "{pattern: print($$$A)}\ntransform: {T: 'substring($A, startChar=1)'}", "log($T)", "print(ab)\n", slip},
 		{"py", "{pattern: print($A)}\ntransform: {T: 'substring($A, startChar=1)'}", "log($$$T)", "print(ab)\n", slip},
 	} {
@@ -116,6 +121,8 @@ func TestASoundFixIsMade(t *testing.T) {
 		{"py", "f($A)", "", "if a:\n  f(1)\n  b\n", "if a:\n  \n  b\n"},
 		{"py", "f($A)", "g($A)", "a = = 1\nb\nf(1)\n", "a = = 1\nb\ng(1)\n"},
 		{"py", "print($$$A)", "log($A)", "print()\n", "log()\n"},
+		{"js", "var $A = $B", "let $A = $B;", "var a = 1 /* b */;\n", "let a = 1;\n"},
+		{"py", "{pattern: assert $A, has: {kind: string, pattern: $B}}", "f($A, $B)", "assert a, 'b'\n", "f(a, 'b')\n"},
 		{"py", "{kind: comment}", "# new", "x  # old\r\ny\r\n", "x  # new\r\ny\r\n"},
 		{"py", "{kind: comment, pattern: $C}", "$C (new)", "x  # old\r\ny\r\n", "x  # old (new)\r\ny\r\n"},
 		{"rs", "{kind: line_comment}", "/// new", "/// old\nfn f() {}\n", "/// new\nfn f() {}\n"},

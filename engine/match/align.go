@@ -117,6 +117,9 @@ func (p *pattern) align(r *run, goals []goal, parent syntax.Node) bool {
 			}
 		}
 	}
+	if r.trailing != nil && n < end {
+		r.trailing(n, end)
+	}
 	return p.mayTrail(t, n, end)
 }
 

@@ -69,7 +69,7 @@ func (r *run) describe(found *finding.Finding, h hit) error {
 			found.Prompt = withLineEnd(string(r.fill(&rule.prompt, values)), "\n")
 		}
 		for i := range rule.fixes {
-			found.Fixes = append(found.Fixes, r.fix(&rule.fixes[i], h.node, values))
+			found.Fixes = append(found.Fixes, r.fix(&rule.fixes[i], h, values))
 		}
 		found.Variables = r.variables(values)
 		found.Labels = r.labels(rule.Structural.Labels, found.Span, r.kept.related[h.from.related:h.to.related])

@@ -59,6 +59,8 @@ type run struct {
 
 	inherited int    // how many of the bindings are the rule's, which its rewriters see
 	slip      string // a metavariable that was asked for with the wrong number of dollars, as it was written
+	// trailing, if set, is told of the siblings that a pattern ends before.
+	trailing func(first, end syntax.Node)
 
 	steps, depth int // left to the rule at hand
 	memos        []memo
@@ -138,7 +140,7 @@ func (r *run) descend() {
 // guard calls work with empty stacks, and says why it was cut short, if it was.
 func (r *run) guard(work func()) (err error) {
 	r.undo(mark{})
-	r.scope, r.lastScope, r.call, r.depth = 0, 0, nil, maxDepth
+	r.scope, r.lastScope, r.call, r.trailing, r.depth = 0, 0, nil, nil, maxDepth
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:

@@ -119,10 +119,10 @@ func (r *run) holdsCode(name string, values []derived) bool {
 		slices.ContainsFunc(values, func(value derived) bool { return value.name == name && len(value.text) > 0 })
 }
 
-// fix makes a finding's fix for the match n. Its text is ast-grep's, harmful or not.
-func (r *run) fix(f *fix, n syntax.Node, values []derived) finding.Fix {
+// fix makes a finding's fix for a match. Its text is ast-grep's, harmful or not.
+func (r *run) fix(f *fix, h hit, values []derived) finding.Fix {
 	r.slip = ""
-	span, text := r.edit(f, n, values)
+	span, text := r.edit(f, h.node, values)
 	made := finding.Fix{Title: f.title, Span: span, Text: r.inFileLineEnds(text), Region: r.tree.Region}
 	if r.slip != "" {
 		meant, many := strings.CutPrefix(r.slip, "$$$")
@@ -130,8 +130,40 @@ func (r *run) fix(f *fix, n syntax.Node, values []derived) finding.Fix {
 			meant = "$" + meant
 		}
 		made.Harm = fmt.Sprintf("it would drop code, since it has %s for the rule's %s", r.slip, meant)
+	} else if r.overlooks(h.rule.matcher, h.node) {
+		made.Harm = "it would drop code that follows what the rule's pattern spells"
 	}
 	return made
+}
+
+// overlooks reports whether a pattern matched n only by letting some code trail that no metavariable
+// holds, as `assert $A` does with a message. A fix replaces that code too.
+func (r *run) overlooks(m matcher, n syntax.Node) (found bool) {
+	switch m := m.(type) {
+	case allMatcher:
+		return slices.ContainsFunc(m, func(part matcher) bool { return r.overlooks(part, n) })
+	case anyMatcher:
+		taken := slices.IndexFunc(m, func(part matcher) bool { return r.holds(part, n) })
+		return taken >= 0 && r.overlooks(m[taken], n)
+	case *utilityCall:
+		return !m.utility.global && r.overlooks(m.utility.body, n)
+	case *pattern:
+		r.trailing = func(first, end syntax.Node) {
+			for ; first < end; first = r.tree.After(first) {
+				found = found || r.tree.IsNamed(first) && !r.tree.IsExtra(first) && !r.isBound(first)
+			}
+		}
+		r.holds(m, n)
+		r.trailing = nil
+	}
+	return found
+}
+
+// isBound reports whether a metavariable holds any of a node.
+func (r *run) isBound(n syntax.Node) bool {
+	return slices.ContainsFunc(r.bindings, func(b binding) bool {
+		return b.first != syntax.None && b.first < r.tree.After(n) && n < r.tree.After(b.last)
+	})
 }
 
 // fill puts the run's values into a template, each indented like its slot.

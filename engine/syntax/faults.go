@@ -67,6 +67,9 @@ func (t *Tree) misshapen(n Node) bool {
 	case "variadic_argument", "rest_pattern", "dictionary_splat_pattern":
 		parts := t.parts(t.Parent(n))
 		return parts[len(parts)-1] != n
+	case "lexical_declaration": // as all of a branch or loop
+		return among("if_statement else_clause while_statement do_statement for_in_statement", t.name(t.Parent(n))) ||
+			t.name(t.Parent(n)) == "for_statement" && t.Next(n) == None
 	}
 	if t.Language.Name != "Python" {
 		return false
@@ -82,7 +85,7 @@ func (t *Tree) misshapen(n Node) bool {
 	case "parameters":
 		return t.parametersOutOfOrder(t.parts(n))
 	case "list_splat":
-		for t.Parent(n) != Root && t.FirstChild(t.Parent(n)) == n && among("call attribute subscript binary_operator", t.name(t.Parent(n))) {
+		for t.Parent(n) == n-1 && among("call attribute subscript binary_operator", t.name(n-1)) {
 			n = t.Parent(n) // the grammar may take the star for a part of the first operand
 		}
 		return !among("argument_list list tuple set expression_list subscript", t.name(t.Parent(n))) &&
