@@ -11,6 +11,10 @@ func (r *Rule) Demand() string {
 		return "`" + r.Script.String() + "` must pass."
 	case r.Task == nil:
 		return ""
+	case r.Task.Plan == PlanFinished:
+		return "If you keep a to-do list, finish its steps before you stop."
+	case r.Task.Plan == PlanKept:
+		return "Take no step off your to-do list undone."
 	}
 	occasion, duty := "anything", "change "+spell(r.Task.Require)+" too."
 	if r.Task.When != nil {
@@ -23,7 +27,9 @@ func (r *Rule) Demand() string {
 }
 
 // Invocation is the command line that earns the receipt of a task rule's check.
-func (r *Rule) Invocation() string { return (&Script{Words: []string{"kelpie", "task", "run", r.ID}}).String() }
+func (r *Rule) Invocation() string {
+	return (&Script{Words: []string{"kelpie", "task", "run", r.ID}}).String()
+}
 
 func spell(globs Globs) string {
 	texts := make([]string, len(globs))

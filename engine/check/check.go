@@ -55,6 +55,10 @@ const (
 	Diff
 	Paths
 	Call
+	// Plan is the list in the agent's to-do tool.
+	Plan
+	// Authors is whose each uncommitted change is, so every file's changes are followed.
+	Authors
 )
 
 // Any reports whether the sets overlap.

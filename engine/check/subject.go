@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"kelpie/engine/plan"
 	"kelpie/engine/shell"
 	"kelpie/engine/source"
 	"kelpie/engine/syntax"
@@ -22,6 +23,8 @@ type Subject struct {
 	Folders []string
 	// Paths gives every path of the change, whether or not a rule reads its text.
 	Paths func() []Path
+	// Plan is the agent's own, as it stops.
+	Plan *plan.Plan
 	// Call has not run yet. The front reads its command into Line.
 	Call *toolcall.Call
 	Line *shell.Line

@@ -53,6 +53,8 @@ func (e view) worthKnowing(project *engine.Project) []string {
 		switch needs, words := e.Needs(rule), cmp.Or(rule.Message, rule.Instruction()); {
 		case needs.Reads.Any(check.Paths):
 			tasks = append(tasks, line(rule.Demand()+" "+rule.Message))
+		case needs.Reads.Any(check.Plan):
+			tasks = append(tasks, line(rule.Demand()))
 		case needs.Cost == check.Model:
 			judged = append(judged, line(cmp.Or(words, rule.Demand())))
 		case rule.Action >= rules.Ask && words != "":

@@ -32,6 +32,7 @@ type Conversation struct {
 	agent   string
 	named   bool // it has an id, and so state that is its alone
 	unheld  bool // its agent cannot be kept from stopping
+	waiting bool
 	tracker *track.Tracker
 	// These are about this hook, for Log.
 	tallies stats.Tallies
@@ -87,7 +88,7 @@ func (c *Conversation) Start(ctx context.Context, dir string) Answer {
 	if watches(project) && project.Repo != "" && c.tracker.Subagent == "" { // its parent may be running a command
 		c.tracker.Look(ctx, project.Repo)
 	}
-	result := c.engine.openErrors(ctx, c.tracker.OwnWork())
+	result := c.engine.openErrors(ctx, c.tracker.OwnWork(), dir)
 	result.Notify(project.Notices...)
 	orders := readOrders(&result)
 	return c.conclude(dir, result, Answer{Feedback: c.engine.card(project, orders, result.Findings, dir)})
@@ -149,6 +150,7 @@ var rewrittenRule = &rules.Rule{
 // AfterTool judges what a call changed. A finding is the agent's only if it is new
 // both in the call and in the conversation as a whole.
 func (c *Conversation) AfterTool(ctx context.Context, call toolcall.Call) Answer {
+	c.followPlan(call)
 	line := c.engine.Line(call)
 	if line == nil && len(call.Writes) > 0 {
 		go c.engine.Prepare(call.Writes[0].Path)

@@ -22,6 +22,9 @@ func (c *Conversation) Log(dir string, event stats.Event, version string, began 
 	project := c.engine.Project(dir)
 	if !project.Blank() && !project.Disabled(dir) {
 		_ = state.AddRecent(project.Top, c.account.text(c.agent, event, project.Top, began)) // it is only ever read on request
+		if event != stats.BeforeTool {
+			_ = c.tracker.State.MarkLatest(project.Top) // and this by a status bar
+		}
 	}
 	if logs(project, dir) {
 		stats.Record(stats.Entry{

@@ -81,8 +81,9 @@ func (e view) progress(ctx context.Context, store state.Conversation, within sco
 	for _, file := range work.Files {
 		status.Files = append(status.Files, FileStatus{file, within.excludes(file.Path)})
 	}
-	result := e.openErrors(ctx, work)
+	result := e.openErrors(ctx, work, within.top)
 	faults.Notify(slices.Concat(result.Notices, tracker.Notices)...)
 	status.Active, status.Open = store.LastActive(), result.Findings
-	return status, status.Files != nil
+	latest, _ := state.Latest(within.top)
+	return status, status.Files != nil || store == latest && status.Open != nil
 }

@@ -34,6 +34,9 @@ func (c *Conversation) Stop(ctx context.Context, dir string, again bool) Answer 
 		return c.engine.Follow(ctx, filepath.Dir(path), []string{path})[path]
 	})
 	subject := c.engine.atStop(ctx, work)
+	if c.waiting {
+		work.Plan.Steps = nil
+	}
 	if work.IsPart() { // it may have put back old code that its parent took out
 		subject.Also = func() []check.Subject { return c.soFar(ctx, subject.Files) }
 	}
@@ -46,7 +49,7 @@ func (c *Conversation) Stop(ctx context.Context, dir string, again bool) Answer 
 
 	news := unheard(work, result.Findings)
 	digest := state.Digest(work.Digest(), finding.List(result.Findings, dir))
-	if result.Reaches(rules.Error) && digest != work.LastHeld && work.Holds < maxHolds && !c.unheld {
+	if c.engine.holding(work, result.Findings) && digest != work.LastHeld && work.Holds < maxHolds && !c.unheld {
 		// If the hold cannot be counted, only the agent's own word can end the loop.
 		hold := &state.Stop{Held: true, Work: digest, Told: track.AsTold(news)}
 		if counted := c.tracker.Append(state.Record{Stop: hold}); counted || !again {
@@ -94,7 +97,8 @@ func (c *Conversation) finishCalls(ctx context.Context) {
 // letGo ends the turn. It writes even when there is no news, since an empty
 // journal that cannot be written must not pass for a conversation without edits.
 func (c *Conversation) letGo(work *track.Work, dir string) {
-	if project := c.engine.Project(dir); watches(project) && !project.Disabled(dir) || work.Holds > 0 || len(work.Heard) > 0 {
+	project := c.engine.Project(dir)
+	if watches(project) && !project.Disabled(dir) || followsPlans(project, dir) || work.Holds > 0 || len(work.Heard) > 0 {
 		c.tracker.Append(state.Record{Stop: &state.Stop{}})
 	}
 	work.DropSpentTexts()

@@ -85,14 +85,19 @@ func (e view) atStop(ctx context.Context, work *track.Work) check.Subject {
 	subject, _ := e.subjectOf(ctx, work)
 	if !work.IsPart() {
 		subject.Paths = func() []check.Path { return e.changedPaths(ctx, work.WithLatest()) }
+		subject.Plan = &work.Plan
 	}
 	return subject
 }
 
 // openErrors returns the errors that a conversation made and left. It runs no
 // program, so it is quick and changes nothing.
-func (e view) openErrors(ctx context.Context, work *track.Work) finding.Result {
-	result := e.Run(ctx, e.atStop(ctx, work), check.Occasion{At: check.AtStop, Costs: check.InProcess}).Result
+func (e view) openErrors(ctx context.Context, work *track.Work, dir string) finding.Result {
+	return e.errorsIn(ctx, e.atStop(ctx, work), dir)
+}
+
+func (e view) errorsIn(ctx context.Context, subject check.Subject, dir string) finding.Result {
+	result := e.Run(ctx, subject, check.Occasion{At: check.AtStop, Costs: check.InProcess, Dir: dir}).Result
 	result.Findings = slices.DeleteFunc(result.Findings, func(found finding.Finding) bool {
 		return found.Rule.Severity < rules.Error
 	})

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"kelpie/engine/plan"
 	"kelpie/engine/store"
 )
 
@@ -23,6 +24,7 @@ type Record struct {
 	// Told holds, by path, the findings that the agent heard of after a call.
 	Told map[string][]Told `json:"told,omitempty"`
 	Stop *Stop             `json:"stop,omitempty"`
+	Plan *plan.Update      `json:"plan,omitempty"`
 
 	// Created is set by the hook that made the journal, and FoundEmpty by any other
 	// that found nothing in it. The second without the first shows a loss.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"kelpie/engine/plan"
 	"kelpie/engine/source"
 	"kelpie/engine/state"
 	"kelpie/rules/fspath"
@@ -24,6 +25,8 @@ type Work struct {
 	LastHeld string
 	// Heard holds, by path, the findings that the agent was told of since its last stop.
 	Heard map[string][]state.Told
+	// Plan is the list in the agent's to-do tool. It is followed only where a rule reads it.
+	Plan plan.Plan
 
 	tracker   *Tracker
 	subagent  string       // whose work it is, if not the whole conversation's
@@ -38,12 +41,16 @@ type File struct {
 	Path    string
 	From    string // where it was at first, if it moved
 	Deleted bool
+	// Edited is when the conversation last changed it, and ToldSince what the agent has heard of it since.
+	Edited    time.Time
+	ToldSince []state.Told
+	// Told is set if the agent ever heard of a finding in it.
+	Told bool
 
 	now content
 	// spans are the conversation's edits, with those that follow on joined. There
 	// is more than one if somebody else changed the file in between.
 	spans []state.Edit
-	told  bool // the agent heard of a finding in it
 }
 
 // Work reads the conversation's journal, and the files that it names.
@@ -79,7 +86,7 @@ func (t *Tracker) workOf(subagent, folder string) *Work {
 		undone := file.From == "" && (!slices.ContainsFunc(file.spans, differs) || file.now.version == file.spans[0].Before)
 		if removedByOthers := file.Deleted && file.last().After != ""; !undone && !removedByOthers {
 			work.Files = append(work.Files, file)
-		} else if !undone && file.told {
+		} else if !undone && file.Told {
 			work.lost = append(work.lost, file)
 		}
 	}
@@ -105,31 +112,38 @@ func (f *File) last() *state.Edit { return &f.spans[len(f.spans)-1] }
 func (w *Work) replay(record state.Record) {
 	for _, e := range record.Edits {
 		w.follow(e)
+		w.byPath[e.Path].Edited, w.byPath[e.Path].ToldSince = record.Time, nil
+	}
+	// A subagent's whole list is its own, but it shares the tasks that it changes one by one.
+	if record.Plan != nil && (record.By == "" || !record.Plan.Whole) {
+		w.Plan.Apply(*record.Plan)
 	}
 	if record.By != "" {
 		w.delegated = append(w.delegated, record.Edits...)
 	}
 	w.ByHand = append(w.ByHand, record.ByHand...)
-	for path, keys := range record.Told {
-		w.Heard[path] = append(w.Heard[path], keys...)
-		if file := w.byPath[path]; file != nil {
-			file.told = true
-		}
-	}
+	w.hear(record.Told)
 	stop := record.Stop
 	if stop == nil {
 		return
 	}
-	for path, keys := range stop.Told {
-		w.Heard[path] = append(w.Heard[path], keys...)
-	}
-	switch {
+	switch w.hear(stop.Told); {
 	case record.By != w.subagent: // each has its own holds
 	case stop.Held:
 		w.Holds, w.LastHeld = w.Holds+1, stop.Work
 	default:
 		w.Holds = 0
 		clear(w.Heard)
+		w.Plan.EndTurn()
+	}
+}
+
+func (w *Work) hear(told map[string][]state.Told) {
+	for path, keys := range told {
+		w.Heard[path] = append(w.Heard[path], keys...)
+		if file := w.byPath[path]; file != nil {
+			file.Told, file.ToldSince = true, append(file.ToldSince, keys...)
+		}
 	}
 }
 

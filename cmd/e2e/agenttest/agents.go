@@ -84,7 +84,7 @@ func ClaudeCode() Agent {
 		binary: "claude-code/node_modules/@anthropic-ai/claude-code-linux-*/claude",
 		configure: func(s *Session) {
 			s.Env = append(s.Env, "ANTHROPIC_API_KEY=sk-ant-dummy", "ANTHROPIC_BASE_URL="+s.url,
-				"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
+				"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "CLAUDE_CODE_ENABLE_TODO_TOOLS=1")
 		},
 		run: running("claude", "-p", task, "--permission-mode", "acceptEdits", "--allowedTools", "Bash"),
 		mcp: mcpNamed("mcp__%s__%s"),
@@ -105,6 +105,7 @@ func codex(model string) Agent {
 			s.Write(filepath.Join(s.Home, ".codex/config.toml"), fmt.Sprintf(`model = %q
 model_provider = "mock"
 analytics.enabled = false
+tools.update_plan.enabled = true
 model_providers.mock = { name = "mock", base_url = "%s/v1", env_key = "MOCK_API_KEY", wire_api = "responses" }
 `, model, s.url))
 		},
@@ -266,6 +267,31 @@ func Pi() Agent {
 		run: running("pi", "--provider", "mock", "--model", "m", "--approve", "-p", task),
 		mcp: mcpNamed("mcp__%s__%s"),
 	}.using(tool("bash", "command"), tool("read", "path"), tool("write", "path", "content"), edit)
+}
+
+// PiWithInterface is Pi in the mode where another program draws its interface, and is told on stdout what to show.
+func PiWithInterface() Agent {
+	a := Pi()
+	a.run = func(s *Session) string {
+		ctx, cancel := context.WithTimeout(s.Context(), 3*time.Minute)
+		defer cancel()
+		pi := s.command(ctx, []string{"pi", "--provider", "mock", "--model", "m", "--mode", "rpc"})
+		stdin, err := pi.StdinPipe()
+		s.check(err)
+		stdout, err := pi.StdoutPipe()
+		s.check(err)
+		s.check(pi.Start())
+		_, err = fmt.Fprintln(stdin, encode(Args{"type": "prompt", "message": task}))
+		s.check(err)
+		var output strings.Builder
+		for lines := bufio.NewScanner(stdout); !strings.Contains(lines.Text(), `"agent_settled"`) && lines.Scan(); {
+			output.WriteString(lines.Text() + "\n")
+		}
+		cancel()
+		_ = pi.Wait() // it was killed
+		return output.String()
+	}
+	return a
 }
 
 // Qwen is Qwen Code.

@@ -52,6 +52,7 @@ type Event struct {
 	Dir          string        // absolute
 	Call         toolcall.Call // at BeforeTool, AfterTool and Declined
 	Again        bool          // at Stop: a hook has already held this turn
+	Waiting      bool          // at Stop: subagents are still at work, and will wake it
 
 	name    string  // the agent's own name for the event
 	replies replies // the agent's, less those that it would not take just now
@@ -85,6 +86,9 @@ func (a *Agent) Decode(event string, payload []byte) (Event, error) {
 	if e.Subagent == "" { // a subagent's turns are not the person's
 		e.Turn = fields.text(keyTurn)
 	}
+	e.Waiting = slices.ContainsFunc(fields.get(keyBackground).Array(), func(task gjson.Result) bool {
+		return among("subagent workflow teammate", task.Get("type").Str) // a shell's may be a server that never ends
+	})
 	used := use{agent: e.Agent, id: fields.text(keyCall), name: fields.text(keyTool), input: fields.get(keyInput)}
 	used.failed = known.failed
 	if e.Agent.adjust != nil {
@@ -113,6 +117,13 @@ func (a *Agent) Decode(event string, payload []byte) (Event, error) {
 		e.Call.Plan = used.planUpdate(fields)
 	}
 	return e, nil
+}
+
+// Locate reads the conversation and its folder from any JSON of the agent's,
+// such as what it gives a status line.
+func (a *Agent) Locate(payload []byte) (conversation, dir string) {
+	fields := object{gjson.ParseBytes(payload).Map(), &a.keys}
+	return fields.text(keySession), fields.text(keyDir)
 }
 
 // isJSON bounds the depth, unlike gjson's own check.

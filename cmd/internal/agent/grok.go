@@ -23,7 +23,7 @@ var grok = Agent{
 		return readTodoList(tool, payload.inner(payload.at("toolResult.TodosUpdated")), payload)
 	},
 	keys: keys{
-		keyEvent: "hookEventName", keySession: "sessionId", keyAgain: "stopHookActive",
+		keyEvent: "hookEventName", keySession: "sessionId", keyAgain: "stopHookActive", keyBackground: "backgroundTasks",
 		keyTool: "toolName", keyCall: "toolUseId", keyInput: "toolInput", keyPath: "target_file target_directory",
 	},
 	mcp:                 mcpNames{separator: "__"},

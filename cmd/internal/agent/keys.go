@@ -17,6 +17,7 @@ const (
 	keyTurn
 	keyDir
 	keyAgain
+	keyBackground // the tasks that outlast a stop
 	keyTool
 	keyCall
 	keyInput
@@ -49,14 +50,15 @@ type keys [keyCount]string
 
 // commonKeys are tried after an agent's own. Claude Code's are among them, which most others have taken up.
 var commonKeys = keys{
-	keyEvent:   "hook_event_name",
-	keySession: "session_id",
-	keyTurn:    "prompt_id turn_id",
-	keyDir:     "cwd",
-	keyAgain:   "stop_hook_active",
-	keyTool:    "tool_name",
-	keyCall:    "tool_use_id",
-	keyInput:   "tool_input",
+	keyEvent:      "hook_event_name",
+	keySession:    "session_id",
+	keyTurn:       "prompt_id turn_id",
+	keyDir:        "cwd",
+	keyAgain:      "stop_hook_active",
+	keyBackground: "background_tasks",
+	keyTool:       "tool_name",
+	keyCall:       "tool_use_id",
+	keyInput:      "tool_input",
 
 	keyCommand: "command cmd commands command_line",
 	keyWorkdir: "workdir working_directory cwd",

@@ -2,13 +2,16 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"kelpie/cmd/internal/agent"
 	"kelpie/cmd/internal/report"
 	"kelpie/engine"
 	"kelpie/engine/conversation"
@@ -141,12 +144,19 @@ func (a *app) taskResumeCommand() *cobra.Command {
 }
 
 func (a *app) taskStatusCommand() *cobra.Command {
-	return &cobra.Command{
+	var line bool
+	var from string
+	command := &cobra.Command{
 		Use:     "status",
 		Short:   "Show the scope, the receipts, and what the latest conversations changed and left open",
-		Example: "  kelpie task status",
+		Example: "  kelpie task status\n  kelpie task status --line",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
+			if line {
+				return a.showStatusLine(command.Context(), from)
+			} else if from != "" {
+				return errors.New("--agent goes with --line")
+			}
 			status := conversation.StatusOf(command.Context(), a.engine(engine.Options{}), a.dir)
 			if status.Paused {
 				fmt.Fprintln(a.stdout, "Paused:", finding.OneLine(cmp.Or(status.PauseReason, "no reason was given")))
@@ -164,6 +174,28 @@ func (a *app) taskStatusCommand() *cobra.Command {
 			return a.announce(status.Notices)
 		},
 	}
+	command.Flags().BoolVar(&line, "line", false, "print one line for a status bar: a pause, steps, errors and receipts")
+	command.Flags().StringVar(&from, "agent", "", "show the conversation that the agent with this `NAME` gives on stdin")
+	return command
+}
+
+func (a *app) showStatusLine(ctx context.Context, from string) error {
+	id, dir := "", a.dir
+	if from != "" {
+		sender, err := agent.Named(agent.Name(from))
+		if err != nil {
+			return err
+		}
+		payload, _ := io.ReadAll(io.LimitReader(a.stdin, 1<<20)) // without it, the latest conversation will do
+		id, dir = sender.Locate(payload)
+		dir = fspath.Real(cmp.Or(dir, a.dir))
+	}
+	words := conversation.StatusLine(ctx, a.engine(engine.Options{Cache: true}), dir, from, id)
+	if words != "" {
+		words = "kelpie: " + words
+	}
+	_, err := fmt.Fprintln(a.stdout, words)
+	return err
 }
 
 func (a *app) showConversation(status conversation.Progress) {

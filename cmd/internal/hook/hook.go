@@ -143,6 +143,9 @@ func consult(ctx context.Context, event *agent.Event, version string, began time
 		ongoing.Declined(event.Call)
 		return conversation.Answer{}
 	default:
+		if event.Waiting {
+			ongoing.Waiting()
+		}
 		defer ongoing.Log(event.Dir, stats.Stop, version, began)
 		return ongoing.Stop(ctx, event.Dir, event.Again)
 	}

@@ -23,6 +23,9 @@ func New(env *check.Env) *Checker { return &Checker{env} }
 
 // Needs leaves receipts to agents: a reviewer runs the check itself.
 func (*Checker) Needs(rule *rules.Rule) check.Needs {
+	if rule.Task.Plan != "" {
+		return check.Needs{Reads: check.Plan, Cost: check.InProcess, Moments: check.AtStop}
+	}
 	needs := check.Needs{Reads: check.Paths, Cost: check.InProcess, Moments: check.InCheck}
 	if rule.Task.Run != nil {
 		needs = check.Needs{Reads: check.Paths, Cost: check.Program, Consent: true}
@@ -49,6 +52,9 @@ func (*Checker) Verify(*check.Project) []finding.Notice { return nil }
 // Example reads a case as the paths that changed, one a line. A path that
 // begins with "deleted " was deleted.
 func (*Checker) Example(_ *check.Project, rule *rules.Rule, example rules.Case) check.Subject {
+	if rule.Task.Plan != "" {
+		return planExample(example)
+	}
 	var changes []Change
 	for line := range strings.Lines(example.Value) {
 		if name, deleted := strings.CutPrefix(strings.TrimSpace(line), "deleted "); name != "" {
@@ -62,7 +68,8 @@ func (*Checker) Example(_ *check.Project, rule *rules.Rule, example rules.Case) 
 func (c *Checker) Check(ctx context.Context, subject check.Subject, on check.Occasion) (result check.Result) {
 	if subject.Line != nil {
 		return c.guard(ctx, subject, on)
-	} else if subject.Paths == nil || subject.Call != nil {
+	}
+	if result.Result = c.checkPlan(subject.Plan, on); subject.Paths == nil || subject.Call != nil {
 		return result
 	}
 	changes, looked := subject.Paths(), map[string]bool{"": true}

@@ -62,6 +62,13 @@ func (c Check) Standing(ctx context.Context) (Standing, error) {
 	return Failed, nil
 }
 
+// PassedSince reports whether the check's last run passed, and came after a time.
+// Unlike Standing it asks git nothing.
+func (c Check) PassedSince(changed time.Time) bool {
+	receipt, _ := state.LastReceipt(c.key())
+	return receipt.Passed && receipt.Time.After(changed)
+}
+
 // Available says why the check's program cannot be started, or returns nil.
 func (c Check) Available() error { return process.Available(c.Rule.Origin.Root, c.Rule.Task.Run) }
 

@@ -28,6 +28,9 @@ func Covers(rule *rules.Rule, path string) bool {
 
 // Triggers returns the changes that make a rule apply.
 func Triggers(rule *rules.Rule, changes []Change) (triggers []Change) {
+	if rule.Task.Plan != "" {
+		return nil
+	}
 	for _, change := range changes {
 		_, required := match(rule, rule.Task.Require, change.Path)
 		_, wanted := match(rule, rule.Task.When, change.Path)

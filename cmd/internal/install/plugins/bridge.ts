@@ -17,8 +17,9 @@ export interface Answer {
   notice?: string;
 }
 
-function run(payload: object): Promise<string> {
-  const [program, ...args] = command;
+const [program, ...hookArgs] = command;
+
+function run(args: string[], payload: object): Promise<string> {
   return new Promise((resolve, reject) => {
     const hook = execFile(program, args, { timeout, windowsHide: true }, (error: Error | null, stdout) => {
       if (error) reject(error);
@@ -32,7 +33,7 @@ function run(payload: object): Promise<string> {
 export async function consult(payload: object, notify: (notice: string) => unknown): Promise<Answer> {
   let answer: Answer;
   try {
-    answer = JSON.parse((await run(payload)) || "{}") as Answer;
+    answer = JSON.parse((await run(hookArgs, payload)) || "{}") as Answer;
   } catch (error) {
     answer = { notice: `kelpie: this step was not checked: ${String(error)}; run kelpie doctor` };
   }
@@ -42,4 +43,11 @@ export async function consult(payload: object, notify: (notice: string) => unkno
     console.error(answer.notice);
   }
   return answer;
+}
+
+/** The line for a status bar, or nothing. Never throws, since the hooks report a kelpie that does not run. */
+export async function statusLine(payload: object): Promise<string | undefined> {
+  const agent = hookArgs.slice(1, 3); // --agent NAME
+  const line = await run(["task", "status", "--line", ...agent], payload).catch(() => "");
+  return line.trim() || undefined;
 }

@@ -1,4 +1,4 @@
-import { type Answer, consult } from "./bridge";
+import { type Answer, consult, statusLine } from "./bridge";
 
 // The parts of Pi's extension API that are used here. BYZ shares them.
 interface Context {
@@ -7,6 +7,7 @@ interface Context {
   sessionManager: { getSessionId(): string };
   ui: {
     notify(message: string, type: "warning"): void;
+    setStatus(key: string, text: string | undefined): void;
     confirm(title: string, message: string): Promise<boolean>;
   };
 }
@@ -32,11 +33,15 @@ interface Pi {
   sendUserMessage(text: string, options: { deliverAs: "followUp" }): void;
 }
 
-function tell(event: object, { cwd, hasUI, sessionManager, ui }: Context): Promise<Answer> {
-  return consult({ cwd, sessionId: sessionManager.getSessionId(), hasUI, ...event }, (notice) => {
+async function tell(event: Record<string, unknown>, { cwd, hasUI, sessionManager, ui }: Context): Promise<Answer> {
+  const where = { cwd, sessionId: sessionManager.getSessionId() };
+  const answer = await consult({ ...where, hasUI, ...event }, (notice) => {
     if (hasUI) ui.notify(notice, "warning");
     else console.error(notice);
   });
+  // A call that may run changes nothing until its result.
+  if (hasUI && (event.type !== "tool_call" || answer.decision)) ui.setStatus("kelpie", await statusLine(where));
+  return answer;
 }
 
 export default function kelpie(pi: Pi): void {
