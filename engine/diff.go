@@ -149,6 +149,10 @@ func (d *diffReader) add(file git.Delta, visible bool) {
 		d.paths = append(d.paths, check.Path{Path: file.From, Deleted: true})
 	}
 	project, selected := d.engine.ProjectOf(file.Path), fspath.WithinAny(d.selection.Paths, file.Path)
+	if !project.Reads(file.Path) && file.From != file.Path { // to the rules, a file that left their reach is gone
+		file = git.Delta{Path: file.From, From: file.From, Old: file.Old}
+		project = d.engine.ProjectOf(file.Path)
+	}
 	if !visible || !project.Reads(file.Path) {
 		return
 	}

@@ -14,11 +14,13 @@ import (
 
 	"kelpie/engine/cache"
 	"kelpie/engine/check"
+	"kelpie/engine/check/change"
 	"kelpie/engine/check/gate"
 	"kelpie/engine/check/prose"
 	"kelpie/engine/check/script"
 	"kelpie/engine/check/structural"
 	"kelpie/engine/check/task"
+	"kelpie/engine/check/text"
 	"kelpie/engine/git"
 	"kelpie/engine/store"
 	"kelpie/engine/syntax"
@@ -76,6 +78,8 @@ func New(options Options) *Engine {
 	// Scripts come first, so that the others see what they rewrite.
 	e.register(script.New(e.env), rules.KindScript)
 	e.register(structural.New(e.env), rules.KindStructural)
+	e.register(text.New(e.env), rules.KindText)
+	e.register(change.New(e.env), rules.KindChange)
 	e.register(prose.New(e.env), rules.KindProse)
 	e.register(gate.New(e.env), rules.KindCommand, rules.KindTool)
 	e.register(task.New(e.env), rules.KindTask)

@@ -23,7 +23,7 @@ func (e *Engine) silence(
 		}
 		var here []finding.Finding
 		result.Findings = slices.DeleteFunc(result.Findings, func(found finding.Finding) bool {
-			isHere := found.File == file.File || !file.isCells && found.Path() == file.Path
+			isHere := !found.Gone && (found.File == file.File || !file.isCells && found.Path() == file.Path)
 			if isHere {
 				here = append(here, found)
 			}
@@ -93,7 +93,9 @@ func withDirectives(result *check.Result, subject check.Subject, side func(sourc
 		consider(directed{File: side(change), inSubject: true})
 	}
 	for i := range result.Findings {
-		consider(directed{File: result.Findings[i].File})
+		if found := &result.Findings[i]; !found.Gone {
+			consider(directed{File: found.File})
+		}
 	}
 	return all
 }

@@ -31,9 +31,10 @@ func (e *Engine) judge(
 		}
 	}
 	if subject.Steps != nil {
+		e.attributeDiffs(ctx, subject.Steps, on, result)
 		var slow []*finding.Finding
 		for i, found := range result.Findings {
-			if found.Verdict == finding.New && e.readsFiles(found.Rule) && !e.isQuickOnText(found.Rule) {
+			if found.Verdict == finding.New && e.readsFiles(found.Rule) && e.Needs(found.Rule).Cost != check.InProcess {
 				slow = append(slow, &result.Findings[i])
 			}
 		}

@@ -31,13 +31,18 @@ type Rule struct {
 	// StandsIn is set if it shadows one of the person's safeguards, and does its work.
 	StandsIn bool
 
-	// Exactly one of these is set.
+	// At most one of these is set, and none only beside Change.
 	Structural *Structural
+	Plain      *Plain
+	Paths      []PathPattern
 	Script     *Script
 	Prose      *Prose
 	Command    *Command
 	Tool       *Tool
 	Task       *Task
+
+	// Change puts what one of the first three finds to a further test.
+	Change *Change
 }
 
 // WrittenID is the id as the rule's file spells it.
@@ -112,6 +117,8 @@ type Kind string
 // The kinds of rule.
 const (
 	KindStructural Kind = "structural"
+	KindText       Kind = "text"
+	KindChange     Kind = "change"
 	KindScript     Kind = "script"
 	KindProse      Kind = "prose"
 	KindCommand    Kind = "command"
@@ -122,6 +129,10 @@ const (
 // Kind reports which of the rule's bodies is set.
 func (r *Rule) Kind() Kind {
 	switch {
+	case r.Change != nil:
+		return KindChange
+	case r.Plain != nil || r.Paths != nil:
+		return KindText
 	case r.Script != nil:
 		return KindScript
 	case r.Prose != nil:

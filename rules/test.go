@@ -14,4 +14,8 @@ type Test struct {
 type Case struct {
 	Text
 	File string // the name that the code has, for a rule that goes by names
+	// Before is the file's text before a change, or nil if it is new. Deleted says that it has none after.
+	Before  *string
+	Deleted bool
+	With    map[string]string // the texts of other files, by path
 }

@@ -146,13 +146,13 @@ func (p *Project) Language(path string, text []byte) *syntax.Language {
 	}
 	language := syntax.ForFile(path, text)
 	if language == nil && text == nil && filepath.Ext(path) == "" {
-		language = syntax.ForFile(path, firstBytes(path))
+		language = syntax.ForFile(path, FirstBytes(path))
 	}
 	return language
 }
 
-// firstBytes returns enough of a regular file to hold a shebang.
-func firstBytes(path string) []byte {
+// FirstBytes returns enough of a regular file to hold a shebang, or to show that it is binary.
+func FirstBytes(path string) []byte {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return nil
 	}

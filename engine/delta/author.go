@@ -47,3 +47,21 @@ func Attribute(findings []*finding.Finding, steps []source.Step) {
 		}
 	}
 }
+
+// Disown settles the findings of rules on a change, in files that others changed too.
+// One is theirs if a step of theirs has it, and none of the conversation's own.
+func Disown(past Past, findings []finding.Finding) {
+	keyOf := func(found *finding.Finding) key { return party{Finding: found}.key(found.Path(), found.Mark.Print) }
+	theirs := map[key]bool{}
+	for i := range past.Others {
+		theirs[keyOf(&past.Others[i])] = true
+	}
+	for i := range past.Own {
+		delete(theirs, keyOf(&past.Own[i]))
+	}
+	for i := range findings {
+		if theirs[keyOf(&findings[i])] {
+			findings[i].Verdict = finding.ByOthers
+		}
+	}
+}

@@ -57,6 +57,7 @@ func Pair(past Past, findings []finding.Finding, changes []source.Change) {
 	for i := range findings {
 		p.now = append(p.now, party{&findings[i], findings[i].Path()})
 	}
+	p.outgrown()
 	p.unchanged()
 	p.pass(finding.Shifted, nil, func(f party) key { return f.key(f.path, f.Mark.Print, f.Mark.Within, f.Mark.Line) })
 	p.pass(finding.Shifted, nil, func(f party) key { return f.key(f.path, f.Mark.Print, f.Mark.Within, 0) })

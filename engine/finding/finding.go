@@ -21,6 +21,9 @@ type Finding struct {
 	Span source.Span
 	// Unplaced marks a finding about File as a whole, whose Span means nothing.
 	Unplaced bool
+	// Gone marks a finding about code that a change removed. File is then the earlier text.
+	Gone bool
+
 	Language string // of the tree that matched, if one did
 	Node     int32  // in that tree
 

@@ -19,6 +19,8 @@ type Mark struct {
 	Scope, Gist uint32
 	// Code is the text that it is about: the match, or the statement that a tool points at.
 	Code source.Span
+	// Size, if not zero, is a measure that may shrink. A finding that has grown is new.
+	Size int
 }
 
 // A Verdict says whether a change created a finding, and how that is known.

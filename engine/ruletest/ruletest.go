@@ -180,7 +180,7 @@ func (t *trial) tests(tests []rules.Test) {
 				t.fail(example, "the case is listed as valid, but the rule fires"+on(&result.Findings[0]))
 			case !valid && !fired:
 				t.fail(example, "the case is listed as invalid, but the rule does not fire")
-			case fired && t.Rule.Structural != nil:
+			case fired && t.Rule.Kind() == rules.KindStructural:
 				actual[yamltext.Exact(example.Value)], shot = snapshotOf(&result.Findings[0]), append(shot, example)
 			}
 		}

@@ -21,6 +21,21 @@ func Read(path string, limit int) (*File, error) {
 
 // Checkable says why the file is not text that a rule can judge, or returns nil.
 func (f *File) Checkable(limit int) error {
+	if err := f.Searchable(limit); err != nil || utf8.Valid(f.Text) {
+		return err
+	}
+	line := 1
+	for text := range bytes.Lines(f.Text) {
+		if !utf8.Valid(text) {
+			break
+		}
+		line++
+	}
+	return fmt.Errorf("line %d is not UTF-8; save the file as UTF-8", line)
+}
+
+// Searchable is Checkable for a rule on plain text, which stray bytes do not hinder.
+func (f *File) Searchable(limit int) error {
 	switch {
 	case len(f.Text) > limit:
 		return bounded.TooLarge(limit, "limits.sourceFile")
@@ -30,15 +45,6 @@ func (f *File) Checkable(limit int) error {
 		return errors.New("it is binary; list it in .ignore if it is not source code")
 	case bytes.IndexByte(f.Text, '\n') < 0 && bytes.IndexByte(bytes.TrimSpace(f.Text), '\r') >= 0:
 		return errors.New("its lines end in CR alone, which grammars read as one line; save it with LF or CRLF")
-	case !utf8.Valid(f.Text):
-		line := 1
-		for text := range bytes.Lines(f.Text) {
-			if !utf8.Valid(text) {
-				break
-			}
-			line++
-		}
-		return fmt.Errorf("line %d is not UTF-8; save the file as UTF-8", line)
 	}
 	return nil
 }

@@ -10,11 +10,11 @@ import (
 )
 
 var (
-	kindKeys  = []string{"rule", "run", "judge", "command", "tool", "task"}
+	kindKeys  = []string{"rule", "text", "path", "run", "judge", "command", "tool", "task"}
 	ruleShape = Shape{"rule file", []string{
 		"id", "language", "severity", "action", "message", "prompt", "note", "url", "tags", "files", "ignores",
 		"metadata",
-		"rule", "run", "judge", "command", "tool", "task",
+		"rule", "text", "path", "run", "judge", "command", "tool", "task", "change",
 		"constraints", "utils", "transform", "fix", "rewriters", "labels",
 	}}
 )
@@ -76,6 +76,7 @@ func (r *Reader) rule(node *yaml.Node, origin rules.Origin) *rules.Rule {
 		Origin:    origin,
 	}
 	r.body(fields, rule)
+	rule.Change = r.change(fields.Get("change"), rule)
 	readByorMetadata(Lookup(fields.Get("metadata"), "byor"), rule)
 
 	rule.Severity = rules.Error
@@ -115,6 +116,10 @@ func (r *Reader) body(fields Mapping, rule *rules.Rule) {
 		fields.Need("language")
 		rule.Structural = r.structural(fields)
 		return
+	case "text":
+		rule.Plain = r.plain(node)
+	case "path":
+		rule.Paths = r.pathPatterns(node)
 	case "run":
 		rule.Script = r.fileScript(node)
 		r.chooseAsLinter(node, rule)
@@ -127,10 +132,17 @@ func (r *Reader) body(fields Mapping, rule *rules.Rule) {
 	case "task":
 		rule.Task = r.task(node)
 	default:
-		r.Fail(fields.Node, "nothing to check; add one of %s", strings.Join(kindKeys, ", "))
+		if kind = "change"; fields.Get(kind) == nil {
+			r.Fail(fields.Node, "nothing to check; add one of %s", strings.Join(kindKeys, ", "))
+		}
+	}
+	if node := fields.Get("change"); node != nil && kind != "change" && rule.Plain == nil && rule.Paths == nil {
+		r.Fail(node, `"change" goes with "rule", "text" or "path", and not with %q; remove it`, kind)
 	}
 	for _, key := range []string{"constraints", "utils", "transform", "fix", "rewriters", "labels"} {
-		if node := fields.Get(key); node != nil {
+		if node := fields.Get(key); key == "fix" && rule.Plain != nil && rule.Plain.Regex != nil {
+			rule.Plain.Fixes = Each(r, node, r.plainFix)
+		} else if node != nil {
 			r.Fail(node, "%q belongs beside \"rule\" and does nothing beside %q; remove it", key, kind)
 		}
 	}

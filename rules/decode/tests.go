@@ -8,7 +8,7 @@ import (
 
 var (
 	testShape = Shape{"test", []string{"id", "valid", "invalid"}}
-	caseShape = Shape{"case", []string{"code", "file"}}
+	caseShape = Shape{"case", []string{"code", "file", "before", "with"}}
 )
 
 // Tests reads the tests in one file's text.
@@ -35,5 +35,17 @@ func (r *Reader) testCase(node *yaml.Node) rules.Case {
 		return rules.Case{Text: r.Located(node)}
 	}
 	fields := r.Fields(node, caseShape)
-	return rules.Case{Text: r.Located(fields.Need("code")), File: r.Text(fields.Get("file"))}
+	example := rules.Case{Text: r.Located(fields.Get("code")), File: r.Text(fields.Get("file"))}
+	if before := fields.Get("before"); before == nil {
+		fields.Need("code")
+	} else if example.Before, example.Deleted = new(r.Text(before)), fields.Get("code") == nil; example.Deleted {
+		example.Place = r.Place(before)
+	}
+	for name, text := range r.Entries(fields.Get("with")) {
+		if example.With == nil {
+			example.With = map[string]string{}
+		}
+		example.With[r.Text(name)] = r.Text(text)
+	}
+	return example
 }

@@ -12,7 +12,7 @@ func stopsAsMuch(rule, own *rules.Rule) bool {
 	subjects := func(r *rules.Rule) reflect.Value {
 		return reflect.ValueOf(rules.Rule{
 			Languages: r.Languages, Files: r.Files, Ignores: r.Ignores, Origin: rules.Origin{Root: r.Origin.Root},
-			Structural: r.Structural, Command: r.Command, Tool: r.Tool,
+			Structural: r.Structural, Plain: r.Plain, Paths: r.Paths, Change: r.Change, Command: r.Command, Tool: r.Tool,
 		})
 	}
 	return rule.Action >= own.Action && rule.Severity != rules.Off && rule.Scripts() == nil &&
