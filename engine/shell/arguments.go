@@ -46,14 +46,18 @@ func read(command *Command, row *program) *reading {
 			r.operand(word)
 		case text == "--":
 			r.dashes, r.doubt = len(command.Operands), false
+			command.Dashed = true
 			r.recast(specOf(r.lookup(text)).operands)
 		case len(text) > 1 && text[0] == '-', (text == "-" || strings.HasPrefix(text, "+")) && r.lookup(text) != "":
 			r.option(word)
+		case strings.HasPrefix(text, "+") && len(r.rows) == 1 && r.lookup("+") != "": // a toolchain
+			command.Options = append(command.Options, Option{Names: []string{text}})
 		default:
 			r.operand(word)
 		}
 	}
 	r.castOperands()
+	command.AnyOrder, command.Synonyms = r.has(targets), r.synonyms()
 	if r.has(negates) {
 		command.Options = withoutCancelled(command.Options, r.row().modes)
 	}
@@ -85,6 +89,9 @@ func (r *reading) lookup(name string) string {
 		if entry := entryFor(row.options, name); entry != "" {
 			return entry
 		}
+		if row.traits&cmdlet != 0 {
+			return parameter(row.options, name)
+		}
 		if row.traits&abbreviates != 0 && strings.HasPrefix(name, "--") && len(name) > len("--") {
 			if entry := abbreviated(row.options, name); entry != "" {
 				return entry
@@ -101,7 +108,8 @@ func (r *reading) operand(word Word) {
 		command.Options[len(command.Options)-1].Value = word.Text
 	}
 	position := len(command.Operands) - r.first
-	expected := r.row().subcommands != nil && (position == 0 || position == 1 && command.Operands[r.first].Doubtful)
+	expected := r.row().subcommands != nil &&
+		(position == 0 || position == 1 && command.Operands[r.first].Doubtful)
 	if expected {
 		if row, names := find(r.row().subcommands, word.Text); row != nil {
 			command.Operands = append(command.Operands, Operand{Word: word, Aliases: names[1:]})
@@ -166,6 +174,9 @@ func (r *reading) castOperandsBefore(end int) {
 func (r *reading) option(word Word) {
 	r.doubt = false
 	name, value, attached := strings.Cut(word.Text, "=")
+	if r.has(cmdlet) && r.cmdletOption(word) {
+		return
+	}
 	if r.has(oneDash) && name != "--help" {
 		name = "-" + strings.TrimLeft(name, "-")
 	}
@@ -219,7 +230,7 @@ func (r *reading) apply(name, entry string, value Word, attached bool) {
 	} else if spec.valued && !spec.attached && !attached && len(r.rest) > 0 {
 		value, attached, r.rest = r.rest[0], true, r.rest[1:]
 	}
-	command.Options = append(command.Options, Option{Names: spec.names, Value: value.Text})
+	command.Options = append(command.Options, Option{Names: spec.names, Value: value.Text, Valued: attached})
 	switch {
 	case spec.role == rolePair:
 		r.rest = r.rest[min(1, len(r.rest)):]
@@ -239,7 +250,8 @@ func (r *reading) apply(name, entry string, value Word, attached bool) {
 // recast changes the operands' roles, but not to one that an option has filled.
 func (r *reading) recast(roles []role) {
 	if roles != nil && !r.runsNothing() {
-		r.roles = slices.DeleteFunc(roles, func(role role) bool { return role == rolePattern && !slices.Contains(r.roles, role) })
+		filled := func(role role) bool { return role == rolePattern && !slices.Contains(r.roles, role) }
+		r.roles = slices.DeleteFunc(roles, filled)
 		access, _, _ := accessOf(roles[len(r.roles)-1])
 		r.writes = access != Read
 	}
@@ -251,55 +263,21 @@ func (r *reading) runsNothing() bool {
 }
 
 func (r *reading) effect() Effect {
-	switch effect := r.row().effect; {
+	effect := r.row().effect
+	if r.has(inherits) {
+		effect = r.rows[len(r.rows)-2].effect
+	}
+	switch {
 	case r.command.Help:
 		return ReadsOnly
 	case effect == ReadsOnly && r.writes:
 		return MayWrite
-	case effect == Imports && len(r.command.Operands) == 1 && len(r.arguments) > 0 && r.arguments[len(r.arguments)-1].role == roleBranch:
+	case effect == Imports && len(r.command.Operands) == 1 && len(r.arguments) > 0 &&
+		r.arguments[len(r.arguments)-1].role == roleBranch:
 		return ReadsOnly // a new branch, where the old one is
 	default:
 		return effect
 	}
-}
-
-// anyFile stands for the name of a file that only running would tell.
-const anyFile = "{}"
-
-// takeExec reads the command of find -exec, in which {} is a file below the
-// first operand.
-func (r *reading) takeExec() {
-	var words []Word
-	for previous := ""; len(r.rest) > 0; {
-		word := r.rest[0]
-		r.rest = r.rest[1:]
-		if word.Text == ";" || word.Text == "+" && previous == anyFile {
-			break
-		}
-		if previous = word.Text; word.Text == anyFile && len(r.command.Operands) > 0 && len(r.command.Operands[0].Text) < maxFolder {
-			word = r.found(r.command.Operands[0].Word)
-		}
-		words = append(words, word)
-	}
-	r.arguments = append(r.arguments, argument{roleCommand, words})
-}
-
-// found stands for the files that a search of a folder comes to. They go by
-// the name that find is given, if that is plainly what it selects.
-func (r *reading) found(folder Word) Word {
-	const maxTests = 16
-	name := anyFile
-	if options, operands := r.command.Options, r.command.Operands; len(options)+len(operands) <= maxTests {
-		named := slices.IndexFunc(options, func(option Option) bool { return option.Names[0] == "-name" })
-		qualified := slices.ContainsFunc(options, func(option Option) bool { return hasWord("-not -o -or -path -regex", option.Names[0]) }) ||
-			slices.ContainsFunc(operands, func(operand Operand) bool { return operand.Text == "!" })
-		if named >= 0 && !qualified && len(options[named].Value) < maxFolder {
-			name = options[named].Value
-		}
-	}
-	folder.Text = strings.TrimSuffix(folder.Text, "/") + "/" + name
-	folder.Unknown, folder.glob = true, folder.glob || strings.ContainsAny(name, "*?[")
-	return folder
 }
 
 // withoutCancelled drops each option that a later one negates, and each of the

@@ -17,9 +17,13 @@ func (w *walker) builtin(command *Command) bool {
 	for i, operand := range command.Operands {
 		operands[i] = operand.Word
 	}
-	switch command.Names[0] {
+	name := command.Names[0]
+	if w.script.powerShell {
+		name = command.Names[len(command.Names)-1]
+	}
+	switch name {
 	case "cd", "pushd", "popd":
-		w.changeFolder(command.Names[0], operands)
+		w.changeFolder(name, operands)
 	case "read":
 		w.readLine(command.Options, operands)
 	case "unset", "mapfile":
@@ -42,7 +46,13 @@ func (w *walker) builtin(command *Command) bool {
 			w.variables.set(positional, values[max(count, 1):])
 		}
 	case "echo":
-		w.echo(arguments)
+		if w.script.powerShell {
+			w.print(asLines(operands))
+		} else {
+			w.echo(arguments)
+		}
+	case "Join-Path":
+		w.print(joinWith("/", operands))
 	case "printf":
 		w.printf(operands)
 	case "cat":
@@ -75,7 +85,8 @@ func (w *walker) builtin(command *Command) bool {
 // With -d, the line ends elsewhere.
 func (w *walker) readLine(options []Option, names []Word) {
 	rest, end := w.stdin.rest(), "\n"
-	if option := slices.IndexFunc(options, func(option Option) bool { return option.Names[0] == "-d" }); option >= 0 {
+	option := slices.IndexFunc(options, func(option Option) bool { return option.Names[0] == "-d" })
+	if option >= 0 {
 		end = cmp.Or(options[option].Value, "\x00")
 	}
 	line, after, known := strings.Cut(rest, end)
@@ -121,7 +132,12 @@ func (w *walker) print(text Word) {
 
 func (w *walker) copyOut(input *stream) {
 	w.print(Word{Text: input.rest(), Unknown: input.partial})
+	if w.spend(len(input.files)) {
+		w.stdout.files = append(w.stdout.files, input.files...)
+	}
 }
+
+func asLines(words []Word) Word { return joinWith("\n", append(slices.Clip(words), Word{})) }
 
 func (w *walker) echo(arguments []Word) {
 	var flags strings.Builder
@@ -149,7 +165,8 @@ func (w *walker) printf(operands []Word) {
 		used = false
 		for rest := format; rest != ""; {
 			plain, verb, _ := strings.Cut(rest, "%")
-			w.print(Word{Text: plain, Unknown: operands[0].Unknown || verb != "" && verb[0] != 's' && verb[0] != '%'})
+			unknownVerb := verb != "" && verb[0] != 's' && verb[0] != '%'
+			w.print(Word{Text: plain, Unknown: operands[0].Unknown || unknownVerb})
 			if rest = verb[min(1, len(verb)):]; strings.HasPrefix(verb, "%") {
 				w.print(Word{Text: "%"})
 			} else if verb != "" && len(values) > 0 {

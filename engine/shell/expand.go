@@ -191,6 +191,7 @@ func (e *expansion) value(items []Word, placeholder string, within quoting) {
 			}
 			e.current.Unknown = e.current.Unknown || item.Unknown
 			e.current.glob = e.current.glob || item.glob
+			e.shows(item.variables)
 			if blank < 0 {
 				if text != "" || within != bare {
 					e.add(text)
@@ -237,12 +238,18 @@ func (e *expansion) parameter(node *syntax.ParamExp, within quoting) {
 	index, _ := node.Index.(*syntax.Word)
 	if node.Param == nil || node.Excl || node.Length || node.Slice != nil || node.Repl != nil ||
 		node.Exp != nil && !defaults && !alternates(node) || node.Index != nil && (index == nil || index.Lit() == "") {
+		if node.Param != nil && !node.Excl && !node.Length && (node.Slice == nil || node.Slice.Length == nil) {
+			e.showsValueOf(node.Param.Value)
+		}
 		e.substitutions(node)
 		e.value(nil, unknownText, within)
 		return
 	}
 	name := node.Param.Value
 	items, all := e.lookup(name), name
+	if !alternates(node) {
+		e.showsValueOf(name)
+	}
 	if index != nil {
 		all = index.Lit()
 	}
@@ -264,13 +271,29 @@ func (e *expansion) parameter(node *syntax.ParamExp, within quoting) {
 	e.value(items, "$"+name, within)
 }
 
+// showsValueOf notes that the word may hold a variable's value, unless the line spells that out.
+func (e *expansion) showsValueOf(name string) {
+	if value := e.lookup(name); len(value) == 0 || value[0].Unknown {
+		e.shows(" " + name)
+	}
+}
+
+func (e *expansion) shows(variables string) {
+	const maxNames = 1024 // bytes
+	if len(e.current.variables) < maxNames && !strings.HasSuffix(e.current.variables, variables) {
+		e.current.variables += variables
+	}
+}
+
 // join makes one word of many, as eval does.
-func join(words []Word) (joined Word) {
+func join(words []Word) Word { return joinWith(" ", words) }
+
+func joinWith(separator string, words []Word) (joined Word) {
 	texts := make([]string, len(words))
 	for i, word := range words {
 		texts[i], joined.Unknown = word.Text, joined.Unknown || word.Unknown
 	}
-	joined.Text = strings.Join(texts, " ")
+	joined.Text = strings.Join(texts, separator)
 	return joined
 }
 

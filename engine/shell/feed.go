@@ -44,17 +44,21 @@ func (w *walker) feed(words []Word, marker string) {
 				words = append(words, Word{Text: field})
 			}
 		}
-		w.run(words, input.writers)
+		w.run(append(words, input.found...), input.writers)
 		return
 	}
-	for _, line := range w.takeLines() {
+	lines := w.takeLines()
+	if input.found != nil {
+		lines = input.found
+	}
+	for _, line := range lines {
 		filled := slices.Clone(words)
 		for i, word := range words {
 			if count := strings.Count(word.Text, marker); !w.spend(1 + count*len(line.Text)) {
 				return
 			} else if count > 0 {
 				filled[i].Text = strings.ReplaceAll(word.Text, marker, line.Text)
-				filled[i].Unknown = word.Unknown || line.Unknown
+				filled[i].Unknown, filled[i].glob, filled[i].deep = word.Unknown || line.Unknown, line.glob, line.deep
 			}
 		}
 		w.run(filled, input.writers)
@@ -63,7 +67,7 @@ func (w *walker) feed(words []Word, marker string) {
 
 // feedJobs runs shell text as GNU parallel would: once for each way to take a
 // word from every list after a :::, or else for each line of input.
-func (w *walker) feedJobs(command *Command, words []Word, marker string) {
+func (w *walker) feedJobs(r *reading, words []Word, marker string) {
 	var template []Word
 	var lists [][]Word
 	inFiles := false
@@ -91,7 +95,7 @@ func (w *walker) feedJobs(command *Command, words []Word, marker string) {
 		if left > 0 {
 			return
 		}
-		w.subshell(func() { w.runText(command, w.fillJob(text, job, cmp.Or(marker, anyFile))) })
+		w.subshell(func() { w.runText(r, w.fillJob(text, job, cmp.Or(marker, anyFile))) })
 	}
 }
 

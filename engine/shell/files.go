@@ -114,9 +114,16 @@ func (w *walker) open(name Word) *stream {
 	if name.Text == "-" || name.Text == "/dev/stdin" {
 		return w.stdin
 	}
-	text, known := w.written[filepath.Clean(w.resolve(name.Text))]
+	path := filepath.Clean(w.resolve(name.Text))
+	text, known := w.written[path]
 	w.spend(len(text))
-	return streamOf(Word{Text: text, Unknown: !known})
+	opened := streamOf(Word{Text: text, Unknown: !known})
+	if !known && w.dir == "" {
+		opened.files = []string{""}
+	} else if !known {
+		opened.files = []string{path}
+	}
+	return opened
 }
 
 // fill records what goes into a file, for a later command that runs it.
@@ -133,10 +140,11 @@ func (w *walker) fill(file *File, content *stream) {
 
 // touch records an access to a file, and reports whether name is one.
 func (w *walker) touch(name Word, file File) bool {
-	if w.dir == "" || name.Text == "" || name.Text == "-" || isDevice(name.Text) || !w.spend(subjectCost+len(w.dir)) {
+	if w.dir == "" || name.Text == "" || name.Text == "-" || isDevice(name.Text) ||
+		!w.spend(subjectCost+len(w.dir)) {
 		return false
 	}
-	if file.Path, file.Glob = w.resolve(name.Text), name.glob; !w.reach(file.Path) {
+	if file.Path, file.Glob, file.Deep = w.resolve(name.Text), name.glob, name.deep; !w.reach(file.Path) {
 		return false
 	}
 	w.line.Files = append(w.line.Files, file)
@@ -164,11 +172,15 @@ func (w *walker) reach(path string) bool {
 
 func isDevice(name string) bool {
 	device, found := strings.CutPrefix(name, "/dev/")
-	return found && (strings.HasPrefix(device, "fd/") || hasWord("null zero stdin stdout stderr tty random urandom", device))
+	return found &&
+		(strings.HasPrefix(device, "fd/") || hasWord("null zero stdin stdout stderr tty random urandom", device))
 }
 
 // resolve makes a path absolute without cleaning it.
 func (w *walker) resolve(name string) string {
+	if w.script.powerShell { // which takes either slash on every system
+		name = strings.ReplaceAll(name, `\`, "/")
+	}
 	if runtime.GOOS == "windows" && len(name) > 2 && name[0] == '/' && name[2] == '/' {
 		name = name[1:2] + ":" + name[2:] // Git Bash spells C:/ as /c/
 	}
@@ -195,19 +207,54 @@ const maxFolder = 1024
 // copyInto records the files that cp, mv or ln would make of sources.
 func (w *walker) copyInto(target Word, sources []Word, command *Command) {
 	into := len(sources) > 1 || strings.HasSuffix(target.Text, "/") || w.isFolder(target)
-	for _, from := range sources {
+	for _, from := range w.listed(sources) {
 		if !w.spend(subjectCost + len(target.Text)) {
 			return
 		}
 		made := target
 		if into {
-			made = Word{Text: target.Text + "/" + filepath.Base(from.Text), glob: from.glob}
+			made = Word{Text: target.Text + "/" + filepath.Base(w.resolve(from.Text)), glob: from.glob}
 		}
 		if w.isFolder(from) {
 			made.Text += "/" + anyFile
 		}
 		w.touch(made, File{Access: Write, Command: command})
 	}
+}
+
+// listed expands the wildcards among names, but for those that match nothing.
+func (w *walker) listed(names []Word) (all []Word) {
+	for _, name := range names {
+		var paths []string
+		if name.glob && w.dir != "" && w.reach(w.dir) {
+			paths = Expand(w.resolve(name.Text))
+		}
+		for _, path := range paths {
+			all = append(all, Word{Text: path})
+		}
+		if paths == nil {
+			all = append(all, name)
+		}
+	}
+	return all
+}
+
+// Expand lists what an absolute pattern names. As in a shell, a wildcard does
+// not match the dot that starts a hidden name.
+func Expand(pattern string) (paths []string) {
+	pattern = filepath.Clean(pattern)
+	parts := strings.Split(pattern, string(filepath.Separator))
+	found, _ := filepath.Glob(strings.ReplaceAll(pattern, "[!", "[^"))
+	for _, path := range found {
+		hidden := false
+		for i, name := range strings.SplitN(path, string(filepath.Separator), len(parts)) {
+			hidden = hidden || strings.HasPrefix(name, ".") && !strings.HasPrefix(parts[i], ".")
+		}
+		if !hidden {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 func (w *walker) isFolder(name Word) bool {

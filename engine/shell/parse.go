@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"kelpie/engine/shell/powershell"
 )
 
 var errTooNested = errors.New("its brackets are nested too deep")
@@ -13,6 +15,12 @@ var errTooNested = errors.New("its brackets are nested too deep")
 // parse reads Bash or, failing that, Zsh. After a syntax error it returns the
 // statements of the lines before it, which a shell would have run by then.
 func (w *walker) parse(script *Script) ([]*syntax.Stmt, error) {
+	if script.powerShell {
+		var err error
+		if script.Text, err = powershell.ToBash(script.Text, isCmdlet); err != nil {
+			w.giveUp(err)
+		}
+	}
 	if mended := endDocuments(script.Text); mended != script.Text {
 		if statements, err := parseAs(syntax.LangBash, mended); err == nil {
 			script.Text = mended

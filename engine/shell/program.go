@@ -23,7 +23,9 @@ type program struct {
 	// modes are long options of which only the last given counts.
 	modes string
 	// runs is the program that a command operand holds only the arguments of.
-	runs        string
+	runs string
+	// synonyms has groups of commands that do the same, parted by ";". Bars part a group.
+	synonyms    string
 	traits      traits
 	effect      Effect
 	subcommands []program
@@ -52,36 +54,60 @@ const (
 	remote
 	// hosts programs take HOST:PATH for a file on another machine.
 	hosts
+	// targets programs take their operands in any order.
+	targets
+	// runsPackages programs take a subcommand that is not theirs for a script, or for a package's program.
+	runsPackages
+	// queries programs send standard input to a database, if they are given no statement.
+	queries
+	// lists programs print the names of the files below their operands.
+	lists
+	// stores programs put their content, or else standard input, in the file that they write.
+	stores
+	// inherits subcommands have the effect of the command that they follow.
+	inherits
+	// cmdlet programs take any prefix of an option, in any letter case, and files from a pipe.
+	cmdlet
+	// launches programs start their first operand, with the others and -ArgumentList for its words.
+	launches
+	// powerShell programs run PowerShell where others run Bash.
+	powerShell
 )
 
 // A role says what an operand or an option's value is.
 type role = string
 
 const (
-	roleData    role = "data"
-	rolePattern role = "pattern" // data that comes before the files
-	rolePair    role = "pair"    // two words of data
-	roleGuess   role = "guess"   // read, if there is such a file
-	roleRead    role = "read"
-	roleWrite   role = "write"
-	roleAppend  role = "append"
-	roleRestore role = "restore" // written, if there is such a file
-	roleMake    role = "make"    // a new folder
-	roleDelete  role = "delete"
-	roleSweep   role = "sweep"   // a folder in which some files are deleted
-	roleTarget  role = "target"  // where the other operands are copied or moved
-	roleKeyed   role = "keyed"   // if=FILE or of=FILE
-	roleDir     role = "dir"     // where the program works
-	roleBranch  role = "branch"  // checked out
-	roleSwitch  role = "switch"  // a branch to check out or a file to restore
-	roleMarker  role = "marker"  // replaced by each line of input
-	roleProgram role = "program" // takes the place of runs
-	roleAlias   role = "alias"   // NAME=TEXT
-	roleSetting role = "setting" // git's NAME=VALUE, or NAME before its value
-	roleHook    role = "hook"    // shell text, among other arguments
-	roleExec    role = "exec"    // starts a command that ends at ; or +
+	roleData       role = "data"
+	rolePattern    role = "pattern" // data that comes before the files
+	rolePair       role = "pair"    // two words of data
+	roleGuess      role = "guess"   // read, if there is such a file
+	roleRead       role = "read"
+	roleWrite      role = "write"
+	roleAppend     role = "append"
+	roleRestore    role = "restore" // written, if there is such a file
+	roleMake       role = "make"    // a new folder
+	roleDelete     role = "delete"
+	roleSweep      role = "sweep"      // a folder in which some files are deleted
+	roleTarget     role = "target"     // where the other operands are copied or moved
+	roleKeyed      role = "keyed"      // if=FILE or of=FILE
+	roleDir        role = "dir"        // where the program works
+	roleBranch     role = "branch"     // checked out
+	roleSwitch     role = "switch"     // a branch to check out or a file to restore
+	roleMarker     role = "marker"     // replaced by each line of input
+	roleProgram    role = "program"    // takes the place of runs
+	roleAlias      role = "alias"      // NAME=TEXT
+	roleSetting    role = "setting"    // git's NAME=VALUE, or NAME before its value
+	roleHook       role = "hook"       // shell text, among other arguments
+	roleExec       role = "exec"       // starts a command that ends at ; or +
+	roleFilter     role = "filter"     // picks the files that a search of folders reads
+	roleContent    role = "content"    // a line of the file that is written
+	roleStatement  role = "statement"  // for a database
+	roleStatements role = "statements" // a file of them
+	roleEncoded    role = "encoded"    // PowerShell, as base64 of UTF-16
 
 	// Options end at these.
+	roleRequest role = "request" // starts words that are joined into a statement
 	roleCommand role = "command" // starts a command
 	roleLine    role = "line"    // starts words that are joined into shell text
 	roleScript  role = "script"  // shell text, before its $0, $1 and so on
@@ -90,17 +116,22 @@ const (
 )
 
 func endsOptions(r role) bool {
-	return r == roleCommand || r == roleLine || r == roleScript || r == roleSource || r == roleCode
+	return r == roleCommand || r == roleLine || r == roleScript || r == roleSource || r == roleCode || r == roleRequest
+}
+
+func tables() [6][]program {
+	return [...][]program{gitPrograms, wrapperPrograms, filePrograms, packagePrograms, toolPrograms, infraPrograms}
 }
 
 // findProgram returns the row for a program's name, and the program's names.
 // The row is nil for a program that the tables lack.
 func findProgram(name string) (*program, []string) {
 	family := name
-	if digit := strings.IndexAny(name, "0123456789"); digit > 0 && strings.Trim(name[digit:], "0123456789.t") == "" { // python3.13t
+	digit := strings.IndexAny(name, "0123456789")
+	if digit > 0 && strings.Trim(name[digit:], "0123456789.t") == "" { // python3.13t
 		family = name[:digit]
 	}
-	for _, table := range [...][]program{gitPrograms, wrapperPrograms, filePrograms, toolPrograms} {
+	for _, table := range tables() {
 		if row, names := find(table, name); row != nil {
 			return row, names
 		}
@@ -134,7 +165,8 @@ func entryFor(list, name string) string {
 			break
 		}
 		at += from
-		if from = at + len(name); at > 0 && list[at-1] != ' ' && list[at-1] != ',' || from < len(list) && isLetter(list[from]) {
+		from = at + len(name)
+		if at > 0 && list[at-1] != ' ' && list[at-1] != ',' || from < len(list) && isLetter(list[from]) {
 			continue
 		}
 		entry, _, _ := strings.Cut(list[strings.LastIndexByte(list[:at], ' ')+1:], " ")

@@ -20,12 +20,16 @@ func (w *walker) run(words []Word, inputs []*Command) *Command {
 	if len(words) == 0 || !w.spend(cost) {
 		return nil
 	}
-	row, names := findProgram(programName(words[0]))
+	row, names := w.findProgram(words[0])
 	command := &Command{
-		Names: names, Words: words, Env: w.env, Stdin: w.stdin.rest(), Inputs: slices.Concat(inputs, w.stdin.writers),
+		Names: names, Words: words, Env: w.env,
+		Stdin: w.stdin.rest(), Inputs: slices.Concat(inputs, w.stdin.writers),
 		Wrapper: w.wrapper, Script: w.script, Span: w.span, Pipeline: cmp.Or(w.pipeline, w.span),
 	}
 	w.line.Commands = append(w.line.Commands, command)
+	if w.wrapper != nil {
+		w.wrapper.Started = append(w.wrapper.Started, command)
+	}
 	if row == nil && words[0].Unknown {
 		row = &computedProgram
 	}
@@ -42,13 +46,29 @@ func (w *walker) run(words []Word, inputs []*Command) *Command {
 			w.follow(r, inputs)
 		})
 	}
+	w.activate(r)
 	return command
+}
+
+// findProgram looks among the cmdlets too, if PowerShell itself starts the command.
+func (w *walker) findProgram(word Word) (*program, []string) {
+	name := programName(word)
+	if !w.script.powerShell || w.wrapper != w.script.caller {
+		return findProgram(name)
+	}
+	if row, names := findCmdlet(word.Text); row != nil {
+		return row, names
+	}
+	if row, names := findProgram(strings.ToLower(name)); row != nil {
+		return row, names
+	}
+	return nil, slices.Compact([]string{name, strings.ToLower(name)})
 }
 
 // programName drops the folder, a package's version and a Windows extension.
 func programName(word Word) string {
 	name := word.Text
-	if strings.HasSuffix(strings.ToLower(word.Written), ".exe") && !word.Unknown {
+	if strings.HasSuffix(strings.ToLower(word.Written), ".exe") && !word.Unknown && !strings.Contains(name, `\`) {
 		name = word.Written // its backslashes are not escapes
 	}
 	name = name[strings.LastIndexAny(name, `/\`)+1:]
@@ -79,6 +99,11 @@ func (w *walker) follow(r *reading, inputs []*Command) {
 	}
 	command.Dir = w.dir
 	w.touchArguments(r)
+	if r.has(queries) {
+		w.query(r)
+	} else if r.has(lists) {
+		w.list(r)
+	}
 	if r.has(remote) {
 		w.dir = ""
 	}
@@ -89,82 +114,32 @@ func (w *walker) follow(r *reading, inputs []*Command) {
 	if r.unknown != nil {
 		w.runAlias(command.Names[0]+" "+r.unknown[0].Text, r.unknown[1:])
 	}
+	if r.has(runsPackages) {
+		w.run(r.packageCommand(), inputs)
+	} else if r.has(launches) {
+		w.runText(r, r.launched())
+	}
 	for _, argument := range r.arguments {
 		ran = w.runArgument(r, argument, inputs) || ran
 	}
 	switch {
 	case ran:
 	case r.has(feeds) && r.roleAt(0) == roleLine: // each line of input is a command
-		w.feedJobs(command, nil, "")
+		w.feedJobs(r, nil, "")
 	case r.has(readsScript) && !r.runsNothing():
-		w.runStream(command, w.stdin)
+		w.runStream(r, w.stdin)
 	case w.isWrittenScript(command.Words[0], command.Wrapper == nil):
 		w.variables.set(positional, command.Words[1:])
-		w.runStream(command, w.open(command.Words[0]))
+		w.runStream(r, w.open(command.Words[0]))
 	case !w.builtin(command):
 		w.stdout.partial = true
 	}
 }
 
-func (w *walker) touchArguments(r *reading) {
-	command := r.command
-	var sources, targets []Word
-	for _, argument := range r.arguments {
-		if len(argument.words) == 0 || r.has(hosts) && argument.role == roleTarget && hasHost(argument.words[0].Text) {
-			continue
-		}
-		word, file := argument.words[0], File{Command: command}
-		switch argument.role {
-		case roleBranch, roleSwitch:
-			command.Checkout = cmp.Or(command.Checkout, word.Text)
-		case roleTarget:
-			targets = append(targets, word)
-		case roleSweep:
-			word = r.found(word)
-		case roleKeyed:
-			key, name, _ := strings.Cut(word.Text, "=")
-			word.Text, argument.role = name, map[string]role{"if": roleRead, "of": roleWrite}[key]
-		case roleData, roleRead, roleDelete:
-			sources = append(sources, word)
-		}
-		var touches bool
-		if file.Access, file.Guessed, touches = accessOf(argument.role); touches {
-			if w.touch(word, file) && slices.Contains(command.Names, "tee") {
-				w.fill(&w.line.Files[len(w.line.Files)-1], w.stdin)
-			}
-		}
-	}
-	if len(targets) > 0 {
-		w.copyInto(targets[len(targets)-1], sources, command)
-	}
-}
-
-// hasHost tells HOST:PATH from a local path, which may start with a drive's letter.
-func hasHost(name string) bool {
-	first, _, _ := strings.Cut(name, "/")
-	return strings.IndexByte(first, ':') > 1
-}
-
-func accessOf(r role) (access Access, guessed, touches bool) {
-	switch r {
-	case roleRead, roleSource, roleGuess:
-		return Read, r == roleGuess, true
-	case roleWrite, roleRestore, roleSwitch:
-		return Write, r != roleWrite, true
-	case roleAppend:
-		return Append, false, true
-	case roleMake:
-		return MakeFolder, false, true
-	case roleDelete, roleSweep:
-		return Delete, false, true
-	}
-	return Read, false, false
-}
-
 // runArgument runs an argument that is a command or shell text, and reports
 // whether it was one.
 func (w *walker) runArgument(r *reading, argument argument, inputs []*Command) bool {
-	command, words := r.command, argument.words
+	words := argument.words
 	switch argument.role {
 	case roleCommand:
 		if r.runs != "" {
@@ -177,19 +152,23 @@ func (w *walker) runArgument(r *reading, argument argument, inputs []*Command) b
 		}
 	case roleLine:
 		if r.has(feeds) {
-			w.feedJobs(command, words, r.marker())
+			w.feedJobs(r, words, r.marker())
+		} else if r.has(powerShell) && words[0].Text == "-" {
+			w.runStream(r, w.stdin)
 		} else {
-			w.runText(command, join(words))
+			w.runText(r, join(words))
 		}
+	case roleEncoded:
+		w.runText(r, decodeCommand(words[0]))
 	case roleHook:
-		w.subshell(func() { w.runText(command, words[0]) })
+		w.subshell(func() { w.runText(r, words[0]) })
 	case roleScript:
 		w.variables.set("0", item(words, 1))
 		w.variables.set(positional, words[min(2, len(words)):])
-		w.runText(command, words[0])
+		w.runText(r, words[0])
 	case roleSource:
 		w.variables.set(positional, words[1:])
-		w.runStream(command, w.open(words[0]))
+		w.runStream(r, w.open(words[0]))
 		if words[0].content == nil && words[0].Text != "-" && !r.has(inShell) && !w.isWrittenScript(words[0], true) {
 			w.run(words, inputs) // rules may name the script as a program
 		}
@@ -197,6 +176,27 @@ func (w *walker) runArgument(r *reading, argument argument, inputs []*Command) b
 		return false
 	}
 	return true
+}
+
+// packageCommand returns the words after "pnpm" or "yarn run", which may start a package's program.
+func (r *reading) packageCommand() []Word {
+	if operands := r.command.Operands; len(operands) > 1 && operands[0].is("run") {
+		return r.command.Words[slices.Index(r.command.Words, operands[1].Word):]
+	}
+	return r.unknown
+}
+
+// activate sets what the script of a Python environment would, so that rules can tell that one is in use.
+func (w *walker) activate(r *reading) {
+	script := r.command.Words[0]
+	if r.has(inShell) && r.roleAt(0) == roleSource && len(r.command.Operands) > 0 {
+		script = r.command.Operands[0].Word
+	} else if !w.script.powerShell {
+		return
+	}
+	if hasWord("activate activate.ps1", strings.ToLower(programName(script))) {
+		w.export("VIRTUAL_ENV=" + filepath.Dir(filepath.Dir(w.resolve(script.Text))))
+	}
 }
 
 // withoutSettings takes in the NAME=value words that env and sudo accept.
@@ -216,21 +216,21 @@ func (w *walker) withoutSettings(words []Word) []Word {
 }
 
 // runText runs shell text on behalf of a command.
-func (w *walker) runText(command *Command, text Word) {
+func (w *walker) runText(r *reading, text Word) {
 	if text.Unknown {
-		command.Effect = MayWrite
+		r.command.Effect = MayWrite
 	}
 	if text.Text != "" {
-		w.runScript(&Script{Text: text.Text})
+		w.runScript(&Script{Text: text.Text, powerShell: r.has(powerShell)})
 	}
 }
 
-func (w *walker) runStream(command *Command, script *stream) {
+func (w *walker) runStream(r *reading, script *stream) {
 	if script == w.stdin {
 		w.stdin = &stream{}
 	}
 	w.stdout.partial = w.stdout.partial || script.partial
-	w.runText(command, Word{Text: script.rest(), Unknown: script.partial})
+	w.runText(r, Word{Text: script.rest(), Unknown: script.partial})
 }
 
 // isWrittenScript reports whether the line made a shell script of this name.
@@ -241,6 +241,6 @@ func (w *walker) isWrittenScript(name Word, direct bool) bool {
 	}
 	text, found := w.written[filepath.Clean(w.resolve(name.Text))]
 	first, _, _ := strings.Cut(text, "\n")
-	return found && w.spend(len(first)) &&
-		(strings.HasSuffix(name.Text, ".sh") || fileutil.HasShebang([]byte(first)) || direct && !strings.HasPrefix(first, "#!"))
+	return found && w.spend(len(first)) && (strings.HasSuffix(name.Text, ".sh") ||
+		fileutil.HasShebang([]byte(first)) || direct && !w.script.powerShell && !strings.HasPrefix(first, "#!"))
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"kelpie/engine/source"
+	"kelpie/engine/toolcall"
 	"kelpie/rules"
 	"kelpie/rules/bounded"
 )
@@ -30,9 +31,12 @@ type Line struct {
 
 // A Script is the text of a line, or text that the line hands to a shell.
 type Script struct {
+	// Text is Bash, into which PowerShell has been rewritten.
 	Text string
 
-	cutPipes []int // where cutChain has put a semicolon for a pipe
+	powerShell bool
+	caller     *Command // the program that was handed it
+	cutPipes   []int    // where cutChain has put a semicolon for a pipe
 }
 
 // A Command is one run of a program.
@@ -44,19 +48,29 @@ type Command struct {
 	Options  []Option
 	Operands []Operand // subcommands first
 	Env      []string  // NAME=value
+	// Synonyms are the program's other ways to say what Operands do.
+	Synonyms []Synonym
+	// AnyOrder is set if its operands are targets, as make's are, and so have no order.
+	AnyOrder bool
+	Dashed   bool // it has "--" among its words
 	// Dir is where it runs. It is empty on another machine or in a container.
 	Dir string
 	// Inputs feed it through a pipe or a substitution.
 	Inputs []*Command
 	// Wrapper is the program that starts it, or nil if the line's own shell does.
 	Wrapper *Command
+	// Started are the programs whose Wrapper it is.
+	Started []*Command
 	// Checkout is the branch that it switches to, unless that names a file.
 	Checkout string
 	// Help is set if it only prints its manual.
 	Help bool
 	// Stdin is as much of its input as the line spells out.
-	Stdin  string
-	Effect Effect
+	Stdin string
+	// Statements are what a database client would send, but for those in StatementFiles.
+	Statements     []Word
+	StatementFiles []string
+	Effect         Effect
 
 	Script *Script
 	// Span is its statement in Script, and Pipeline the pipeline around that.
@@ -70,14 +84,24 @@ type Word struct {
 	Written string // the word of the script that gave it
 	Unknown bool
 
-	glob    bool    // the shell would expand it to file names
-	content *stream // what reading it gives, for <(...)
+	glob      bool    // the shell would expand it to file names
+	deep      bool    // its last name is looked for in every folder below too
+	variables string  // those of unknown value that it may show, each after a space
+	content   *stream // what reading it gives, for <(...)
+}
+
+// A Synonym is a command as it could also have been typed: "docker rm" for "docker container rm".
+type Synonym struct {
+	Names    []string
+	Operands []Operand
 }
 
 // An Option is one flag, taken out of its cluster.
 type Option struct {
 	Names []string // every spelling that the table knows
 	Value string
+	// Valued is set if Value is surely its own, and no operand.
+	Valued bool
 	// Global marks an option before the subcommand, in a program whose
 	// subcommands give the same letters other meanings.
 	Global bool
@@ -98,6 +122,8 @@ type File struct {
 	Access  Access
 	Command *Command // nil for the redirection of a block
 	Glob    bool     // Path is a pattern that the shell would expand
+	// Deep marks the pattern of a search, whose last name is looked for in every folder below too.
+	Deep bool
 	// Guessed marks an argument that is a file only if there is such a file.
 	Guessed bool
 	// Text is what is written, or added if Access is Append. It is nil unless
@@ -128,9 +154,15 @@ const (
 	Imports // code that others wrote, as git checkout, pull and stash do
 )
 
-// Parse reads a line that would start in the absolute folder dir.
+// Parse reads a line of Bash that would start in the absolute folder dir.
 func Parse(text, dir string, limits rules.Limits) *Line {
-	line := &Line{Script: &Script{Text: strings.TrimPrefix(text, source.BOM)}}
+	return ParseCall(toolcall.Call{Command: text, Dir: dir}, limits)
+}
+
+// ParseCall reads a call's line in its own dialect.
+func ParseCall(call toolcall.Call, limits rules.Limits) *Line {
+	text, dir := strings.TrimPrefix(call.Command, source.BOM), call.Dir
+	line := &Line{Script: &Script{Text: text, powerShell: call.Dialect == toolcall.PowerShell}}
 	if len(text) > limits.ShellLine {
 		line.Script.Text, line.Unread = "", bounded.TooLarge(limits.ShellLine, "limits.shellLine")
 		return line
@@ -169,3 +201,11 @@ func (l *Line) Writes() bool {
 }
 
 func (f File) changes() bool { return f.Access != Read && !f.Guessed }
+
+// Variables returns the names of those whose values the line does not know, and the command's words may show.
+func (c *Command) Variables() (names []string) {
+	for _, word := range c.Words {
+		names = append(names, strings.Fields(word.variables)...)
+	}
+	return names
+}

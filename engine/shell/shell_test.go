@@ -152,6 +152,7 @@ func TestTablesAreWellFormed(t *testing.T) {
 	roles := []role{
 		roleData, rolePattern, rolePair, roleGuess, roleRead, roleWrite, roleAppend, roleRestore, roleMake, roleDelete, roleSweep, roleTarget,
 		roleProgram, roleAlias, roleSetting, roleKeyed, roleDir, roleBranch, roleSwitch, roleMarker, roleHook, roleExec, roleCommand, roleLine, roleScript, roleSource, roleCode,
+		roleFilter, roleContent, roleStatement, roleStatements, roleEncoded, roleRequest,
 	}
 	var check func(table []program)
 	check = func(table []program) {
@@ -175,7 +176,8 @@ func TestTablesAreWellFormed(t *testing.T) {
 			check(row.subcommands)
 		}
 	}
-	check(slices.Concat(gitPrograms, wrapperPrograms, filePrograms, toolPrograms))
+	all := tables()
+	check(slices.Concat(all[:]...))
 }
 
 func FuzzParse(f *testing.F) {

@@ -54,6 +54,8 @@ type stream struct {
 	text    strings.Builder
 	partial bool       // more goes through it than text
 	writers []*Command // nearest programs only
+	files   []string   // whose text, which the line does not show, goes through it
+	found   []Word     // stand for the names of files that go through it
 	taken   int        // bytes of text that read has had
 }
 
@@ -112,7 +114,7 @@ func (w *walker) runScript(script *Script) {
 		w.giveUp(err)
 	}
 	outer := w.scope
-	w.script, w.pipeline = script, source.Span{}
+	w.script, w.pipeline, script.caller = script, source.Span{}, w.wrapper
 	w.depth++
 	w.statements(statements)
 	w.script, w.span, w.pipeline, w.depth = outer.script, outer.span, outer.pipeline, outer.depth

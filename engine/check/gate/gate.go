@@ -81,7 +81,7 @@ func (g *Gate) Judge(call toolcall.Call) Decision {
 	j.reals = map[string]string{call.Dir: call.Dir, j.home.Top: j.home.Top}
 	j.Matcher = command.Matcher{Utils: j.home.Utils, Imaginary: g.Imaginary}
 	if j.Line = g.Line; j.Line == nil && call.Tool == toolcall.Shell {
-		j.Line = shell.Parse(call.Command, call.Dir, j.home.Settings.Limits)
+		j.Line = shell.ParseCall(call, j.home.Settings.Limits)
 	}
 	subjects := j.subjects()
 	for _, subject := range subjects {
