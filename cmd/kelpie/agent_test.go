@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"hash/crc32"
 	"maps"
 	"os"
 	"os/exec"
@@ -56,7 +57,8 @@ func (s session) send(event string, extra fields) (reply, error) {
 }
 
 func shellCall(line string) fields {
-	return fields{"tool_name": "Bash", "tool_use_id": line, "tool_input": fields{"command": line}}
+	id := fmt.Sprint(crc32.ChecksumIEEE([]byte(line)))
+	return fields{"tool_name": "Bash", "tool_use_id": id, "tool_input": fields{"command": line}}
 }
 
 // write sends the hook before a Write, and makes it unless that objects. The hook

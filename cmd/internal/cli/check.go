@@ -15,7 +15,7 @@ import (
 
 	"kelpie/cmd/internal/report"
 	"kelpie/engine"
-	checks "kelpie/engine/check"
+	"kelpie/engine/check"
 	"kelpie/engine/disk"
 	"kelpie/engine/finding"
 	"kelpie/engine/fix"
@@ -155,7 +155,7 @@ func (c *checkRun) checkStdin(ctx context.Context) {
 	result := c.engine.Check(file)
 	c.notify(result.Notices)
 	c.take(result.Findings)
-	c.show(c.runSlowRules(ctx, []*engine.Project{project}, func() checks.Subject { return checks.File(file) }))
+	c.show(c.runSlowRules(ctx, []*engine.Project{project}, func() check.Subject { return check.File(file) }))
 }
 
 func (c *checkRun) checkPaths(ctx context.Context, paths []string) {
@@ -198,23 +198,23 @@ func (c *checkRun) sayIfOff(projects []*engine.Project) {
 }
 
 // slowCosts are what the run pays beside its own time. --diff starts no program, since one may change files.
-func (c *checkRun) slowCosts(projects []*engine.Project) checks.Cost {
-	judged := checks.Occasion{At: checks.InCheck, Costs: checks.Model}
+func (c *checkRun) slowCosts(projects []*engine.Project) check.Cost {
+	judged := check.Occasion{At: check.InCheck, Costs: check.Model}
 	switch {
 	case c.diff:
 		return 0
 	case c.judge:
-		return checks.Program | checks.Model
+		return check.Program | check.Model
 	case slices.ContainsFunc(projects, func(p *engine.Project) bool { return p.Runs(judged) }):
 		fmt.Fprintln(c.stderr, "kelpie: prose rules are judged only with --judge") // no fault, so the run may still pass
 	}
-	return checks.Program
+	return check.Program
 }
 
 func (c *checkRun) runSlowRules(
-	ctx context.Context, projects []*engine.Project, subject func() checks.Subject,
+	ctx context.Context, projects []*engine.Project, subject func() check.Subject,
 ) []finding.Finding {
-	on := checks.Occasion{At: checks.InCheck, Costs: c.slowCosts(projects)}
+	on := check.Occasion{At: check.InCheck, Costs: c.slowCosts(projects)}
 	if on.Costs == 0 || !slices.ContainsFunc(projects, func(p *engine.Project) bool { return p.Runs(on) }) {
 		return nil
 	}
@@ -295,5 +295,3 @@ func (c *checkRun) showDiff(findings []finding.Finding) {
 	}
 	fmt.Fprint(c.stdout, diff)
 }
-
-type check = checkRun

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"kelpie/engine"
-	checks "kelpie/engine/check"
+	"kelpie/engine/check"
 	"kelpie/engine/finding"
 )
 
@@ -57,7 +57,7 @@ func (c *checkRun) checkChange(ctx context.Context, paths []string) error {
 	diff, err := c.engine.Diff(ctx, selection)
 	if err == nil && c.fix && !c.diff { // what is left is then judged afresh
 		c.fixer.Left = func(left finding.Result) { c.notify(left.Notices) }
-		c.takeByFile(c.engine.Run(ctx, diff.Subject, checks.Occasion{At: checks.InCheck, Costs: checks.InProcess}).Findings)
+		c.takeByFile(c.engine.Run(ctx, diff.Subject, check.Occasion{At: check.InCheck, Costs: check.InProcess}).Findings)
 		c.fixer.Wait()
 		diff, err = c.engine.Diff(ctx, selection)
 	}
@@ -69,7 +69,7 @@ func (c *checkRun) checkChange(ctx context.Context, paths []string) error {
 		c.notify(project.Verify())
 	}
 	diff.Whole = c.why
-	on := checks.Occasion{At: checks.InCheck, Costs: checks.InProcess | c.slowCosts(diff.Projects)}
+	on := check.Occasion{At: check.InCheck, Costs: check.InProcess | c.slowCosts(diff.Projects)}
 	result := c.engine.Run(ctx, diff.Subject, on)
 	if c.notify(slices.Concat(diff.Notices, result.Notices, c.missingRules(diff.Projects))); c.diff {
 		c.takeByFile(result.Findings)

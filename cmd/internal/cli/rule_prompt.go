@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"kelpie/engine"
-	checks "kelpie/engine/check"
+	"kelpie/engine/check"
 	"kelpie/engine/check/prose"
 	"kelpie/engine/finding"
 )
@@ -51,14 +51,14 @@ func (a *app) rulePromptCommand() *cobra.Command {
 }
 
 // subjectOf reads the selected change or, if none is named, lists whole files.
-func subjectOf(ctx context.Context, e *engine.Engine, of engine.Selection) (checks.Subject, []finding.Notice, error) {
+func subjectOf(ctx context.Context, e *engine.Engine, of engine.Selection) (check.Subject, []finding.Notice, error) {
 	if of.Since == "" && !of.Staged {
 		listing := e.List(ctx, of.Paths)
 		return listing.Subject(), listing.Notices, nil
 	}
 	diff, err := e.Diff(ctx, of)
 	if err != nil {
-		return checks.Subject{}, nil, err
+		return check.Subject{}, nil, err
 	}
 	return diff.Subject, diff.Notices, nil
 }

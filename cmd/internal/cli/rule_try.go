@@ -17,7 +17,7 @@ import (
 )
 
 func (a *app) ruleTryCommand() *cobra.Command {
-	c := &check{app: a, failOn: "error"}
+	c := &checkRun{app: a, failOn: "error"}
 	var draftPath, pattern, replacement string
 	var languages []string
 	var meaning manage.Meaning
