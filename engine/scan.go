@@ -12,6 +12,7 @@ import (
 	"kelpie/engine/cache"
 	"kelpie/engine/check"
 	"kelpie/engine/finding"
+	"kelpie/engine/names"
 	"kelpie/engine/parallel"
 	"kelpie/engine/source"
 	"kelpie/engine/store"
@@ -30,11 +31,12 @@ func (e *Engine) Scan(ctx context.Context, listing *Listing, emit func([]finding
 		}
 		return cache.OpenScan(append([]string{part}, listing.folders...))
 	}
+	e.env.Refresh()
 	cached := open("") // the first batch's
 	var faults finding.Result
 	for _, project := range e.Projects(listing) {
 		store.UsePacks(project.Packs...)
-		cached.Passes(scanned{project}.Fingerprint(), func() bool {
+		cached.Passes(scanned{project}.digest(), func() bool {
 			notices := project.Verify()
 			faults.Notify(notices...)
 			return len(notices) == 0
@@ -113,7 +115,9 @@ func (p *Project) scans(rule *rules.Rule) bool {
 // scanned is a project as the cache sees it.
 type scanned struct{ *Project }
 
-func (s scanned) Fingerprint() uint64 {
+func (s scanned) Fingerprint(string) uint64 { return s.digest() }
+
+func (s scanned) digest() uint64 {
 	if s.marks() {
 		return xxh3.HashStringSeed(s.Top, ^s.Digest)
 	}
@@ -131,13 +135,19 @@ func (s scanned) Read(path string) (*source.File, error) {
 }
 
 // Check leaves out the faults of rules, which Scan reports once.
-func (s scanned) Check(file *source.File) finding.Result {
+func (s scanned) Check(file *source.File) (finding.Result, names.Premises) {
 	subject := check.File(file)
 	subject.Marked = s.marks()
 	found, _ := s.engine.find(context.Background(), &subject, inScan)
 	result := found.Result
-	result.Notices = slices.DeleteFunc(result.Notices, func(notice finding.Notice) bool { return notice.Cause.Lasts() })
-	return result
+	result.Notices = slices.DeleteFunc(result.Notices, func(notice finding.Notice) bool {
+		return notice.Cause.Lasts() && (notice.RuleID != "" || notice.Place.File != file.Path)
+	})
+	return result, found.Premises
+}
+
+func (s scanned) Holds(path string, premises names.Premises) bool {
+	return s.engine.env.Resolver(s.Top).Holds(path, premises)
 }
 
 func (s scanned) Rule(id string) *rules.Rule { return cmp.Or(s.Project.Rule(id), suppress.UnusedRule) }

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	"kelpie/engine/finding"
+	"kelpie/engine/names"
 	"kelpie/engine/source"
 	"kelpie/rules"
 )
@@ -56,6 +57,11 @@ func encodeList[T any](e *encoder, items []T, encode func(T)) {
 	for _, item := range items {
 		encode(item)
 	}
+}
+
+func (e *encoder) premises(p names.Premises) {
+	encodeList(e, p.Questions, e.string)
+	e.hash(p.Digest)
 }
 
 // findings writes nothing at all for none.
@@ -137,6 +143,10 @@ func decodeList[T any](d *decoder, decode func() T) []T {
 		items[i] = decode()
 	}
 	return items
+}
+
+func (d *decoder) premises() names.Premises {
+	return names.Premises{Questions: decodeList(d, d.string), Digest: d.hash()}
 }
 
 func decodeFindings(text string, file *source.File, ruleByID func(string) *rules.Rule) []finding.Finding {

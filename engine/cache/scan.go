@@ -8,6 +8,7 @@ import (
 
 	"kelpie/engine/disk"
 	"kelpie/engine/finding"
+	"kelpie/engine/names"
 	"kelpie/engine/source"
 	"kelpie/engine/store"
 	"kelpie/rules"
@@ -26,11 +27,13 @@ func OpenScan(folders []string) *Scan {
 
 // A Checker is what a Scan stands in front of.
 type Checker interface {
-	// Fingerprint changes whenever Check might answer differently.
-	Fingerprint() uint64
+	// Fingerprint changes whenever Check might answer differently for a file's text and premises.
+	Fingerprint(path string) uint64
 	// Read returns nil for a file that no rule looks at.
 	Read(path string) (*source.File, error)
-	Check(file *source.File) finding.Result
+	// Check also says what its findings owe to other files, and Holds whether that is still true.
+	Check(file *source.File) (finding.Result, names.Premises)
+	Holds(path string, premises names.Premises) bool
 	Rule(id string) *rules.Rule
 }
 
@@ -39,15 +42,16 @@ func (s *Scan) Check(checker Checker, path string) (result finding.Result) {
 	if s == nil {
 		file, result := read(checker, path)
 		if file != nil {
-			result = checker.Check(file)
+			result, _ = checker.Check(file)
 		}
 		return result
 	}
 	// The stamp comes before the read, so a write between the two shows next time.
-	key, stamp := xxh3.HashStringSeed(path, checker.Fingerprint()), settledStamp(path, time.Now())
+	key, stamp := xxh3.HashStringSeed(path, checker.Fingerprint(path)), settledStamp(path, time.Now())
 	old := decoder{s.old[key]}
-	oldStamp, oldContent := old.hash(), old.hash()
-	if stamp != 0 && stamp == oldStamp && old.text == "" {
+	oldStamp, oldContent, premises := old.hash(), old.hash(), old.premises()
+	holds := func() bool { return premises.Questions == nil || checker.Holds(path, premises) }
+	if stamp != 0 && stamp == oldStamp && old.text == "" && holds() {
 		s.keep(key, s.old[key])
 		return result
 	}
@@ -56,10 +60,12 @@ func (s *Scan) Check(checker Checker, path string) (result finding.Result) {
 	now.hash(stamp)
 	if file != nil {
 		content := xxh3.Hash(file.Text)
-		if now.hash(content); content == oldContent {
+		if now.hash(content); content == oldContent && holds() {
+			now.premises(premises)
 			result.Findings, now = decodeFindings(old.text, file, checker.Rule), append(now, old.text...)
 		} else {
-			result = checker.Check(file)
+			result, premises = checker.Check(file)
+			now.premises(premises)
 			now.findings(result.Findings)
 		}
 	}

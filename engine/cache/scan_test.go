@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"kelpie/engine/finding"
+	"kelpie/engine/names"
 	"kelpie/engine/source"
 	"kelpie/rules"
 )
@@ -20,16 +21,17 @@ type checker struct {
 	checks int
 }
 
-func (c *checker) Fingerprint() uint64     { return 1 }
-func (c *checker) Rule(string) *rules.Rule { return c.rule }
+func (c *checker) Fingerprint(string) uint64         { return 1 }
+func (c *checker) Holds(string, names.Premises) bool { return true }
+func (c *checker) Rule(string) *rules.Rule           { return c.rule }
 
 func (c *checker) Read(path string) (*source.File, error) {
 	return source.Read(path, 100)
 }
 
-func (c *checker) Check(file *source.File) finding.Result {
+func (c *checker) Check(file *source.File) (_ finding.Result, none names.Premises) {
 	if c.checks++; string(file.Text) != "bad" {
-		return finding.Result{}
+		return finding.Result{}, none
 	}
 	span := source.Span{Start: 1, End: 2}
 	return finding.Result{Findings: []finding.Finding{{
@@ -37,7 +39,7 @@ func (c *checker) Check(file *source.File) finding.Result {
 		Fixes:     []finding.Fix{{Title: "t", Span: span, Text: "x"}},
 		Labels:    []finding.Label{{Span: span, Primary: true, Message: "l"}},
 		Variables: []finding.Variable{{Name: "A", Spans: []source.Span{span}, Many: true}, {Name: "B", Derived: true, Text: "b"}},
-	}}}
+	}}}, none
 }
 
 func setUp(t *testing.T) (c *checker, write func(string), scan func() []finding.Finding) {
