@@ -3,6 +3,7 @@ PREFIX ?= /usr/local
 GOOS := $(shell go env GOOS)
 KELPIE_BINARY ?= bin/kelpie$(shell go env GOEXE)
 RELEASE := kelpie-$(VERSION)-$(GOOS)-$(shell go env GOARCH)
+VSCODE_TARGET := $(GOOS:windows=win32)-$(subst amd64,x64,$(shell go env GOARCH))
 
 export KELPIE_TOOLS ?= $(or $(TMPDIR),/tmp)/kelpie-tools
 
@@ -38,7 +39,6 @@ lint: build editors/node_modules
 # These tests drive real agents, editors and linters, which the scripts install.
 e2e: dist race
 	set -e; for installer in .ci/tools/*.sh; do bash $$installer; done
-	npm --prefix editors run --silent e2e
 	KELPIE=$(abspath $(KELPIE_BINARY)) go test -tags e2e -count 1 -p 1 -timeout 40m ./cmd/e2e/... ./editors/e2e
 
 bench: build
@@ -52,7 +52,9 @@ editors/node_modules: editors/package-lock.json
 
 vsix: editors/node_modules
 	mkdir -p bin
-	npm --prefix editors run --silent vsix
+	rm -rf editors/vscode/out
+	npm --prefix editors run --silent bundle
+	npm --prefix editors run --silent vsix -- --out ../../bin/kelpie.vsix
 
 completions: build
 	mkdir -p bin/completions
@@ -61,12 +63,15 @@ completions: build
 	$(abspath $(KELPIE_BINARY)) completion fish >bin/completions/kelpie.fish
 	$(abspath $(KELPIE_BINARY)) completion powershell >bin/completions/kelpie.ps1
 
+# The second .vsix has the program inside, so that installing it is enough.
 dist: completions vsix
 	rm -rf dist
 	mkdir -p dist/$(RELEASE)/editors
-	cp -R $(KELPIE_BINARY) bin/completions bin/*.vsix README.md docs examples dist/$(RELEASE)
+	cp -R $(KELPIE_BINARY) bin/completions bin/kelpie.vsix README.md docs examples dist/$(RELEASE)
 	cp -R editors/emacs editors/helix editors/neovim dist/$(RELEASE)/editors
-	cp bin/*.vsix dist
+	cp bin/kelpie.vsix dist
+	cp $(KELPIE_BINARY) editors/vscode/out/kelpie$(shell go env GOEXE)
+	npm --prefix editors run --silent vsix -- --target $(VSCODE_TARGET) --out ../../dist/$(RELEASE).vsix
 	cd dist && tar -czf $(RELEASE).tar.gz $(RELEASE) && rm -r $(RELEASE)
 	cd dist && $(if $(filter darwin,$(GOOS)),shasum -a 256,sha256sum) *.tar.gz *.vsix >SHA256SUMS
 

@@ -61,7 +61,7 @@ func (p linted) write(name, text string) source.Change {
 	return source.Change{Before: before, After: source.New(path, []byte(text))}
 }
 
-func (p linted) expect(at check.Moment, want string, changes ...Change) Result {
+func (p linted) expect(at check.Moment, want string, changes ...source.Change) Result {
 	p.Helper()
 	x := New(Options{Trust: true}).Run(p.Context(), check.Subject{Files: changes, Compare: at != check.InEditor}, check.Occasion{At: at})
 	var got []string

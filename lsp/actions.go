@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,8 +9,8 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"kelpie/engine/author"
 	"kelpie/engine/finding"
-	"kelpie/engine/fix"
 	"kelpie/engine/source"
 	"kelpie/rules"
 )
@@ -20,62 +19,56 @@ const (
 	kindFix     = protocol.CodeActionKindQuickFix
 	kindFixAll  = protocol.CodeActionKindSourceFixAll + ".kelpie"
 	kindCommand = protocol.CodeActionKindSource + ".kelpie"
-	kindBan     = protocol.CodeActionKindRefactor + ".kelpie"
+	kindRule    = protocol.CodeActionKindRefactor + ".kelpie"
 )
 
-var actionKinds = []protocol.CodeActionKind{kindFix, kindFixAll, kindCommand, kindBan}
-
-// maxTitle is how many bytes of code an action's title quotes.
-const maxTitle = 48
+var actionKinds = []protocol.CodeActionKind{kindFix, kindFixAll, kindCommand, kindRule}
 
 // An offer is the code actions for one request, as they are gathered.
 type offer struct {
 	*snapshot
-	client  *client
-	only    []protocol.CodeActionKind
-	actions []protocol.CodeAction
+	server   *server
+	here     *part
+	findings []finding.Finding // of the whole document
+	context  protocol.CodeActionContext
+	actions  []protocol.CodeAction
 }
 
 func (s *server) codeActions(params *protocol.CodeActionParams) task {
-	snap := s.documents[params.TextDocument.URI]
-	if snap == nil {
+	asked, here := s.find(params.TextDocument.URI)
+	if asked == nil || here.other {
 		return nil
 	}
 	return func(ctx context.Context) (any, error) {
-		result, err := s.checkText(ctx, snap)
+		snap, checked, err := s.checkPart(ctx, asked, here)
 		if err != nil {
 			return nil, err
 		}
-		o := &offer{snapshot: snap, client: &s.client, only: params.Context.Only, actions: []protocol.CodeAction{}}
-		span := snap.text.spanOf(params.Range)
-		if near := touching(snap.text, result.Findings, span); len(near) > 0 && o.wants(kindFix) {
+		o := &offer{snap, s, here, snap.all(checked), params.Context, []protocol.CodeAction{}}
+		span := here.spanOf(params.Range)
+		if near := touching(here.mapper, checked.findings[here], span); len(near) > 0 && o.wants(kindFix) {
 			for _, found := range near {
 				o.addFixes(found)
 			}
 			for i, found := range near {
 				o.addOthers(ctx, found, near[:i])
 			}
-			if len(result.Findings) > 1 {
-				o.addAgentForFile(kindFix, result.Findings)
+			if len(o.findings) > 1 {
+				o.addAgentForFile(kindFix)
 			}
-		} else if len(result.Findings) > 0 {
-			o.addAgentForFile(kindCommand, result.Findings)
+		} else if len(o.findings) > 0 {
+			o.addAgentForFile(kindCommand)
 		}
-		if o.wants(kindFixAll) {
-			plan := fix.Choose(result.Findings)
-			o.addFixAll(plan)
-			if len(o.only) > 0 && !o.wants(kindFix) && len(plan.Withheld) > 0 { // as on saving, when no title is shown
-				s.tell(protocol.MessageTypeInfo, finding.Announce(plan.Notices(), o.project().Top))
-			}
-		}
-		o.addForFile(result.Findings, span)
+		o.addFixAll(ctx, checked.findings[here])
+		o.addNewRules(span)
+		o.addCommands()
 		return o.actions, ctx.Err()
 	}
 }
 
 // wants reports whether the client asked for a kind, or for one that includes it.
 func (o *offer) wants(kind protocol.CodeActionKind) bool {
-	return len(o.only) == 0 || slices.ContainsFunc(o.only, func(only protocol.CodeActionKind) bool {
+	return len(o.context.Only) == 0 || slices.ContainsFunc(o.context.Only, func(only protocol.CodeActionKind) bool {
 		return strings.HasPrefix(string(kind)+".", string(only)+".")
 	})
 }
@@ -84,99 +77,121 @@ func (o *offer) wants(kind protocol.CodeActionKind) bool {
 func (o *offer) add(kind protocol.CodeActionKind, title string, found *finding.Finding) *protocol.CodeAction {
 	action := protocol.CodeAction{Title: title, Kind: &kind}
 	if found != nil {
-		_ = protocol.Unmarshal(diagnostics(o.uri, o.text, &finding.Result{Findings: []finding.Finding{*found}}), &action.Diagnostics) // just encoded
+		encoded := diagnostics(o.here.uri, o.here.mapper, []finding.Finding{*found}, nil)
+		_ = protocol.Unmarshal(encoded, &action.Diagnostics) // just encoded
 	}
 	o.actions = append(o.actions, action)
 	return &o.actions[len(o.actions)-1]
 }
 
-func (o *offer) addCommand(kind protocol.CodeActionKind, title string, found *finding.Finding, command string, argument any) {
-	if o.wants(kind) {
-		o.add(kind, title, found).Command = protocol.Command{Title: title, Command: command, Arguments: []protocol.LSPAny{encode(argument)}}
-	}
+func newCommand(title, command string, argument any) protocol.Command {
+	return protocol.Command{Title: title, Command: command, Arguments: []protocol.LSPAny{encode(argument)}}
 }
 
-func (o *offer) addFixes(found *finding.Finding) {
-	for i, alternative := range found.Fixes {
-		plan := fix.Single(found, alternative)
-		if len(plan.Withheld) > 0 {
-			harm := plan.Withheld[0].Harm
-			refusal := o.add(kindFix, fmt.Sprintf("Cannot fix %s: %s", found.Rule.ID, harm), found)
-			refusal.Disabled = protocol.CodeActionDisabled{Reason: harm}
-			continue
-		}
-		title := cmp.Or(alternative.Title, finding.DescribeFix(found, alternative, maxTitle))
-		action := o.add(kindFix, fmt.Sprintf("Fix %s: %s", found.Rule.ID, strings.Join(strings.Fields(title), " ")), found)
-		action.Edit, action.IsPreferred = o.edit(plan.Fixes...), new(i == 0)
+func (o *offer) addCommand(kind protocol.CodeActionKind, found *finding.Finding, title, command string, argument any) {
+	if o.wants(kind) {
+		o.add(kind, title, found).Command = newCommand(title, command, argument)
 	}
 }
 
 func (o *offer) addOthers(ctx context.Context, found *finding.Finding, earlier []*finding.Finding) {
 	rule := found.Rule
-	o.addCommand(kindFix, fmt.Sprintf("Fix %s with an agent", rule.ID), found, commandAgent, o.agentRequest(finding.Prompt(found, o.project().Top)))
+	request := o.agentRequest(o.server.prompter(o.snapshot).One(found), topicOf(found, o.findings))
+	o.addCommand(kindFix, found, fmt.Sprintf("Fix %s with an agent", rule.ID), commandAgent, request)
 	sharesComment := func(other *finding.Finding) bool {
-		return other.Rule == rule && o.text.LineOf(other.Span.Start) == o.text.LineOf(found.Span.Start)
+		return other.Rule.ID == rule.ID && o.here.LineOf(other.Span.Start) == o.here.LineOf(found.Span.Start)
 	}
 	if ctx.Err() != nil || slices.ContainsFunc(earlier, sharesComment) { // the next step parses the text
 		return
 	}
-	if comment, ok := o.project().Suppression(found, o.language()); ok {
-		o.add(kindFix, fmt.Sprintf("Suppress %s here", rule.ID), found).Edit = o.edit(comment)
-	}
+	o.addSuppression(found)
 	title := "Open the rule " + rule.ID
-	if at, ok := o.placeOf(rule); ok && !slices.ContainsFunc(o.actions, func(a protocol.CodeAction) bool { return a.Title == title }) {
-		o.addCommand(kindFix, title, found, commandOpenRule, at)
+	offered := slices.ContainsFunc(o.actions, func(action protocol.CodeAction) bool { return action.Title == title })
+	if at, ok := o.placeOf(rule); ok && !offered {
+		o.addCommand(kindFix, found, title, commandOpenRule, at)
 	}
 }
 
-func (o *offer) addAgentForFile(kind protocol.CodeActionKind, findings []finding.Finding) {
+// addSuppression leaves the cursor where the reason goes.
+func (o *offer) addSuppression(found *finding.Finding) {
+	comment, ok := o.project().Suppression(found, o.language(o.here))
+	if !ok {
+		return
+	}
+	action := o.add(kindFix, fmt.Sprintf("Suppress %s here", found.Rule.ID), found)
+	action.Edit = o.edit(comment)
+	const beforeReason = " - "
+	if dash := strings.LastIndex(comment.Text, beforeReason); dash >= 0 && o.server.client.showsDocuments {
+		cursor := o.here.replace(comment.Span, comment.Text).position(comment.Span.Start + dash + len(beforeReason))
+		at := place{o.here.uri, protocol.Range{Start: cursor, End: cursor}}
+		action.Command = newCommand("Write the reason", commandShow, at)
+	}
+}
+
+func (o *offer) addAgentForFile(kind protocol.CodeActionKind) {
 	if o.wants(kind) {
-		title := fmt.Sprintf("Fix this file's %s with an agent", finding.Plural(len(findings), "finding"))
-		o.addCommand(kind, title, nil, commandAgent, o.agentRequest(finding.FilePrompt(findings, o.project().Top)))
+		title := fmt.Sprintf("Fix this file's %s with an agent", finding.Plural(len(o.findings), "finding"))
+		o.addCommand(kind, nil, title, commandAgent, o.agentRequest(o.server.prompter(o.snapshot).All(o.findings), &topic{}))
 	}
 }
 
-func (o *offer) addForFile(findings []finding.Finding, selected source.Span) {
-	here := place{o.uri, o.text.rangeOf(selected)}
-	// Helix's cursor is a selection of one character.
-	if code := o.text.Slice(selected); o.language() != nil && len([]rune(strings.TrimSpace(string(code[:min(len(code), 1024)])))) > 1 {
-		o.addCommand(kindBan, "Ban code like this", nil, commandBan, here)
+func (o *offer) addNewRules(selected source.Span) {
+	if !o.wants(kindRule) {
+		return
 	}
-	judges := func(rule *rules.Rule) bool { return rule.Prose != nil && rule.Covers(o.text.Path) }
-	if !o.client.Restricted && slices.ContainsFunc(o.project().Rules, judges) {
-		o.addCommand(kindCommand, "Judge this file by the prose rules (asks a model)", nil, commandJudge, here)
+	if instruction, ok := author.InstructionAt(o.here.File, selected); ok {
+		prompt := o.server.prompter(o.snapshot).Rule(o.here.File, instruction, o.server.RuleGuide)
+		o.addCommand(kindRule, nil, "Make this a rule", commandAgent, o.agentRequest(prompt, nil))
+		return
+	}
+	// Helix's cursor is a selection of one character.
+	code := o.here.Slice(selected)
+	if o.language(o.here) != nil && len([]rune(strings.TrimSpace(string(code[:min(len(code), 1024)])))) > 1 {
+		o.addCommand(kindRule, nil, "Ban code like this", commandBan, place{o.here.uri, o.here.rangeOf(selected)})
+	}
+}
+
+func (o *offer) addCommands() {
+	if !o.wants(kindCommand) {
+		return
+	}
+	client, here := &o.server.client, place{URI: o.here.uri}
+	addStep := func(next step) { o.addCommand(kindCommand, nil, next.Title, next.Command, next.Argument) }
+	if !client.Restricted && o.coverage().model {
+		o.addCommand(kindCommand, nil, "Judge this file by the prose rules (asks a model)", commandJudge, here)
+	}
+	if slices.ContainsFunc(value(o.ran).Notices, func(n finding.Notice) bool { return n.Cause == rules.Untrusted }) {
+		addStep(o.view.trustStep(o.project()))
+	}
+	if !o.project().Configured && o.view.inWorkspace(o.path) && o.server.SetUp != nil {
+		addStep(o.view.setUpStep(o.project()))
 	}
 	// A client that pulls does this by itself; for others, it is in reach wherever there is a finding.
-	if !o.client.pulls && len(findings) > 0 {
-		o.addCommand(kindCommand, "Check the whole workspace with kelpie", nil, commandWorkspace, here)
+	if !client.pulls && len(o.findings) > 0 {
+		o.addCommand(kindCommand, nil, "Check the whole workspace with kelpie", commandWorkspace, here)
 	}
 }
 
-func (o *offer) addFixAll(plan fix.Plan) {
-	title := "Apply all of kelpie's fixes"
-	if len(plan.Withheld) > 0 {
-		title += fmt.Sprintf(", except %d that would do harm", len(plan.Withheld))
-	}
-	if len(plan.Fixes) > 0 {
-		o.add(kindFixAll, title, nil).Edit = o.edit(plan.Fixes...)
-	}
-}
-
-func (o *offer) agentRequest(prompt string) agentRequest {
+func (o *offer) agentRequest(prompt string, about *topic) agentRequest {
 	project := o.project()
-	return agentRequest{Prompt: prompt, Directory: project.Top, URI: o.uri, StartsAgent: len(project.Settings.User.Agent) > 0 && !o.client.Restricted}
+	if !o.onDisk {
+		about = nil
+	}
+	starts := len(project.Settings.User.Agent) > 0 && !o.server.client.Restricted
+	return agentRequest{Prompt: prompt, Directory: project.Top, URI: o.here.uri, StartsAgent: starts, About: about}
 }
 
-// edit names the document's version if it can, so that a late edit is refused.
+// edit names the text's version if it can, so that a late edit is refused.
 func (o *offer) edit(fixes ...finding.Fix) *protocol.WorkspaceEdit {
 	edits, elements := make([]protocol.TextEdit, len(fixes)), make([]protocol.TextDocumentEditElement, len(fixes))
 	for i, fix := range fixes {
-		edits[i] = protocol.TextEdit{Range: o.text.rangeOf(fix.Span), NewText: fix.Text}
+		edits[i] = protocol.TextEdit{Range: o.here.rangeOf(fix.Span), NewText: fix.Text}
 		elements[i] = &edits[i]
 	}
-	if !o.client.versionedEdits {
-		return &protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{o.uri: edits}}
+	if !o.server.client.versionedEdits {
+		return &protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{o.here.uri: edits}}
 	}
-	target := protocol.OptionalVersionedTextDocumentIdentifier{URI: o.uri, Version: &o.version}
-	return &protocol.WorkspaceEdit{DocumentChanges: []protocol.DocumentChange{&protocol.TextDocumentEdit{TextDocument: target, Edits: elements}}}
+	target := protocol.OptionalVersionedTextDocumentIdentifier{URI: o.here.uri, Version: &o.here.version}
+	change := &protocol.TextDocumentEdit{TextDocument: target, Edits: elements}
+	return &protocol.WorkspaceEdit{DocumentChanges: []protocol.DocumentChange{change}}
 }

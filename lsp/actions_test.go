@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"encoding/json"
 	"os"
 	"strings"
 	"testing"
@@ -126,63 +125,33 @@ func TestABuiltInRuleOpensAsACopy(t *testing.T) {
 	e.contains(string(text), "id: "+id)
 }
 
-func TestWithoutAnAgentThePromptIsShown(t *testing.T) {
-	e := start(t, noLog, `{}`)
-	e.open("src/a.js", "\nconsole.log(1); console.log(2)")
-	prompt := e.choose("src/a.js", at(1, 0), "Fix no-log with an agent").Get("command.arguments.0.prompt").Str
-	e.contains(prompt, "no-log", "src/a.js:2:1", "console.log(1)", "Pass 1 to log.info instead.")
-	e.equal(e.message(), prompt)
-	e.choose("src/a.js", at(0, 0), "Fix this file's 2 findings")
-	e.contains(e.message(), "src/a.js:2:1", "src/a.js:2:17", "Pass 2 to log.info instead.")
-
-	e = start(t, noLog, showing)
-	e.open("src/a.js", "\nconsole.log(1)")
-	e.choose("src/a.js", at(1, 0), "Fix no-log with an agent")
-	shown, err := os.ReadFile(uri.MustParse(e.await("window/showDocument").Get("uri").Str).FsPath())
-	e.must(err)
-	e.equal(string(shown), prompt)
-}
-
-func TestTheUsersAgentGetsThePromptAsText(t *testing.T) {
-	for how, agent := range map[string]string{
-		"argument": `[sh, -c, 'printf %s "$0" > got', "{prompt}"]`, "stdin": `[sh, -c, 'cat > got']`,
+func TestSuppressLeavesTheCursorAtTheReason(t *testing.T) {
+	e := start(t, noLog+"-- .kelpie/rules/css.yml --\n{id: css, language: css, rule: {kind: important}}", showing)
+	for name, c := range map[string]struct{ text, want string }{
+		"a.js":  {"f();\n  console.log(1)", "f();\n  // kelpie-ignore: no-log - |\n  console.log(1)"},
+		"b.js":  {"a = `\n🚀${console.log(1)}`;", "a = `\n🚀${console.log(1)}`; // kelpie-ignore: no-log - |"},
+		"a.css": {"a {\n  top: 0 !important;\n}", "a {\n  /* kelpie-ignore: css - | */\n  top: 0 !important;\n}"},
 	} {
-		t.Run(how, func(t *testing.T) {
-			e := start(t, noLog+"-- ../config/kelpie/config.yml --\nagent: "+agent+"\n", `{}`)
-			e.open("a.js", "console.log(`$(touch ran)`, \"';touch ran;'\")")
-			request := e.choose("a.js", at(0, 0), "Fix no-log with an agent").Get("command.arguments.0")
-			e.equal(request.Get("startsAgent").Bool(), true)
-			e.contains(e.message(), "sh is at work")
-			e.contains(e.message(), "sh has finished")
-			e.equal(e.read("got"), request.Get("prompt").Str)
-			if _, err := os.Stat(e.path("ran")); err == nil {
-				t.Error("a shell read the prompt")
-			}
-		})
+		e.open(name, c.text)
+		e.choose(name, between(1, 0, 1, 99), "Suppress")
+		cursor := positions(e.texts[name], e.encoding)[strings.Index(c.want, "|")]
+		e.equal(e.texts[name], strings.Replace(c.want, "|", "", 1))
+		e.equal(rangeIn(e.await("window/showDocument").Get("selection")), at(cursor.Line, cursor.Character))
 	}
 }
 
-func TestAnAgentThatCannotStartLosesNoPrompt(t *testing.T) {
-	e := start(t, noLog+"-- ../config/kelpie/config.yml --\nagent: [no-such-agent]\n", `{}`)
-	e.open("a.js", "console.log(1)")
-	e.choose("a.js", at(0, 0), "Fix no-log with an agent")
-	e.contains(e.message(), "cannot start the agent", "no-such-agent")
-	e.contains(e.message(), "Pass 1 to log.info instead.")
-}
-
-func TestARepositoryCannotNameTheAgent(t *testing.T) {
-	e := start(t, noLog+"-- .kelpie/config.yml --\nagent: [touch, ran]\n", `{}`)
-	e.contains(e.message(), "a repository may not set")
-	e.open("a.js", "console.log(1)")
-	e.choose("a.js", at(0, 0), "Fix no-log with an agent")
-	e.contains(e.message(), "Pass 1 to log.info instead.")
-}
-
-func TestRestrictedWorkspaceStartsNoAgent(t *testing.T) {
-	e := newEditor(t, noLog+"-- ../config/kelpie/config.yml --\nagent: [touch, ran]\n")
-	e.connect("")
-	e.initialize(`{}`, object{"initializationOptions": json.RawMessage(`{"restricted": true}`)})
-	e.open("a.js", "console.log(1)")
-	e.choose("a.js", at(0, 0), "Fix no-log with an agent")
-	e.contains(e.message(), "Pass 1 to log.info instead.")
+func TestFixAllFinishesNestedFixes(t *testing.T) {
+	e := start(t, noLog+`-- .kelpie/rules/more.yml --
+{id: wrap, language: js, rule: {pattern: risky($A)}, fix: guard(risky($A))}
+---
+{id: rename, language: js, rule: {pattern: old($A)}, fix: fresh($A)}`, `{}`)
+	for text, want := range map[string]string{
+		"a();\r\nconsole.log(old(console.log(old(1))));\r\nb();": "a();\r\nlog.info(fresh(log.info(fresh(1))));\r\nb();",
+		// A rule that fires on its own fix is applied once.
+		"risky(risky(1)); old(old(1));": "guard(risky(risky(1))); fresh(fresh(1));",
+	} {
+		e.open("a.js", text)
+		e.choose("a.js", at(0, 0), "Apply all")
+		e.equal(e.texts["a.js"], want)
+	}
 }

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -8,25 +9,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"kelpie/engine/disk"
 	"kelpie/engine/finding"
+	"kelpie/engine/store"
 	"kelpie/rules/fspath"
 )
-
-// An agentRequest is the argument of the "fix with an agent" command. A plug-in
-// can take the prompt from it, and need never send the command.
-type agentRequest struct {
-	Prompt    string  `json:"prompt"`
-	Directory string  `json:"directory"` // that the prompt's paths start from
-	URI       uri.URI `json:"uri"`
-	// StartsAgent says that the command would start the user's agent, not just show the prompt.
-	StartsAgent bool `json:"startsAgent"`
-}
 
 // promptWord, in the user's agent command, stands for the prompt.
 const promptWord = "{prompt}"
@@ -37,25 +27,35 @@ func (s *server) fixWithAgent(request agentRequest) task {
 		return refuse("%s needs a prompt and an absolute directory", commandAgent)
 	}
 	view := s.view
-	return effect(func() {
-		words := view.Project(request.Directory).Settings.User.Agent
-		if len(words) > 0 && !s.client.Restricted {
-			err := s.startAgent(words, request)
-			if err == nil {
-				return
-			}
-			config := filepath.Join(fspath.ConfigHome(), "config.yml")
-			s.tell(protocol.MessageTypeError, fmt.Sprintf("kelpie: cannot start the agent: %v; mend agent in %s", err, config))
+	return func(ctx context.Context) (any, error) {
+		if err := s.rewrite(ctx, &request); err != nil {
+			s.tell(protocol.MessageTypeWarning, "kelpie: "+err.Error())
+		} else {
+			s.handOver(view, request)
 		}
-		// A message is one line in many editors, so a file is better where it can be shown.
-		if s.client.showsDocuments {
-			if file, err := scratch("prompt-*.md", request.Prompt); err == nil && file.Close() == nil {
-				s.show(place{URI: uri.File(file.Name())}, request.Prompt)
-				return
-			}
+		return nil, nil
+	}
+}
+
+// handOver starts the user's agent or, without one, shows the prompt.
+func (s *server) handOver(view *view, request agentRequest) {
+	words := view.Project(request.Directory).Settings.User.Agent
+	if len(words) > 0 && !s.client.Restricted {
+		err := s.startAgent(words, request)
+		if err == nil {
+			return
 		}
-		s.tell(protocol.MessageTypeInfo, request.Prompt)
-	})
+		config := filepath.Join(fspath.ConfigHome(), "config.yml")
+		s.tell(protocol.MessageTypeError, fmt.Sprintf("kelpie: cannot start the agent: %v; mend agent in %s", err, config))
+	}
+	// A message is one line in many editors, so a file is better where it can be shown.
+	if s.client.showsDocuments {
+		if file, err := scratch("prompt-*.md", request.Prompt); err == nil && file.Close() == nil {
+			s.show(place{URI: uri.File(file.Name())}, request.Prompt)
+			return
+		}
+	}
+	s.tell(protocol.MessageTypeInfo, request.Prompt)
 }
 
 // startAgent runs the user's command without a shell. Its streams are files, so
@@ -100,14 +100,9 @@ func (s *server) startAgent(words []string, request agentRequest) error {
 	return nil
 }
 
-// scratch makes a private file that holds text and is open at its start. Such files last a day.
+// scratch makes a private file that holds text and is open at its start.
 func scratch(pattern, text string) (*os.File, error) {
-	folder := filepath.Join(fspath.StateHome(), "editor")
-	disk.Prune(folder, 24*time.Hour, 64<<20)
-	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return nil, err
-	}
-	file, err := os.CreateTemp(folder, pattern)
+	file, err := store.EditorScratch.NewFile(pattern)
 	if err != nil {
 		return nil, err
 	}

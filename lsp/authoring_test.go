@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -92,4 +93,34 @@ func TestBanPutsTheRuleWhereItBelongs(t *testing.T) {
 		e.choose("a.js", between(0, 0, 0, 8), "Ban code like this")
 		e.contains(e.read(folder+"/no-alert.yml"), "alert($$$ARGS)")
 	}
+}
+
+func TestATestWhoseRuleIsGoneIsAProblem(t *testing.T) {
+	e := start(t, noLog+"-- "+logTest+" --\nid: no-log\ninvalid:\n  - console.log(1)\n", `{}`)
+	saved := e.read(logRule)
+	e.open("a.js", "")
+	e.expect("a.js")
+	e.write(logRule, strings.Replace(saved, "no-log", "no-console", 1))
+	got := e.published(logTest)
+	e.equal(summary(got), []string{"0:4-0:10"})
+	e.contains(got.Get("0.message").Str, `unknown rule "no-log"`)
+	e.write(logRule, saved)
+	e.settles(logTest)
+	e.must(os.Remove(e.path(logRule)))
+	e.settles(logTest, "0:4-0:10")
+}
+
+func TestHalfTypedRulesRaiseNoMessagesThoughEachKeyIsSaved(t *testing.T) {
+	e := startWith(t, noLog, `{}`, object{"status": true, "openFilesOnly": false})
+	e.openSaved("a.js", "debugger;")
+	e.openSaved(".kelpie/rules/r.yml", "")
+	for _, half := range []string{"id: [", "{id: r, language: jav}", "{id: r, language: js, rule: {kind: debugg}}"} {
+		e.retype(".kelpie/rules/r.yml", half)
+		e.save(".kelpie/rules/r.yml")
+		e.reaches("a.js", stateCouldNotCheck)
+	}
+	e.retype(".kelpie/rules/r.yml", noDebugger)
+	e.save(".kelpie/rules/r.yml")
+	e.settles("a.js", "no-debugger 0:0-0:9")
+	e.equal(len(e.drain("window/showMessage")), 0)
 }

@@ -51,6 +51,7 @@ type editor struct {
 	texts    map[string]string // by name, as the editor holds them
 	versions map[string]int
 	lastID   int64
+	options  Options // of the server
 
 	mutex   sync.Mutex
 	inbox   []message // not yet taken by a test
@@ -63,6 +64,8 @@ type message struct {
 	id     jsonrpc2.ID
 	body   gjson.Result
 	err    error
+
+	question jsonrpc2.ID // of a request that the test answers
 }
 
 // newEditor unpacks a txtar archive into a repository, under a throwaway home.
@@ -86,6 +89,14 @@ func start(t testing.TB, archive, capabilities string) *editor {
 	return e
 }
 
+// startWith is start with initialization options.
+func startWith(t testing.TB, archive, capabilities string, options object) *editor {
+	e := newEditor(t, archive)
+	e.connect("")
+	e.initialize(capabilities, object{"initializationOptions": options})
+	return e
+}
+
 func (e *editor) connect(config string) {
 	serverIn, out, err := os.Pipe()
 	e.must(err)
@@ -93,8 +104,10 @@ func (e *editor) connect(config string) {
 	e.must(err)
 	stream, served, arrived := jsonrpc2.NewStream(pipes{in, out}), make(chan error, 1), make(chan struct{}, 1)
 	e.stream, e.served, e.arrived = stream, served, arrived
+	options := e.options
+	options.Config, options.Log = config, zap.NewNop()
 	go func() {
-		served <- Serve(context.Background(), serverIn, serverOut, Options{Config: config, Log: zap.NewNop()})
+		served <- Serve(context.Background(), serverIn, serverOut, options)
 		close(served)
 		_, _ = serverIn.Close(), serverOut.Close()
 	}()
@@ -117,8 +130,11 @@ func (e *editor) listen(stream jsonrpc2.Stream, arrived chan struct{}) {
 			next = message{id: m.ID(), body: gjson.ParseBytes(m.Result()), err: m.Err()}
 		case jsonrpc2.RequestMessage:
 			next = message{method: strings.Clone(m.Method()), body: gjson.ParseBytes(m.Params())}
-			if call, ok := m.(*jsonrpc2.Call); ok {
-				go stream.Write(context.Background(), jsonrpc2.NewResponse(call.ID(), []byte(`{"success":true}`), nil)) //nolint:errcheck // the test may be over
+			if call, ok := m.(*jsonrpc2.Call); ok && next.method == questionMethod {
+				next.question = call.ID()
+			} else if ok {
+				success := jsonrpc2.NewResponse(call.ID(), []byte(`{"success":true}`), nil)
+				go stream.Write(context.Background(), success) //nolint:errcheck // the test may be over
 			}
 		}
 		e.mutex.Lock()
@@ -270,7 +286,36 @@ func (e *editor) drain(method string) (bodies []gjson.Result) {
 
 func (e *editor) message() string { return e.await("window/showMessage").Get("message").Str }
 
-const publishMethod = "textDocument/publishDiagnostics"
+const (
+	publishMethod  = "textDocument/publishDiagnostics"
+	questionMethod = "window/showMessageRequest"
+)
+
+// question waits for the server to ask the person something, and returns that and the way to press a button.
+func (e *editor) question() (string, func(button string)) {
+	e.Helper()
+	asked := e.take("question", func(m message) bool { return m.method == questionMethod })
+	return asked.body.Get("message").Str, func(button string) {
+		chosen := asked.body.Get(fmt.Sprintf("actions.#(title==%q)", button)).Raw
+		_, err := e.stream.Write(context.Background(), jsonrpc2.NewResponse(asked.question, []byte(chosen), nil))
+		e.must(err)
+	}
+}
+
+func (e *editor) execute(command string, argument any) gjson.Result {
+	e.Helper()
+	return e.call("workspace/executeCommand", object{"command": command, "arguments": []any{argument}})
+}
+
+// eventually tries until got gives want, for what no message announces.
+func eventually[T any](e *editor, got func() T, want T) {
+	e.Helper()
+	for deadline := time.Now().Add(patience); !cmp.Equal(got(), want); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			e.equal(got(), want)
+		}
+	}
+}
 
 // published waits for the diagnostics of a document's current version, or of a file that is not open.
 func (e *editor) published(name string) gjson.Result {
@@ -321,6 +366,12 @@ func at(line, character uint32) protocol.Range { return between(line, character,
 
 func (e *editor) open(name, text string) { e.openAs(name, "plaintext", text) }
 
+// openSaved opens a text that the disk holds too.
+func (e *editor) openSaved(name, text string) {
+	e.write(name, text)
+	e.open(name, text)
+}
+
 func (e *editor) openAs(name, language, text string) {
 	e.texts[name], e.versions[name] = text, 1
 	e.notify("textDocument/didOpen", object{"textDocument": object{"uri": e.uri(name), "languageId": language, "version": 1, "text": text}})
@@ -359,10 +410,17 @@ func (e *editor) choose(name string, where protocol.Range, title string) gjson.R
 	if !action.Exists() {
 		e.Fatalf("no action %q among %s", title, actions.Get("#.title"))
 	}
+	if action.Get("edit").Exists() {
+		e.retype(name, e.edited(name, action))
+	}
 	if command := action.Get("command"); command.Exists() {
 		e.call("workspace/executeCommand", json.RawMessage(command.Raw))
-		return action
 	}
+	return action
+}
+
+// edited is a text with an action's edit made.
+func (e *editor) edited(name string, action gjson.Result) string {
 	text, offsets := e.texts[name], map[protocol.Position]int{}
 	for offset, position := range positions(text, e.encoding) {
 		offsets[position] = offset
@@ -371,6 +429,5 @@ func (e *editor) choose(name string, where protocol.Range, title string) gjson.R
 		r := rangeIn(edit.Get("range"))
 		text = text[:offsets[r.Start]] + edit.Get("newText").Str + text[offsets[r.End]:]
 	}
-	e.retype(name, text)
-	return action
+	return text
 }

@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"context"
 	"errors"
 	"fmt"
 
@@ -15,13 +14,20 @@ import (
 
 const (
 	commandAgent     = "kelpie.fixWithAgent"   // takes an agentRequest
+	commandPrompt    = "kelpie.writePrompt"    // takes an agentRequest, and answers with one
 	commandOpenRule  = "kelpie.openRule"       // takes a place
+	commandShow      = "kelpie.show"           // takes a place
 	commandBan       = "kelpie.banCode"        // takes a place
 	commandJudge     = "kelpie.judge"          // takes a place, whose range may be left out
+	commandTrust     = "kelpie.trust"          // takes the place of a folder
+	commandSetUp     = "kelpie.setUp"          // takes the place of a folder
 	commandWorkspace = "kelpie.checkWorkspace" // needs nothing
 )
 
-var commands = []string{commandAgent, commandOpenRule, commandBan, commandJudge, commandWorkspace}
+var commands = []string{
+	commandAgent, commandPrompt, commandOpenRule, commandShow, commandBan, commandJudge, commandTrust, commandSetUp,
+	commandWorkspace,
+}
 
 type place struct {
 	URI   uri.URI        `json:"uri"`
@@ -34,12 +40,20 @@ func (s *server) executeCommand(params *protocol.ExecuteCommandParams) task {
 		return s.checkWorkspace(params.WorkDoneToken)
 	case commandAgent:
 		return withArgument(params, s.fixWithAgent)
-	case commandOpenRule:
-		return withArgument(params, s.openRule)
+	case commandPrompt:
+		return withArgument(params, s.writePrompt)
+	case commandOpenRule, commandShow:
+		return withArgument(params, s.showPlace)
+	case commandTrust:
+		return withArgument(params, s.trust)
+	case commandSetUp:
+		return withArgument(params, s.setUp)
 	case commandBan:
 		return s.withDocument(params, s.ban)
 	case commandJudge:
-		return s.withDocument(params, func(snap *snapshot, _ protocol.Range) task { return s.judge(snap, params.WorkDoneToken) })
+		return s.withDocument(params, func(snap *snapshot, _ *part, _ protocol.Range) task {
+			return s.judge(snap, params.WorkDoneToken)
+		})
 	}
 	return refuse("unknown command %q", params.Command)
 }
@@ -53,25 +67,28 @@ func withArgument[A any](params *protocol.ExecuteCommandParams, run func(A) task
 }
 
 // withDocument is for a command whose argument is a place in an open document.
-func (s *server) withDocument(params *protocol.ExecuteCommandParams, run func(*snapshot, protocol.Range) task) task {
+func (s *server) withDocument(
+	params *protocol.ExecuteCommandParams, run func(*snapshot, *part, protocol.Range) task,
+) task {
 	return withArgument(params, func(at place) task {
-		if snap := s.documents[at.URI]; snap != nil {
-			return run(snap, at.Range)
+		if snap, here := s.find(at.URI); snap != nil {
+			return run(snap, here, at.Range)
 		}
 		return refuse("%s is not open", at.URI)
 	})
 }
 
-func (s *server) openRule(at place) task {
+func (s *server) showPlace(at place) task {
+	if _, open := s.find(at.URI); open != nil {
+		at.URI = open.uri
+	}
 	return effect(func() {
-		s.show(at, fmt.Sprintf("kelpie: the rule is at %s:%d", at.URI.FsPath(), at.Range.Start.Line+1))
+		s.show(at, fmt.Sprintf("kelpie: see %s:%d", at.URI.FsPath(), at.Range.Start.Line+1))
 	})
 }
 
 func refuse(format string, args ...any) task {
-	return func(context.Context) (any, error) {
-		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, format, args...)
-	}
+	return fail(jsonrpc2.Errorf(jsonrpc2.InvalidParams, format, args...))
 }
 
 // show opens a place in the editor or, if the editor will not, tells the user
@@ -91,13 +108,13 @@ func (s *server) show(at place, otherwise string) {
 }
 
 // ban drafts a rule against the selected code, and opens it.
-func (s *server) ban(snap *snapshot, selected protocol.Range) task {
+func (s *server) ban(snap *snapshot, here *part, selected protocol.Range) task {
 	if !snap.onDisk && len(snap.view.folders) == 0 {
 		return refuse("open a folder first, for the rule to go in")
 	}
 	return effect(func() {
 		afresh := engine.New(engine.Options{Config: s.Config, IgnoreBaseline: true}) // a draft may be seconds old
-		path, err := author.Ban(s.ctx, afresh, snap.language(), snap.text.File, snap.text.spanOf(selected))
+		path, err := author.Ban(s.ctx, afresh, snap.language(here), here.File, here.spanOf(selected))
 		if banned, ok := errors.AsType[author.Banned](err); ok {
 			s.tell(protocol.MessageTypeInfo, "kelpie: no rule was drafted: "+err.Error())
 			if at, ok := snap.placeOf(banned.Rule); ok {

@@ -9,7 +9,7 @@ import (
 )
 
 func (s *server) complete(params *protocol.CompletionParams) task {
-	snap := s.documents[params.TextDocument.URI]
+	snap, text := s.find(params.TextDocument.URI)
 	if snap == nil {
 		return nil
 	}
@@ -18,11 +18,11 @@ func (s *server) complete(params *protocol.CompletionParams) task {
 		if owner == nil {
 			return nil, nil
 		}
-		word, suggestions := author.Complete(owner, snap.text.File, snap.text.offset(params.Position))
-		colonFollows := word.End < len(snap.text.Text) && snap.text.Text[word.End] == ':'
+		word, suggestions := author.Complete(owner, text.File, text.offset(params.Position))
+		colonFollows := word.End < len(text.Text) && text.Text[word.End] == ':'
 		items := make([]protocol.CompletionItem, len(suggestions))
 		for i, suggestion := range suggestions {
-			edit := &protocol.TextEdit{Range: snap.text.rangeOf(word), NewText: suggestion.Word}
+			edit := &protocol.TextEdit{Range: text.rangeOf(word), NewText: suggestion.Word}
 			items[i] = protocol.CompletionItem{Label: suggestion.Word, Kind: protocol.CompletionItemKindEnumMember, TextEdit: edit}
 			if suggestion.Key {
 				items[i].Kind, items[i].Documentation = protocol.CompletionItemKindProperty, protocol.String(suggestion.Detail)

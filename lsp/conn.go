@@ -35,6 +35,8 @@ func on[P any](handle func(*server, *P) task) handler {
 
 func answer(result any) task { return func(context.Context) (any, error) { return result, nil } }
 
+func fail(err error) task { return func(context.Context) (any, error) { return nil, err } }
+
 func effect(do func()) task { return func(context.Context) (any, error) { do(); return nil, nil } }
 
 // handle runs on the goroutine that reads the connection. Before a task starts,
@@ -114,6 +116,20 @@ func (s *server) run(ctx context.Context, what string, work task) (result any, e
 		}
 	}()
 	return work(ctx)
+}
+
+// background does work that no message waits for. An ending server gives it a moment to stop.
+func (s *server) background(what string, work func()) {
+	s.working.Go(func() { _, _ = s.run(s.ctx, what, effect(work)) }) // run reports its only error, a panic
+}
+
+// serve works off a queue until the server ends. A panic costs one job.
+func (s *server) serve(q *queue, what string, work func(context.Context, map[string]reason)) {
+	s.background(what, func() {
+		q.run(s.ctx, func(ctx context.Context, job map[string]reason) {
+			_, _ = s.run(ctx, what, effect(func() { work(ctx, job) }))
+		})
+	})
 }
 
 func (s *server) cancelRequest(params *protocol.CancelParams) task {

@@ -42,7 +42,7 @@ func wordingOf(found *finding.Finding) (w wording) {
 }
 
 // diagnostics translates a file's findings, and the notices about that file.
-func diagnostics(location uri.URI, text *mapper, result *finding.Result) encoded {
+func diagnostics(location uri.URI, text *mapper, findings []finding.Finding, notices []finding.Notice) encoded {
 	type key struct {
 		rule            *rules.Rule
 		message, prompt string
@@ -58,15 +58,15 @@ func diagnostics(location uri.URI, text *mapper, result *finding.Result) encoded
 		}
 		parts = append(parts, places, words[len("{"):])
 	}
-	for i := range result.Findings {
-		found := &result.Findings[i]
+	for i := range findings {
+		found := &findings[i]
 		same := key{found.Rule, found.Message, found.Prompt}
 		if worded[same] == nil {
 			worded[same] = encode(wordingOf(found))
 		}
 		add(shownAt(text, found), labelsOf(location, text, found), worded[same])
 	}
-	for _, notice := range result.Notices {
+	for _, notice := range notices {
 		if notice.Place.File == text.Path {
 			words := wording{Severity: protocol.DiagnosticSeverityError, Code: notice.RuleID, Source: name, Message: notice.Message}
 			if notice.Place.Line == 0 { // the file is not at fault, but went unchecked

@@ -25,16 +25,17 @@ func touching(text *mapper, findings []finding.Finding, span source.Span) (near 
 }
 
 func (s *server) hover(params *protocol.HoverParams) task {
-	snap := s.documents[params.TextDocument.URI]
-	if snap == nil {
+	asked, here := s.find(params.TextDocument.URI)
+	if asked == nil {
 		return nil
 	}
 	return func(ctx context.Context) (any, error) {
-		result, err := s.checkText(ctx, snap)
+		snap, checked, err := s.checkPart(ctx, asked, here)
 		if err != nil {
 			return nil, err
 		}
-		near := touching(snap.text, result.Findings, snap.text.spanOf(protocol.Range{Start: params.Position, End: params.Position}))
+		cursor := here.offset(params.Position)
+		near := touching(here.mapper, checked.findings[here], source.Span{Start: cursor, End: cursor})
 		if len(near) == 0 {
 			return nil, nil
 		}
@@ -48,13 +49,13 @@ func (s *server) hover(params *protocol.HoverParams) task {
 		}
 		return &protocol.Hover{
 			Contents: &protocol.MarkupContent{Kind: kind, Value: strings.Join(parts, divider)},
-			Range:    new(snap.text.rangeOf(shownAt(snap.text, near[0]))),
+			Range:    new(here.rangeOf(shownAt(here.mapper, near[0]))),
 		}, nil
 	}
 }
 
-// part formats text as a paragraph, or gives nothing if there is none.
-func part(format, text string) string {
+// paragraph formats text, or gives nothing if there is none.
+func paragraph(format, text string) string {
 	if text = strings.TrimSpace(text); text == "" {
 		return ""
 	}
@@ -73,15 +74,15 @@ func instructionOf(found *finding.Finding) string {
 // explainPlainly leaves out the message and the severity, which the editor shows with the diagnostic.
 func explainPlainly(found *finding.Finding) string {
 	rule := found.Rule
-	return part("%s", rule.Note) + part("For an agent: %s", instructionOf(found)) +
-		part("Rule: %s", rule.ID+" "+rule.Origin.String()) + part("%s", rule.URL)
+	return paragraph("%s", rule.Note) + paragraph("For an agent: %s", instructionOf(found)) +
+		paragraph("Rule: %s", rule.ID+" "+rule.Origin.String()) + paragraph("%s", rule.URL)
 }
 
 // explainInMarkdown keeps the prompt, which quotes the user's code, from being
 // read as Markdown. A note is Markdown, but may not fetch an image.
 func (s *snapshot) explainInMarkdown(found *finding.Finding) string {
 	rule := found.Rule
-	text := part("%s", strings.ReplaceAll(rule.Note, "![", "["))
+	text := paragraph("%s", strings.ReplaceAll(rule.Note, "![", "["))
 	if instruction := instructionOf(found); instruction != "" {
 		text += "For an agent:\n\n" + finding.Fence("text", instruction) + "\n\n"
 	}

@@ -7,6 +7,8 @@ import (
 	"go.lsp.dev/protocol"
 
 	"kelpie/engine/finding"
+	"kelpie/rules"
+	"kelpie/rules/yamltext"
 )
 
 // told remembers what the user has heard, so that they hear it once. What a
@@ -37,34 +39,42 @@ func (s *server) tellOnce(level protocol.MessageType, message string) {
 	}
 }
 
+func (s *server) log(level protocol.MessageType, message string) {
+	s.notify(protocol.MethodWindowLogMessage, &protocol.LogMessageParams{Type: level, Message: message})
+}
+
 // maxAnnounced is how many notices one message spells out. The log has them all.
 const maxAnnounced = 3
 
-// announce tells the user of the notices that they have not heard.
+func summarise(notices []finding.Notice, dir string) string {
+	message := finding.Announce(notices[:min(len(notices), maxAnnounced)], dir)
+	if more := len(notices) - maxAnnounced; more > 0 {
+		message += fmt.Sprintf("\nkelpie: and %d more, which the server's log lists", more)
+	}
+	return message
+}
+
+// announce tells the user of the notices that they have not heard. While a rule file is open its faults are
+// only diagnostics, since each key that mends it makes another.
 func (s *server) announce(view *view, notices []finding.Notice) {
 	if len(notices) == 0 {
 		return
 	}
 	s.mutex.Lock()
-	news := slices.DeleteFunc(slices.Clone(notices), func(notice finding.Notice) bool { return !s.told.isNews(notice.Error()) })
+	news := slices.DeleteFunc(slices.Clone(notices), func(notice finding.Notice) bool {
+		typed := yamltext.IsYAML(notice.Place.File) && notice.Cause.Lasts() && notice.Cause != rules.Untrusted
+		return !s.told.isNews(notice.Error()) || typed && s.openAt(notice.Place.File) != nil
+	})
 	s.mutex.Unlock()
-	if len(news) == 0 {
-		return
+	if len(news) > maxAnnounced || len(news) > 0 && s.client.Quiet {
+		s.log(protocol.MessageTypeWarning, finding.Announce(news, view.home()))
 	}
-	message := finding.Announce(news[:min(len(news), maxAnnounced)], view.home())
-	if more := len(news) - maxAnnounced; more > 0 {
-		message += fmt.Sprintf("\nkelpie: and %d more, which the server's log lists", more)
-		s.notify(protocol.MethodWindowLogMessage, &protocol.LogMessageParams{
-			Type: protocol.MessageTypeWarning, Message: finding.Announce(news, view.home()),
-		})
+	if len(news) > 0 && !s.client.Quiet {
+		s.tell(protocol.MessageTypeWarning, summarise(news, view.home()))
 	}
-	s.tell(protocol.MessageTypeWarning, message)
 }
 
-// announceOthers announces a check's notices, but for those placed in the text
-// itself: they are diagnostics, and change with each key that mends a rule.
-func (s *server) announceOthers(snap *snapshot, result *finding.Result) {
-	s.announce(snap.view, slices.DeleteFunc(slices.Clone(result.Notices), func(notice finding.Notice) bool {
-		return notice.Place.File == snap.text.Path && notice.Place.Line > 0
-	}))
+// announceOthers announces a check's notices, but for those placed in the text itself.
+func (s *server) announceOthers(snap *snapshot, checked *result) {
+	s.announce(snap.view, slices.DeleteFunc(slices.Clone(checked.notices), snap.showsInText))
 }

@@ -10,7 +10,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 	"sync"
 	"time"
 
@@ -28,6 +27,12 @@ type Options struct {
 	Config  string // the configuration for every file; empty means the ones beside each
 	Version string
 	Log     *zap.Logger
+	// Program is how an agent's shell runs kelpie, if not by that name.
+	Program string
+	// RuleGuide tells an agent how to write and test a rule.
+	RuleGuide string
+	// SetUp gives a folder its first rules, or only plans to, and says what that takes.
+	SetUp func(ctx context.Context, dir string, dryRun bool) (string, error)
 }
 
 type phase int
@@ -47,34 +52,26 @@ type server struct {
 	working sync.WaitGroup
 	client  client // fixed by initialize
 	watcher *watcher
+	// Files wait in these for programs to run on them, and for the workspace to be scanned.
+	openQueue, closedQueue, scanQueue *queue
 
 	// sending makes "is this still current?" and "send it" one step, so that old
 	// diagnostics never overtake new ones. It is taken before mutex.
-	sending sync.Mutex
+	sending      sync.Mutex
+	folderStates map[uri.URI]status // as last sent
 
 	// mutex guards the rest. It is never held during a check or a write.
 	mutex     sync.Mutex
 	phase     phase
 	calls     map[jsonrpc2.ID]context.CancelFunc
-	documents map[uri.URI]*snapshot // the latest of each open document
+	documents map[documentKey]*snapshot // the latest of each open document
 	view      *view
-	pushed    map[uri.URI]string // the id of the last report pushed for each closed file
+	shown     *shown
 	told      told
-	watching  bool // the client was asked to report every changed file
-}
-
-// client is what the editor can do, as far as the server cares.
-type client struct {
-	encoding                  protocol.PositionEncodingKind
-	pulls, refreshes, watches bool
-	progress, showsDocuments  bool
-	markdown                  bool
-	versionedEdits            bool
-	// Restricted is the editor's word that the user does not trust the
-	// workspace. No program is started then, not even the user's own linter.
-	Restricted bool `json:"restricted"`
-	// OpenFilesOnly keeps a client that pulls from asking about the whole workspace.
-	OpenFilesOnly bool `json:"openFilesOnly"`
+	following bool            // files that are not open are kept up to date too
+	changes   int             // how often files on disk have changed
+	scanned   *scan           // nil before the first
+	runs      map[string]*run // by path: of the open files, and of others that have findings
 }
 
 // lastWork is how long an ending server waits for cancelled scripts to die.
@@ -88,13 +85,21 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 		conn:      jsonrpc2.NewConn(jsonrpc2.NewStream(pipes{in, out}), jsonrpc2.WithCodec(codec{})),
 		watcher:   newWatcher(),
 		calls:     map[jsonrpc2.ID]context.CancelFunc{},
-		documents: map[uri.URI]*snapshot{},
-		pushed:    map[uri.URI]string{},
+		documents: map[documentKey]*snapshot{},
+		runs:      map[string]*run{},
+
+		folderStates: map[uri.URI]status{},
+		openQueue:    newQueue(true),
+		closedQueue:  newQueue(false),
+		scanQueue:    newQueue(false),
 	}
 	ctx, s.exit = context.WithCancel(ctx)
 	defer s.exit()
 	s.ctx, s.stop = context.WithCancel(ctx)
-	go s.watcher.run(s.ctx, s.rulesChanged)
+	go s.watcher.run(s.ctx, s.rulesChanged, s.fileChanged)
+	s.serve(s.openQueue, "running script rules", s.runOnOpen)
+	s.serve(s.closedQueue, "running script rules", s.runOnClosed)
+	s.serve(s.scanQueue, "checking the workspace", s.scanQueued)
 	s.conn.Go(ctx, s.handle)
 	select {
 	case <-s.conn.Done():
@@ -136,6 +141,14 @@ func route(method string) handler {
 		return on((*server).didSave)
 	case protocol.MethodTextDocumentDidClose:
 		return on((*server).didClose)
+	case protocol.MethodNotebookDocumentDidOpen:
+		return on((*server).didOpenNotebook)
+	case protocol.MethodNotebookDocumentDidChange:
+		return on((*server).didChangeNotebook)
+	case protocol.MethodNotebookDocumentDidSave:
+		return on((*server).didSaveNotebook)
+	case protocol.MethodNotebookDocumentDidClose:
+		return on((*server).didCloseNotebook)
 	case protocol.MethodTextDocumentDiagnostic:
 		return on((*server).pull)
 	case protocol.MethodTextDocumentHover:
@@ -158,6 +171,7 @@ func route(method string) handler {
 
 func (s *server) initialize(params *protocol.InitializeParams) task {
 	s.client = readClient(params)
+	s.shown = newShown(s.client.pulls)
 	folders, _ := params.WorkspaceFolders.Get()
 	if root := params.RootURI; len(folders) == 0 && root != nil { //nolint:staticcheck // some clients still send nothing else
 		folders = []protocol.WorkspaceFolder{{URI: *root}}
@@ -169,6 +183,7 @@ func (s *server) initialize(params *protocol.InitializeParams) task {
 		TextDocumentSync: &protocol.TextDocumentSyncOptions{
 			OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: protocol.Boolean(true),
 		},
+		NotebookDocumentSync:   notebookSync(),
 		HoverProvider:          protocol.Boolean(true),
 		CompletionProvider:     &protocol.CompletionOptions{},
 		CodeActionProvider:     &protocol.CodeActionOptions{CodeActionKinds: actionKinds},
@@ -178,35 +193,14 @@ func (s *server) initialize(params *protocol.InitializeParams) task {
 		}},
 	}
 	if s.client.pulls {
-		capabilities.DiagnosticProvider = &protocol.DiagnosticOptions{Identifier: new(name), WorkspaceDiagnostics: !s.client.OpenFilesOnly}
+		capabilities.DiagnosticProvider = &protocol.DiagnosticOptions{
+			Identifier: new(name), WorkspaceDiagnostics: !value(s.client.OpenFilesOnly),
+		}
 	}
 	return answer(&protocol.InitializeResult{
 		Capabilities: capabilities,
 		ServerInfo:   protocol.ServerInfo{Name: name, Version: protocol.NewOptional(s.Version)},
 	})
-}
-
-func readClient(params *protocol.InitializeParams) (c client) {
-	_ = protocol.Unmarshal(params.InitializationOptions, &c) // they are optional
-	general, window := value(params.Capabilities.General), value(params.Capabilities.Window)
-	text, workspace := value(params.Capabilities.TextDocument), value(params.Capabilities.Workspace)
-
-	c.encoding = protocol.PositionEncodingKindUTF16
-	if first := slices.IndexFunc(general.PositionEncodings, isEncoding); first >= 0 {
-		c.encoding = general.PositionEncodings[first]
-	}
-	c.pulls = text.Diagnostic != nil
-	c.refreshes = value(value(workspace.Diagnostics).RefreshSupport)
-	c.watches = value(value(workspace.DidChangeWatchedFiles).DynamicRegistration)
-	c.progress = value(window.WorkDoneProgress)
-	c.showsDocuments = value(window.ShowDocument).Support
-	c.markdown = slices.Contains(value(text.Hover).ContentFormat, protocol.MarkupKindMarkdown)
-	c.versionedEdits = value(value(workspace.WorkspaceEdit).DocumentChanges)
-	return c
-}
-
-func isEncoding(kind protocol.PositionEncodingKind) bool {
-	return kind == protocol.PositionEncodingKindUTF8 || kind == protocol.PositionEncodingKindUTF16 || kind == protocol.PositionEncodingKindUTF32
 }
 
 // value reads an optional field.
@@ -219,6 +213,10 @@ func value[T any](optional *T) (v T) {
 
 func (s *server) initialized(*struct{}) task {
 	view := s.view
+	if only := s.client.OpenFilesOnly; only != nil && !*only {
+		s.follow()
+		s.rescan(view.home(), outdated)
+	}
 	return effect(func() { s.inspect(view, view.roots()...) })
 }
 

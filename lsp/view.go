@@ -2,11 +2,8 @@ package lsp
 
 import (
 	"context"
-	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"go.lsp.dev/protocol"
@@ -14,29 +11,25 @@ import (
 
 	"kelpie/engine"
 	"kelpie/engine/finding"
+	"kelpie/engine/store"
 	"kelpie/rules/fspath"
-	"kelpie/rules/layer"
-	"kelpie/rules/load"
-	"kelpie/rules/packs"
 )
 
 // A view is the rules and the workspace's folders from one reload to the next.
 type view struct {
-	*engine.Engine
+	*checker
 	folders []folder
 
 	// inspecting is held for the whole of an inspection, so that whoever finds a
 	// folder inspected finds its problems too. It is taken before the server's locks.
 	inspecting sync.Mutex
-	inspected  map[string]bool // folders whose rules are watched
-	projects   map[*engine.Project]bool
+	inspected  map[string]bool             // folders whose rules are watched
 	problems   map[string][]finding.Notice // by rule file
 
 	// The server's mutex guards the rest.
-	broken    map[string]report // the problems, as diagnostics
-	scanned   map[string]report // by source file; nil before the first scan
-	changes   int               // how often files on disk have changed
-	scannedAt int               // what changes was when the last scan began
+	projects       map[*engine.Project][]finding.Notice // those inspected, with what keeps their rules from running
+	broken         map[string]report                    // the problems, as diagnostics
+	programNotices []finding.Notice                     // from the last run on files that are not open
 }
 
 // A folder is a workspace folder, by the client's path and by its real one.
@@ -53,8 +46,8 @@ func foldersOf(listed []protocol.WorkspaceFolder) (folders []folder) {
 
 func (s *server) newView(folders []folder) *view {
 	return &view{
-		Engine: engine.New(engine.Options{Config: s.Config, Cache: true}), folders: folders,
-		inspected: map[string]bool{}, projects: map[*engine.Project]bool{},
+		checker: newChecker(s.ctx, s.Config), folders: folders,
+		inspected: map[string]bool{}, projects: map[*engine.Project][]finding.Notice{},
 		problems: map[string][]finding.Notice{}, broken: map[string]report{},
 	}
 }
@@ -70,7 +63,7 @@ func (v *view) roots() (paths []string) {
 // one where only the user's own rules hold.
 func (v *view) home() string {
 	if len(v.folders) == 0 {
-		return fspath.StateHome()
+		return store.Home()
 	}
 	return v.folders[0].real
 }
@@ -85,139 +78,28 @@ func (v *view) uriOf(path string) uri.URI {
 	return uri.File(path)
 }
 
-func (s *server) didChangeFolders(params *protocol.DidChangeWorkspaceFoldersParams) task {
-	added := foldersOf(params.Event.Added)
-	gone := append(foldersOf(params.Event.Removed), added...)
-	kept := slices.DeleteFunc(slices.Clone(s.view.folders), func(f folder) bool { return slices.Contains(gone, f) })
-	return s.reload(append(kept, added...))
+// lineOf is the start of a line, counted from 1.
+func (v *view) lineOf(path string, line int) place {
+	start := protocol.Position{Line: uint32(max(line-1, 0))}
+	return place{v.uriOf(path), protocol.Range{Start: start, End: start}}
 }
 
-func (s *server) didChangeFiles(params *protocol.DidChangeWatchedFilesParams) task {
-	for _, change := range params.Changes {
-		path := pathOf(change.URI)
-		names := strings.Split(path, string(filepath.Separator))
-		switch {
-		case slices.Contains(names, ".git"):
-		case slices.ContainsFunc(names, load.IsMarker), s.watcher.matters(path, change.Type != protocol.FileChangeTypeChanged):
-			return s.reload(s.view.folders)
-		default:
-			s.view.changes++
-		}
-	}
-	return nil
+func (v *view) inWorkspace(path string) bool {
+	return slices.ContainsFunc(v.folders, func(f folder) bool { return fspath.Within(f.real, path) })
 }
 
-// rulesChanged is the watcher's way in.
-func (s *server) rulesChanged() {
-	s.mutex.Lock()
-	work := answer(nil)
-	if s.phase == running {
-		work = s.reload(s.view.folders)
-	}
-	s.mutex.Unlock()
-	_, _ = s.run(s.ctx, "reloading the rules", work) // run reports its only error, a panic
-}
+// heeds reports whether a check of the workspace could read a path.
+func (v *view) heeds(path string) bool { return v.inWorkspace(path) && !v.ignores(path) }
 
-// reload puts every open document under the rules now on disk. The caller holds the mutex.
-func (s *server) reload(folders []folder) task {
-	view := s.newView(folders)
-	s.view = view
-	s.told.age()
-	dirs, snapshots := view.roots(), slices.Collect(maps.Values(s.documents))
-	for i, old := range snapshots {
-		next := old.state
-		next.view = view
-		snapshots[i], dirs = s.advance(old.document, next), append(dirs, filepath.Dir(old.text.Path))
-	}
-	return func(ctx context.Context) (any, error) {
-		s.inspect(view, dirs...)
-		s.publishClosed()
-		s.refresh(ctx, snapshots...)
-		return nil, nil
-	}
-}
-
-// inspect starts to watch the rules of some folders, and reports the broken ones.
-func (s *server) inspect(view *view, dirs ...string) {
-	view.inspecting.Lock()
-	defer view.inspecting.Unlock()
-	var problems finding.Result
-	for _, dir := range dirs {
-		project := view.Project(dir)
-		var sources []string
-		if !view.projects[project] {
-			view.projects[project] = true
-			sources = s.sourcesOf(project)
-			problems.Notify(project.Verify()...)
-		}
-		if !view.inspected[dir] {
-			view.inspected[dir] = true
-			s.watch(project, dir, sources, view.ancestors(project, dir))
+// filesAt lists the files at and below some paths that a check of the workspace reads.
+func (v *view) filesAt(ctx context.Context, paths []string) (files []string) {
+	paths = slices.DeleteFunc(paths, func(path string) bool {
+		return !fspath.Exists(path) || !v.heeds(path) && !slices.Contains(v.roots(), path)
+	})
+	for entry := range v.List(ctx, paths).Files {
+		if !v.ignores(entry.Path) {
+			files = append(files, entry.Path)
 		}
 	}
-	if len(problems.Notices) > 0 {
-		s.recordProblems(view, problems.Notices)
-		s.publishClosed()
-		s.announce(view, problems.Notices)
-	}
-}
-
-// sourcesOf lists where a project's rules, tests and baseline are, or would be.
-func (s *server) sourcesOf(project *engine.Project) []string {
-	sources := slices.Concat(project.Sources, project.BaselineFiles(), []string{fspath.ConfigHome()})
-	if s.Config != "" {
-		sources = append(sources, fspath.Real(s.Config))
-	}
-	for _, tests := range project.Tests {
-		if !packs.IsBuiltin(tests.Path) {
-			_, folders, _ := layer.YAMLFiles(tests.Path)
-			sources = append(append(sources, tests.Path), folders...)
-		}
-	}
-	return sources
-}
-
-// ancestors lists the folders in which a new configuration would reach dir.
-func (v *view) ancestors(project *engine.Project, dir string) (folders []string) {
-	tops := append(v.roots(), project.Top)
-	for slices.ContainsFunc(tops, func(top string) bool { return fspath.Within(top, dir) }) {
-		folders = append(folders, dir)
-		if dir == filepath.Dir(dir) {
-			break
-		}
-		dir = filepath.Dir(dir)
-	}
-	return folders
-}
-
-func (s *server) watch(project *engine.Project, dir string, sources, folders []string) {
-	grew, err := s.watcher.follow(sources, folders)
-	if err != nil {
-		s.tellOnce(protocol.MessageTypeWarning, fmt.Sprintf("kelpie: cannot watch the rule files (%v); they reload only when this editor saves them", err))
-	}
-	// What changed between the reading and the watching raised no event.
-	if grew {
-		if now := engine.New(engine.Options{Config: s.Config}).Project(dir); now.Digest != project.Digest || !slices.Equal(now.Sources, project.Sources) {
-			s.watcher.poke()
-		}
-	}
-}
-
-func (s *server) recordProblems(view *view, problems []finding.Notice) {
-	byFile := map[string]*finding.Result{}
-	for _, problem := range problems {
-		path := problem.Place.File
-		if byFile[path] == nil {
-			byFile[path] = &finding.Result{Notices: view.problems[path]}
-		}
-		byFile[path].Notify(problem)
-	}
-	for path, result := range byFile {
-		if file := readOrNil(path); file != nil {
-			report := s.reportOn(view, file, result)
-			s.mutex.Lock()
-			view.problems[path], view.broken[path] = result.Notices, report
-			s.mutex.Unlock()
-		}
-	}
+	return files
 }

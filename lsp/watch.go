@@ -37,8 +37,9 @@ func newWatcher() *watcher {
 	return &watcher{system: system, failure: err, sources: map[string]bool{}, leading: map[string]bool{}, poked: make(chan struct{}, 1)}
 }
 
-// run calls changed after each burst of relevant events, until ctx ends.
-func (w *watcher) run(ctx context.Context, changed func()) {
+// run calls changed after each burst of events that matter to the rules, and other for each
+// file that changes in a watched folder, until ctx ends.
+func (w *watcher) run(ctx context.Context, changed func(), other func(path string)) {
 	system := &fsnotify.Watcher{} // whose channels never deliver
 	if w.system != nil {
 		system = w.system
@@ -48,7 +49,10 @@ func (w *watcher) run(ctx context.Context, changed func()) {
 	for {
 		select {
 		case event := <-system.Events:
-			if event.Op != fsnotify.Chmod && w.matters(event.Name, event.Op != fsnotify.Write) {
+			if event.Op == fsnotify.Chmod {
+				continue
+			}
+			if other(event.Name); w.matters(event.Name, event.Op != fsnotify.Write) {
 				due = time.After(settle)
 			}
 		case <-system.Errors: //nolint:errcheck // whatever the cause, events were lost
@@ -78,7 +82,10 @@ func (w *watcher) matters(path string, moved bool) bool {
 	defer w.mutex.Unlock()
 	// Beside rule files lie editors' swap and backup files, which do not count.
 	beside := w.sources[filepath.Dir(path)]
-	if w.sources[path] || beside && yamltext.IsYAML(path) {
+	if name := filepath.Base(path); name == ".gitignore" || name == ".ignore" {
+		return true
+	}
+	if w.sources[path] || beside && (yamltext.IsYAML(path) || filepath.Ext(path) == ".json") {
 		return true
 	}
 	return moved && (w.leading[path] || load.IsMarker(filepath.Base(path)) || beside && nearestFolder(path) == path)

@@ -26,7 +26,7 @@ jobs:
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.os }}
-          path: dist/*.tar.gz
+          path: dist/kelpie-*
 
   publish:
     needs: archive
@@ -36,10 +36,10 @@ jobs:
     steps:
       - uses: actions/download-artifact@v4
         with: {merge-multiple: true}
-      - name: Publish the archives, the extension and their checksums
+      - name: Publish the archives, the extensions and their checksums
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
-          tar -xzf kelpie-*-linux-amd64.tar.gz --strip-components 1 --wildcards '*.vsix'
+          tar -xzf kelpie-*-linux-amd64.tar.gz --strip-components 1 --wildcards '*/kelpie.vsix'
           sha256sum -- *.tar.gz *.vsix >SHA256SUMS
           gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes ./*.tar.gz ./*.vsix SHA256SUMS

@@ -7,6 +7,7 @@
 package e2e
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"os/exec"
@@ -43,12 +44,14 @@ func newDesk(t *testing.T) *desk {
 	d.must(os.CopyFS(d.project, os.DirFS("testdata/project")))
 	d.env = []string{
 		"HOME=" + d.home, "LANG=C.UTF-8", "TERM=xterm-256color", "EDITORS=" + editors,
-		"PATH=" + strings.Join([]string{filepath.Dir(kelpie), d.tools, os.Getenv("PATH"), "/usr/sbin", "/sbin"}, ":"),
-		"KELPIE_CHROMIUM=" + os.Getenv("KELPIE_CHROMIUM"), "KELPIE_SCREENSHOTS=" + os.Getenv("KELPIE_SCREENSHOTS"),
+		"PATH=" + filepath.Dir(kelpie) + ":" + d.toolsPath(),
+		"KELPIE_SCREENSHOTS=" + os.Getenv("KELPIE_SCREENSHOTS"),
 	}
 	d.run("git", "init", "--quiet")
 	return d
 }
+
+func (d *desk) toolsPath() string { return d.tools + ":" + os.Getenv("PATH") + ":/usr/sbin:/sbin" }
 
 func (d *desk) must(err error) {
 	d.Helper()
@@ -73,6 +76,9 @@ func (d *desk) run(words ...string) {
 	output, err := d.command(words...).CombinedOutput()
 	if err != nil {
 		d.Fatalf("%s: %v\n%s", words[0], err, output)
+	}
+	if len(output) > 0 {
+		d.Logf("%s", output)
 	}
 }
 
@@ -103,15 +109,19 @@ func TestEmacs(t *testing.T) {
 	d.holds("shop/orders.py", fixed)
 }
 
+// TestVSCode has only the extension, as a newcomer does. Its scenes are in the folder vscode.
 func TestVSCode(t *testing.T) {
 	d := newDesk(t)
-	// A login shell resets PATH, so the extension has to look in the usual places.
-	d.must(os.MkdirAll(filepath.Join(d.home, ".local", "bin"), 0o755))
-	d.must(os.Symlink(os.Getenv("KELPIE"), filepath.Join(d.home, ".local", "bin", "kelpie")))
-	d.run("node", filepath.Join(d.editors, "out", "vscode.mjs"), filepath.Join(d.editors, "..", "bin", "kelpie.vsix"))
+	extensions, err := filepath.Glob(filepath.Join(d.editors, "..", "dist", "kelpie-*.vsix"))
+	if d.must(err); len(extensions) != 1 {
+		t.Fatalf("dist holds %d extensions with the program inside; run make dist", len(extensions))
+	}
+	browser, err := exec.LookPath(cmp.Or(os.Getenv("KELPIE_CHROMIUM"), "chromium"))
+	d.must(err)
+	d.env = append(d.env, "PATH="+d.toolsPath(), "KELPIE="+os.Getenv("KELPIE"), "VSIX="+extensions[0], "KELPIE_CHROMIUM="+browser)
+	d.run("node", "--test-reporter=spec", filepath.Join(d.editors, "e2e", "vscode", "main.ts"))
 	d.holds("prompt.txt", prompt...)
 	d.holds("shop/orders.py", fixed)
-	d.holds("terminal.txt", `print("refunded ${env:HOME} $(touch ran)")`)
 }
 
 // TestHelix types at a terminal. Helix has no plug-in, so the server shows the prompt.

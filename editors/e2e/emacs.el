@@ -27,7 +27,9 @@
   (goto-char (flymake-diagnostic-beg found))
   (cl-assert (looking-at-p "print(")))
 
+(save-excursion (goto-char (point-max)) (insert "# unsaved\n"))
 (choose "Fix no-print with an agent")
+(cl-assert (not (buffer-modified-p)))
 (write-region (current-kill 0) nil "../prompt.txt")
 
 (choose "Fix no-print:")

@@ -28,13 +28,21 @@ local function test()
   vim.fn.writefile(vim.split((table.concat(vim.fn.readfile(rule), "\n"):gsub("printing", "print")), "\n"), rule)
   shows("Log instead of print.")
 
-  vim.api.nvim_win_set_cursor(0, { found.lnum + 1, found.col })
+  await("the status", function()
+    return require("kelpie").status() == "checked"
+  end)
+
+  -- The prompt is for the file that the save leaves, which here is a line shorter.
+  vim.api.nvim_buf_set_lines(0, 0, 0, true, { "import os" })
+  vim.api.nvim_create_autocmd("BufWritePre", { once = true, command = "1delete _" })
+  vim.api.nvim_win_set_cursor(0, { found.lnum + 2, found.col })
   choose("Fix no-print with an agent")
   await("the prompt", function()
     return vim.fn.getreg('"') ~= ""
   end)
   vim.fn.writefile(vim.fn.getreg('"', 1, true), "../prompt.txt")
 
+  vim.api.nvim_win_set_cursor(0, { found.lnum + 1, found.col })
   choose("Fix no-print:")
   shows(nil)
   vim.cmd.undo()
@@ -52,6 +60,10 @@ local function test()
   vim.cmd("cclose | edit unsaved.py")
   vim.api.nvim_buf_set_lines(0, 0, -1, true, { "print(1)" })
   shows("Log instead of print.")
+  choose("Suppress")
+  await("the cursor after the dash", function()
+    return vim.fn.line(".") == 1 and vim.fn.col(".") >= #"# kelpie-ignore: no-print - "
+  end)
 end
 
 local passed, failure = xpcall(test, debug.traceback)

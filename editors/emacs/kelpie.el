@@ -20,18 +20,22 @@
 (defclass kelpie-server (eglot-lsp-server) ()
   :documentation "A connection to kelpie's language server.")
 
-(cl-defmethod eglot-execute :around ((_server kelpie-server) action)
-  "Copy the prompt of ACTION, and pass ACTION on if it starts the user's agent."
+(cl-defmethod eglot-execute :around ((server kelpie-server) action)
+  "Save, copy the prompt of ACTION, and pass ACTION on if SERVER starts an agent."
   (let* ((inner (plist-get action :command))
-         (command (if (stringp inner) action inner)))
+         (command (if (stringp inner) action inner))
+         (arguments (plist-get command :arguments)))
     (if (not (equal (plist-get command :command) "kelpie.fixWithAgent"))
         (cl-call-next-method)
-      (let ((request (elt (plist-get command :arguments) 0)))
+      ;; An agent reads the file from disk, and saving may change it.
+      (when (plist-get (elt arguments 0) :about)
+        (save-buffer))
+      (let ((request (eglot--request server :workspace/executeCommand
+                                     `(:command "kelpie.writePrompt" :arguments ,arguments)
+                                     :timeout 90)))
         (kill-new (plist-get request :prompt))
         (message "kelpie: the prompt is on the kill ring")
         (when (eq (plist-get request :startsAgent) t)
-          ;; An agent reads the file from disk.
-          (save-buffer)
           (cl-call-next-method))))))
 
 ;;;###autoload

@@ -80,17 +80,26 @@ func Review(ctx context.Context, e *engine.Engine, project *engine.Project, file
 	return slices.DeleteFunc(notices, func(notice finding.Notice) bool { return notice.Place.File != file.Path })
 }
 
+// TestFaults returns the saved tests that cannot be read, or whose rule is gone. It runs none.
+func TestFaults(ctx context.Context, e *engine.Engine, project *engine.Project) []finding.Notice {
+	_, notices := ruletest.RunAll(ctx, e, project, ruletest.Options{Wanted: func(*rules.Rule) bool { return false }})
+	return notices
+}
+
 // runsNothing reports whether a rule's tests are safe and quick enough for every key.
 func runsNothing(rule *rules.Rule) bool {
 	return rule.Prose == nil && rule.Task == nil && len(rule.Scripts()) == 0
 }
 
-func reviewTests(ctx context.Context, e *engine.Engine, project *engine.Project, folder rules.TestFolder, file *source.File) []finding.Notice {
+func reviewTests(
+	ctx context.Context, e *engine.Engine, project *engine.Project, folder rules.TestFolder, file *source.File,
+) []finding.Notice {
 	tests, problems := decode.Tests(file.Path, file.Text, folder.Snapshots)
 	outcomes, notices := ruletest.Run(ctx, e, project, tests, ruletest.Options{Wanted: runsNothing})
 	for _, outcome := range outcomes {
 		for _, failure := range outcome.Failures {
-			notices = append(notices, finding.Notice{Place: failure.Case.Place, RuleID: outcome.Rule.ID, Message: failure.Reason})
+			notice := finding.Notice{Place: failure.Case.Place, RuleID: outcome.Rule.ID, Message: failure.Reason}
+			notices = append(notices, notice)
 		}
 	}
 	return append(problems, notices...)
@@ -105,7 +114,8 @@ func reviewRules(ctx context.Context, e *engine.Engine, project *engine.Project,
 			where := failure.Case.Place
 			where.File = fspath.Relative(project.Root, where.File)
 			message := fmt.Sprintf("the test at %s fails: %s", where, failure.Reason)
-			notices = append(notices, finding.Notice{Place: outcome.Rule.Origin.Place, RuleID: outcome.Rule.ID, Message: message})
+			notice := finding.Notice{Place: outcome.Rule.Origin.Place, RuleID: outcome.Rule.ID, Message: message}
+			notices = append(notices, notice)
 		}
 	}
 	return notices

@@ -3,11 +3,11 @@
 package notebook
 
 import (
+	"bytes"
+	"encoding/json/jsontext"
 	"errors"
 	"path/filepath"
 	"strings"
-
-	"encoding/json/jsontext"
 
 	"github.com/tidwall/gjson"
 
@@ -25,52 +25,57 @@ func Is(path string) bool { return strings.EqualFold(filepath.Ext(path), ".ipynb
 // Code is a notebook's code cells, one after another.
 type Code struct {
 	*source.File
-	notebook *source.File
+	Cells []source.Span // each without the line end that parts it from the next
+
+	notebook *source.File  // nil if the cells came from an editor
 	offsets  []int32       // in the notebook, of each byte of the code and of its end
-	cells    []source.Span // in the code, of each cell of any type
+	numbered []source.Span // as Cells, with an empty span for each cell of another type
 }
 
-// Read extracts the code of a Python notebook. Any other has none.
+// Read extracts the code of a Python notebook. Any other has none. What Join made is its own code.
 func Read(notebook *source.File) (*Code, error) {
+	if bytes.HasPrefix(notebook.Text, []byte(joined)) {
+		return &Code{File: notebook}, nil
+	}
 	text := strings.TrimPrefix(string(notebook.Text), source.BOM)
 	// Unlike gjson's own check, this one bounds the depth.
-	if strings.TrimSpace(text) != "" && !jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
+	valid := jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	if !valid && strings.TrimSpace(text) != "" {
 		return nil, errors.New("the notebook is not valid JSON")
 	}
-	var code []byte
-	var offsets []int32
-	var cells []source.Span
-	if language := gjson.Get(text, "metadata.kernelspec.language").String(); language == "" || strings.EqualFold(language, "python") {
-		for _, cell := range gjson.Get(text, "cells").Array() {
-			cells = append(cells, source.Span{Start: len(code), End: len(code)})
-			if cell.Get("cell_type").String() != "code" {
-				continue
-			}
-			end := 0
-			for _, part := range cell.Get("source").Array() { // a lone string is a list of one
-				if part.Type == gjson.String {
-					start := len(notebook.Text) - len(text) + part.Index
-					code, offsets = appendString(code, offsets, part.Raw, start)
-					end = start + len(part.Raw) - 1
-				}
-			}
-			if cells[len(cells)-1].End = len(code); end > 0 {
-				code, offsets = append(code, '\n'), append(offsets, int32(end))
+	c, code := &Code{notebook: notebook}, []byte(nil)
+	language := gjson.Get(text, "metadata.kernelspec.language").String()
+	for _, cell := range gjson.Get(text, "cells").Array() {
+		c.numbered = append(c.numbered, source.Span{})
+		if cell.Get("cell_type").String() != "code" || language != "" && !strings.EqualFold(language, "python") {
+			continue
+		}
+		first, end := len(code), 0
+		for _, part := range cell.Get("source").Array() { // a lone string is a list of one
+			if part.Type == gjson.String {
+				start := len(notebook.Text) - len(text) + part.Index
+				code, c.offsets = appendString(code, c.offsets, part.Raw, start)
+				end = start + len(part.Raw) - 1
 			}
 		}
+		span := source.Span{Start: first, End: len(code)}
+		if c.Cells, c.numbered[len(c.numbered)-1] = append(c.Cells, span), span; len(code) > first {
+			code, c.offsets = append(code, '\n'), append(c.offsets, int32(end))
+		}
 	}
-	if len(offsets) > 0 {
-		offsets = append(offsets, offsets[len(offsets)-1])
+	if len(c.offsets) > 0 {
+		c.offsets = append(c.offsets, c.offsets[len(c.offsets)-1])
 	}
-	return &Code{source.New(notebook.Path, code), notebook, offsets, cells}, nil
+	c.File = source.New(notebook.Path, code)
+	return c, nil
 }
 
 // Line returns the number of one of a cell's lines in the code, or 0 if it has no such line. All count from 1.
 func (c *Code) Line(cell, line int) int {
-	if cell < 1 || cell > len(c.cells) || line < 1 {
+	if cell < 1 || cell > len(c.numbered) || line < 1 {
 		return 0
 	}
-	span := c.cells[cell-1]
+	span := c.numbered[cell-1]
 	if line += c.LineOf(span.Start); span.Start == span.End || line > c.LineOf(span.End)+1 {
 		return 0
 	}
@@ -101,7 +106,8 @@ func escapeLength(text string) int {
 		return 2
 	}
 	if len(text) > 2*unit {
-		if high, low := strings.ToLower(text[:4]), strings.ToLower(text[unit:unit+4]); `\ud8` <= high && high <= `\udb` && `\udc` <= low && low <= `\udf` {
+		high, low := strings.ToLower(text[:4]), strings.ToLower(text[unit:unit+4])
+		if `\ud8` <= high && high <= `\udb` && `\udc` <= low && low <= `\udf` {
 			return 2 * unit
 		}
 	}
@@ -111,6 +117,9 @@ func escapeLength(text string) int {
 // Restore points findings in the code at the notebook. They lose their fixes,
 // which would be code in the middle of JSON.
 func (c *Code) Restore(findings []finding.Finding) {
+	if c.notebook == nil {
+		return
+	}
 	for i := range findings {
 		if found := &findings[i]; found.File == c.File {
 			found.File, found.Span, found.Mark.Code = c.notebook, c.span(found.Span), c.span(found.Mark.Code)

@@ -8,9 +8,6 @@ import (
 // ConfigHome is the folder of the user's own rules, packs and settings.
 func ConfigHome() string { return UserFolder("XDG_CONFIG_HOME", ".config", "kelpie") }
 
-// StateHome is the folder for trust, conversations and statistics.
-func StateHome() string { return UserFolder("XDG_STATE_HOME", ".local/state", "kelpie") }
-
 // UserFolder follows the XDG base directory specification on every system.
 // Without a home it is a path below which nothing can be read or made.
 func UserFolder(variable, fallback, name string) string {

@@ -1,12 +1,17 @@
 package cli
 
 import (
+	"context"
 	"fmt"
+	"os"
+	"os/exec"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 
+	"kelpie/cmd/internal/skills"
 	"kelpie/lsp"
 )
 
@@ -26,7 +31,10 @@ func (a *app) lspCommand() *cobra.Command {
 			log := zap.New(zapcore.NewCore(encoder, zapcore.Lock(zapcore.AddSync(a.stderr)), zap.WarnLevel))
 			ctx, stop := interruptible(command.Context())
 			defer stop()
-			if err := lsp.Serve(ctx, a.stdin, a.stdout, lsp.Options{Config: a.config, Version: version, Log: log}); err != nil {
+			options := lsp.Options{
+				Config: a.config, Version: version, Log: log, Program: programOffPath(), RuleGuide: ruleGuide(), SetUp: a.initIn,
+			}
+			if err := lsp.Serve(ctx, a.stdin, a.stdout, options); err != nil {
 				fmt.Fprintln(a.stderr, "kelpie:", err)
 				return exitCode(1) // as the protocol asks
 			}
@@ -35,4 +43,29 @@ func (a *app) lspCommand() *cobra.Command {
 	}
 	command.Flags().Bool("stdio", true, "use standard input and output, which is the only way; some editors pass it")
 	return command
+}
+
+// programOffPath names this program if a shell would not find it, as when it came inside an editor's extension.
+func programOffPath() string {
+	if _, err := exec.LookPath("kelpie"); err == nil {
+		return ""
+	}
+	path, _ := os.Executable() // without one, the name will have to do
+	return path
+}
+
+// ruleGuide is the steps of the skill that teaches an agent to write a rule.
+func ruleGuide() string {
+	skill, _ := skills.Files.ReadFile("kelpie-turn-feedback-into-rule/SKILL.md") // it is embedded
+	_, steps, _ := strings.Cut(string(skill), "\n## ")
+	return "## " + steps
+}
+
+// initIn runs `kelpie init` in a folder with no question asked, and returns what it prints.
+func (a *app) initIn(ctx context.Context, dir string, dryRun bool) (string, error) {
+	var output strings.Builder
+	root := (&app{stdin: strings.NewReader(""), stdout: &output, stderr: &output, dir: dir}).rootCommand()
+	root.SetArgs([]string{"init", "--config=" + a.config, fmt.Sprint("--dry-run=", dryRun)})
+	err := root.ExecuteContext(ctx)
+	return output.String(), err
 }

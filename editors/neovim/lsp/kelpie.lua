@@ -7,6 +7,12 @@ return {
       attach(vim.fs.root(buffer, { ".git", ".kelpie", "sgconfig.yml" }))
     end
   end,
+  init_options = { status = true },
+  handlers = {
+    ["kelpie/status"] = function(err, report)
+      require("kelpie").on_status(err, report)
+    end,
+  },
   commands = {
     ["kelpie.fixWithAgent"] = function(command, context)
       require("kelpie").fix_with_agent(command, context)

@@ -1,43 +1,56 @@
-// Sends the server's "fix with an agent" prompt where the user wants it.
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import * as path from "node:path";
+// Sends the server's prompt for an agent where the user wants it.
 import * as vscode from "vscode";
 
-import { findProgram } from "./program";
+import { startInTerminal } from "./terminal";
 
 /** The argument of the server's kelpie.fixWithAgent command. */
 export interface AgentRequest {
   prompt: string;
   directory: string;
   uri: string;
+  about?: unknown;
 }
+
+/** Runs one of the server's commands. */
+type Send = <Answer>(command: string, argument: unknown) => Promise<Answer>;
 
 type Target = "chat" | "terminal" | "clipboard" | "server";
 
 const openChat = "workbench.action.chat.open";
 
-/** Delivers the prompt. `viaServer` leaves it to the agent in kelpie's own settings. */
-export async function fixWithAgent(request: AgentRequest, viaServer: () => unknown): Promise<void> {
+export async function fixWithAgent(request: AgentRequest, send: Send): Promise<void> {
   const settings = vscode.workspace.getConfiguration("kelpie.agent");
   const command = settings.get<string[]>("command", []);
   const target = await chooseTarget(settings.get<string>("target", "ask"), command);
   if (target === undefined) {
     return;
   }
-  if (target === "clipboard") {
-    await vscode.env.clipboard.writeText(request.prompt);
-    void vscode.window.showInformationMessage("kelpie: the prompt is on the clipboard.");
+  // An agent reads the file from disk, and saving may fix or format it.
+  if (request.about !== undefined) {
+    await save(request.uri);
+  }
+  if (target === "server") {
+    await send("kelpie.fixWithAgent", request);
     return;
   }
-  // An agent reads the file from disk, and the prompt's lines are the buffer's.
-  await vscode.workspace.textDocuments.find((open) => open.uri.toString() === request.uri && !open.isUntitled)?.save();
+  const { prompt, directory } = await send<AgentRequest>("kelpie.writePrompt", request);
   if (target === "chat") {
-    await vscode.commands.executeCommand(openChat, { query: request.prompt, isPartialQuery: true });
+    await vscode.commands.executeCommand(openChat, { query: prompt, isPartialQuery: true });
   } else if (target === "terminal") {
-    startInTerminal(command, request);
+    await startInTerminal(command, prompt, directory);
   } else {
-    await viaServer();
+    await vscode.env.clipboard.writeText(prompt);
+    void vscode.window.showInformationMessage("kelpie: the prompt is on the clipboard.");
+  }
+}
+
+async function save(uri: string): Promise<void> {
+  const meant = (document: vscode.TextDocument) => document.uri.toString() === uri;
+  const file =
+    vscode.workspace.notebookDocuments.find((notebook) => notebook.getCells().some((cell) => meant(cell.document))) ??
+    vscode.workspace.textDocuments.find(meant);
+  if (file?.isDirty && !(await file.save())) {
+    throw new Error("the file could not be saved, so no agent was asked.");
   }
 }
 
@@ -58,32 +71,4 @@ async function chooseTarget(preferred: string, command: string[]): Promise<Targe
     choices.find(({ target }) => target === preferred) ??
     (await vscode.window.showQuickPick(choices, { placeHolder: "Where should the prompt go?" }));
   return choice?.target;
-}
-
-/** The agent is the terminal's own process, so no shell ever reads the prompt. */
-function startInTerminal([name = "", ...words]: string[], { prompt, directory }: AgentRequest): void {
-  const program = findProgram(name);
-  if (program === undefined) {
-    void vscode.window.showErrorMessage(`kelpie: cannot find "${name}". Name your agent in kelpie.agent.command.`);
-    return;
-  }
-  // VS Code expands ${…} in a terminal's arguments, which would change the
-  // user's code and could reveal their environment. Such a prompt goes in a file.
-  const folder = prompt.includes("${") ? mkdtempSync(path.join(tmpdir(), "kelpie-")) : undefined;
-  let argument = prompt;
-  if (folder !== undefined) {
-    writeFileSync(path.join(folder, "prompt.md"), prompt);
-    argument = `Do what this file asks: ${path.join(folder, "prompt.md")}`;
-  }
-  const shellArgs = (words.includes("{prompt}") ? words : [...words, "{prompt}"]).map((word) => (word === "{prompt}" ? argument : word));
-  const terminal = vscode.window.createTerminal({ name: "kelpie agent", cwd: directory, shellPath: program, shellArgs, isTransient: true });
-  terminal.show();
-  const closing = vscode.window.onDidCloseTerminal((closed) => {
-    if (closed === terminal) {
-      closing.dispose();
-      if (folder !== undefined) {
-        rmSync(folder, { recursive: true, force: true });
-      }
-    }
-  });
 }

@@ -1,31 +1,35 @@
 // Starts `kelpie lsp` for the window, and again whenever what it was started with changes.
+import * as path from "node:path";
 import * as vscode from "vscode";
-import { LanguageClient, State, type LanguageClientOptions } from "vscode-languageclient/node";
 
-import { fixWithAgent, type AgentRequest } from "./agent";
+import { Client } from "./client";
+import { chooseProgram, offerHelp, openSettings } from "./missing";
 import { expand, findProgram } from "./program";
 import { Status } from "./status";
 
-let client: LanguageClient | undefined;
+let client: Client | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const log = vscode.window.createOutputChannel("kelpie", { log: true });
-  const status = new Status();
+  const status = new Status(context.globalState);
+  const bundled = context.asAbsolutePath(path.join("out", "kelpie"));
   // Restarts queue up, so that two servers never run at once.
   let starting = Promise.resolve();
   const restart = () =>
     (starting = starting
       .then(deactivate)
-      .then(() => start(log, status))
+      .then(() => start(bundled, log, status))
       .catch((error: unknown) => {
         log.error(String(error));
-        status.show("stopped");
+        status.setServer("stopped");
       }));
 
   context.subscriptions.push(
     log,
     status,
     vscode.commands.registerCommand("kelpie.restart", restart),
+    vscode.commands.registerCommand("kelpie.chooseProgram", chooseProgram),
+    vscode.commands.registerCommand("kelpie.openSettings", openSettings),
     vscode.commands.registerCommand("kelpie.showLog", () => {
       log.show();
     }),
@@ -47,48 +51,23 @@ export async function deactivate(): Promise<void> {
   }
 }
 
-async function start(log: vscode.LogOutputChannel, status: Status): Promise<void> {
+async function start(bundled: string, log: vscode.LogOutputChannel, status: Status): Promise<void> {
   // In an untrusted workspace VS Code leaves the workspace's values out of these settings.
   const settings = vscode.workspace.getConfiguration("kelpie");
-  const base = vscode.workspace.isTrusted ? vscode.workspace.workspaceFolders?.[0]?.uri.fsPath : undefined;
-  const name = settings.get<string>("path", "") || "kelpie";
-  const config = settings.get<string>("config", "");
+  const [named, config] = [settings.get<string>("path", ""), settings.get<string>("config", "")];
+  const folders = vscode.workspace.isTrusted ? (vscode.workspace.workspaceFolders ?? []) : [];
+  const bases = folders.map(({ name, uri }) => ({ name, path: uri.fsPath }));
 
-  const command = findProgram(name, base);
+  // The user's own setting must not lead into a workspace that they have not trusted, nor cost them their findings there.
+  const usable = vscode.workspace.isTrusted || expand(named, bases) !== undefined;
+  const command = named && usable ? findProgram(named, bases) : (findProgram("kelpie") ?? findProgram(bundled));
   if (command === undefined) {
-    status.show("missing");
-    void offerSettings(`kelpie: cannot find "${name}". Install it, or set kelpie.path.`);
+    status.setServer("missing");
+    void offerHelp(named);
     return;
   }
   log.info(`Starting ${command}`);
-  const args = config ? ["lsp", "--config", expand(config, base)] : ["lsp"];
-  client = new LanguageClient("kelpie", "kelpie", { command, args }, clientOptions(log));
-  client.onDidChangeState(({ newState }) => {
-    status.show(newState === State.Running ? "running" : newState === State.Starting ? "starting" : "stopped");
-  });
+  const configured = config ? (expand(config, bases) ?? config) : undefined;
+  client = new Client({ command, args: configured ? ["lsp", "--config", configured] : ["lsp"] }, log, status);
   await client.start();
-}
-
-function clientOptions(log: vscode.LogOutputChannel): LanguageClientOptions {
-  return {
-    // Rules decide which files matter, so the server sees them all.
-    documentSelector: [{ scheme: "file" }, { scheme: "untitled" }],
-    outputChannel: log,
-    initializationOptions: {
-      restricted: !vscode.workspace.isTrusted,
-      openFilesOnly: vscode.workspace.getConfiguration("kelpie").get("openFilesOnly", false),
-    },
-    middleware: {
-      executeCommand: (command, args, next) =>
-        command === "kelpie.fixWithAgent"
-          ? fixWithAgent(args[0] as AgentRequest, () => next(command, args))
-          : (next(command, args) as unknown),
-    },
-  };
-}
-
-async function offerSettings(message: string): Promise<void> {
-  if (await vscode.window.showWarningMessage(message, "Open Settings")) {
-    await vscode.commands.executeCommand("workbench.action.openSettings", "kelpie.path");
-  }
 }

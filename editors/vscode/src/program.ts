@@ -4,17 +4,28 @@ import { accessSync, constants, statSync } from "node:fs";
 import { homedir } from "node:os";
 import * as path from "node:path";
 
-/** Expands a leading `~`, and resolves a relative path against `base`. */
-export function expand(setting: string, base: string | undefined): string {
-  return path.resolve(
-    base ?? homedir(),
-    setting.replace(/^~(?=$|[\\/])/, () => homedir()),
-  );
+/** A folder of a trusted workspace. */
+export interface Base {
+  name: string;
+  path: string;
+}
+
+/**
+ * Expands a leading `~`, `${userHome}`, `${workspaceFolder}` and `${workspaceFolder:NAME}`, and resolves a relative
+ * path against the first folder. It gives nothing if the setting names a folder that is not among `bases`.
+ */
+export function expand(setting: string, bases: Base[]): string | undefined {
+  const [variable = "", name] = /^\$\{workspace(?:Folder|Root)(?::([^}]*))?\}/.exec(setting) ?? [];
+  if (variable) {
+    const base = bases.find((folder) => name === undefined || folder.name === name);
+    return base && path.join(base.path, setting.slice(variable.length));
+  }
+  return path.resolve(bases[0]?.path ?? homedir(), setting.replace(/^(~|\$\{userHome\})(?=$|[\\/])/, homedir));
 }
 
 /** Returns the absolute path of a program given by name or by path, if it exists. */
-export function findProgram(name: string, base?: string): string | undefined {
-  const candidates = /[\\/]/.test(name) ? [expand(name, base)] : folders().map((folder) => path.join(folder, name));
+export function findProgram(name: string, bases: Base[] = []): string | undefined {
+  const candidates = /[\\/]/.test(name) ? [expand(name, bases) ?? []].flat() : folders().map((folder) => path.join(folder, name));
   // Windows runs .cmd and .bat files through a shell, which would read a prompt as commands.
   const suffix = process.platform === "win32" && !/\.exe$/i.test(name) ? ".exe" : "";
   return candidates.map((candidate) => candidate + suffix).find(isProgram);

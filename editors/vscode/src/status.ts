@@ -1,46 +1,83 @@
-// The status bar item: whether the server runs, and what it found in the active file.
+// The status bar item: whether the active file was checked, and what was found.
 import * as vscode from "vscode";
 
-export type Health = "starting" | "running" | "stopped" | "missing";
+import { ofReports, ofServer, type Appearance, type Report, type ServerState } from "./appearance";
 
 export class Status implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("kelpie", vscode.StatusBarAlignment.Right);
-  private readonly listeners = [vscode.languages.onDidChangeDiagnostics, vscode.window.onDidChangeActiveTextEditor].map(
-    (listen) =>
+  private readonly reports = new Map<string, Report>(); // by URI
+  private server: ServerState = "starting";
+  private readonly listeners = [
+    ...[
+      vscode.languages.onDidChangeDiagnostics,
+      vscode.window.onDidChangeActiveTextEditor,
+      vscode.window.onDidChangeActiveNotebookEditor,
+    ].map((listen) =>
       listen(() => {
-        this.show(this.health);
+        this.draw();
       }),
-  );
-  private health: Health = "starting";
+    ),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => this.reports.delete(uri.toString())),
+    vscode.workspace.onDidCloseNotebookDocument(({ uri }) => this.reports.delete(uri.toString())),
+  ];
 
-  show(health: Health): void {
-    this.health = health;
-    const broken = health === "stopped" || health === "missing";
+  constructor(private readonly memory: vscode.Memento) {
     this.item.name = "kelpie";
-    this.item.backgroundColor = broken ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
-    [this.item.text, this.item.tooltip, this.item.command] = describe(health);
-    this.item.show();
+  }
+
+  setServer(state: ServerState): void {
+    this.server = state;
+    if (state !== "running") {
+      this.reports.clear();
+    }
+    this.draw();
+  }
+
+  take(report: Report): void {
+    this.reports.set(vscode.Uri.parse(report.uri).toString(), report);
+    this.draw();
+    void this.welcome(report);
   }
 
   dispose(): void {
     vscode.Disposable.from(this.item, ...this.listeners).dispose();
   }
-}
 
-function describe(health: Health): [text: string, tooltip: string, command: string] {
-  switch (health) {
-    case "starting":
-      return ["$(loading~spin) kelpie", "kelpie is starting", "kelpie.showLog"];
-    case "stopped":
-      return ["$(warning) kelpie: stopped", "Nothing is being checked. Click to restart.", "kelpie.restart"];
-    case "missing":
-      return ["$(warning) kelpie: not found", "Install kelpie or set kelpie.path, then click.", "kelpie.restart"];
-    case "running": {
-      const file = vscode.window.activeTextEditor?.document.uri;
-      const count = file ? vscode.languages.getDiagnostics(file).filter(({ source }) => source === "kelpie").length : 0;
-      const restricted = vscode.workspace.isTrusted ? "" : " Scripts do not run until you trust this workspace.";
-      const text = count > 0 ? `$(lightbulb) kelpie: ${count}` : "$(check) kelpie";
-      return [text, `Findings in this file: ${count}.${restricted}`, "workbench.actions.view.problems"];
+  /** Points a newcomer to the first step, once. After that the status bar alone offers it. */
+  private async welcome({ folder, state, next }: Report): Promise<void> {
+    if (folder && state === "noRules" && next && !this.memory.get("welcomed")) {
+      void this.memory.update("welcomed", true);
+      if (await vscode.window.showInformationMessage("kelpie has no rules for this project yet.", "Set Up…")) {
+        await vscode.commands.executeCommand(next.command, next.argument);
+      }
     }
   }
+
+  private draw(): void {
+    const { text, lines, click, warns } = this.server === "running" ? this.ofActive() : ofServer(this.server);
+    this.item.text = text;
+    this.item.tooltip = [...lines, `Click: ${click.title}`].join("\n");
+    this.item.command = click;
+    this.item.backgroundColor = warns ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
+    this.item.show();
+  }
+
+  private ofActive(): Appearance {
+    const notebook = vscode.window.activeNotebookEditor?.notebook;
+    const active = notebook?.uri ?? vscode.window.activeTextEditor?.document.uri;
+    const reportOn = (uri?: vscode.Uri) => uri && this.reports.get(uri.toString());
+    const own = active && vscode.workspace.getWorkspaceFolder(active);
+    const folder = reportOn((own ?? vscode.workspace.workspaceFolders?.[0])?.uri);
+    if (active === undefined) {
+      return ofReports(undefined, folder, count(vscode.languages.getDiagnostics().flatMap(([, found]) => found)));
+    }
+    // A text that the server has not reported on must not borrow its folder's tick.
+    const file = reportOn(active);
+    const texts = notebook?.getCells().map((cell) => cell.document.uri) ?? [active];
+    return ofReports(file, file && folder, count(texts.flatMap((uri) => vscode.languages.getDiagnostics(uri))));
+  }
+}
+
+function count(diagnostics: vscode.Diagnostic[]): number {
+  return diagnostics.filter(({ source }) => source === "kelpie").length;
 }

@@ -1,26 +1,52 @@
 -- What the kelpie plug-in adds to Neovim's own language client.
 local M = {}
 
---- Puts the prompt of a "fix with an agent" action in a register: the one that
---- vim.g.kelpie_register names, or the unnamed one and the clipboard. If the
---- user's kelpie settings name an agent, the server then starts it.
-function M.fix_with_agent(command, context)
-  local request = command.arguments[1]
+local states = {} -- by file name
+
+--- Takes in the server's kelpie/status notification.
+function M.on_status(_, report)
+  states[vim.uri_to_fname(report.uri)] = report.state
+  vim.cmd.redrawstatus()
+end
+
+--- Returns a buffer's state, such as "checked" or "awaitsTrust", or "" if it has none.
+function M.status(buffer)
+  local attached = #vim.lsp.get_clients({ name = "kelpie", bufnr = buffer or 0 }) > 0
+  return attached and states[vim.api.nvim_buf_get_name(buffer or 0)] or ""
+end
+
+local function copy(prompt)
   local register = vim.g.kelpie_register or '"'
-  vim.fn.setreg(register, request.prompt)
+  vim.fn.setreg(register, prompt)
   if not vim.g.kelpie_register and vim.fn.has("clipboard") == 1 then
-    vim.fn.setreg("+", request.prompt)
+    vim.fn.setreg("+", prompt)
   end
   vim.notify("kelpie: the prompt is in register " .. register)
+end
 
-  local client = vim.lsp.get_client_by_id(context.client_id)
-  if client and request.startsAgent then
-    -- An agent reads the file from disk, and the prompt's lines are the buffer's.
-    vim.api.nvim_buf_call(context.bufnr, function()
-      vim.cmd("silent! update")
+--- Saves the buffer, and puts the prompt for what is saved in a register: the one
+--- that vim.g.kelpie_register names, or the unnamed one and the clipboard. If the
+--- user's kelpie settings name an agent, the server then starts it.
+function M.fix_with_agent(command, context)
+  local client = assert(vim.lsp.get_client_by_id(context.client_id))
+  if command.arguments[1].about then
+    local saved, failure = pcall(vim.api.nvim_buf_call, context.bufnr, function()
+      vim.cmd("silent update")
     end)
-    client:request("workspace/executeCommand", { command = command.command, arguments = command.arguments })
+    if not saved then
+      return vim.notify("kelpie: the file could not be saved: " .. failure, vim.log.levels.ERROR)
+    end
   end
+  local writing = { command = "kelpie.writePrompt", arguments = command.arguments }
+  client:request("workspace/executeCommand", writing, function(err, request)
+    if err then
+      return vim.notify("kelpie: " .. err.message, vim.log.levels.WARN)
+    end
+    copy(request.prompt)
+    if request.startsAgent then
+      client:request("workspace/executeCommand", { command = command.command, arguments = { request } })
+    end
+  end, context.bufnr)
 end
 
 --- Checks every file of the workspace, and lists the findings in the quickfix window.
