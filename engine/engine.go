@@ -35,6 +35,8 @@ type Options struct {
 	Trust  bool   // run scripts without recorded consent
 	Cache  bool   // reuse parsed rule files, and findings in Scan
 	Shard  Shard  // the part of a scan to do
+	// Shared reads only what everyone with a clone has.
+	Shared bool
 	// IgnoreBaseline reports the findings that a baseline accepts too.
 	IgnoreBaseline bool
 	// OnlyChanges has no effect.
@@ -68,6 +70,9 @@ func New(options Options) *Engine {
 	e := &Engine{options: options, projects: map[*rules.Set]*Project{}}
 	e.loader = load.New(options.Config).WithFetched(store.Packs.Path()).
 		WithProvenance(git.Index{Cache: options.Cache}.Committed)
+	if options.Shared {
+		e.loader = e.loader.Shared()
+	}
 	if options.Cache {
 		e.loader = e.loader.WithMemory(cache.OpenYAML)
 	}

@@ -21,6 +21,9 @@ func (r *Rule) Reach() (within, except Globs) {
 	return slices.Concat(r.Files, r.Tool.Paths), slices.Concat(r.Ignores, r.Tool.Except)
 }
 
+// BansNames reports whether a rule finds fault with a file for its path.
+func (r *Rule) BansNames() bool { return r.Paths != nil }
+
 // Statement is Demand in Markdown, for a file that a team commits. New words here fail their `compile --check`.
 func (r *Rule) Statement() string {
 	switch {

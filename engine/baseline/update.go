@@ -27,6 +27,9 @@ type Update struct {
 	// Prune adds no entry. Those that stay are brought up to date all the same.
 	Prune bool
 
+	// Dropped are the entries that Draft left out.
+	Dropped []Entry
+
 	found map[string][]finding.Finding // by path
 }
 
@@ -44,9 +47,9 @@ type Summary struct {
 	Total, Added, Removed, Moved int
 }
 
-// Save writes the baseline if that changes it. It leaves a faulty one alone.
-func (u *Update) Save() (Summary, error) {
-	summary := Summary{Path: Path(u.Root)}
+// Draft returns the baseline's new text, or nil if it would not change. A faulty one is an error.
+func (u *Update) Draft() (summary Summary, next []byte, _ error) {
+	summary = Summary{Path: Path(u.Root)}
 	if u.Personal {
 		summary.Path = personalPath(u.Root)
 	}
@@ -56,13 +59,22 @@ func (u *Update) Save() (Summary, error) {
 		old, err = decode(withoutConflicts(text))
 	}
 	if err != nil {
-		return summary, fault(summary.Path, err)
+		return summary, nil, fault(summary.Path, err)
 	}
 	entries := u.reconcile(old, &summary)
 	// A checkout may have given the file other line ends, which are no change.
-	next := encode(entries)
+	next = encode(entries)
 	if text == nil && len(entries) == 0 || bytes.Equal(next, source.New("", text).Plain()) {
-		return summary, nil
+		return summary, nil, nil
+	}
+	return summary, next, nil
+}
+
+// Save writes the draft, if there is one.
+func (u *Update) Save() (Summary, error) {
+	summary, next, err := u.Draft()
+	if next == nil {
+		return summary, err
 	}
 	root := disk.RootOf(u.Root)
 	if ignore := filepath.Join(filepath.Dir(summary.Path), ".gitignore"); u.Personal {
@@ -94,6 +106,7 @@ func (u *Update) reconcile(old []Entry, summary *Summary) (entries []Entry) {
 		switch to := ledger.spent[&old[i]]; {
 		case to == "" && u.Checked(entry.Path(u.Root), entry.Rule):
 			summary.Removed++
+			u.Dropped = append(u.Dropped, entry)
 		case to == "":
 			entries = append(entries, entry)
 		case spelled(fspath.Relative(u.Root, to)) != entry.File:

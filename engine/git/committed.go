@@ -2,14 +2,12 @@ package git
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
+	"kelpie/engine/disk"
 	"kelpie/engine/memo"
 	"kelpie/rules"
 	"kelpie/rules/fspath"
@@ -54,13 +52,11 @@ func (x Index) trackedAround(r *Repo, path string) ([]string, error) {
 		return nil, nil
 	}
 	own, _ := fspath.GitFolders(r.Root)
-	index, err := os.Stat(filepath.Join(own, "index"))
-	if errors.Is(err, fs.ErrNotExist) {
+	stamp, _ := disk.Stamp(filepath.Join(own, "index"))
+	if stamp == 0 && !fspath.Exists(filepath.Join(own, "index")) {
 		return nil, nil
-	} else if err != nil {
-		return nil, err
 	}
-	key := memo.KeyOf("tracked", own, path, fmt.Sprint(index.Size(), index.ModTime().UnixNano()))
+	key := memo.KeyOf("tracked", own, path, strconv.FormatUint(stamp, 16))
 	if x.Cache {
 		if entries, known := memo.Get[[]string](key); known {
 			return entries, nil

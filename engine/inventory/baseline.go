@@ -24,48 +24,70 @@ func Baseline(
 	ctx context.Context, options engine.Options, paths []string, prune bool,
 ) ([]baseline.Summary, []finding.Notice, error) {
 	options.IgnoreBaseline = true
-	e := engine.New(options)
-	listing := e.List(ctx, paths)
-	scan := baselineScan{engine: e, paths: paths, prune: prune, updates: map[string][]*baseline.Update{}}
-	scan.sparse = sparseFiles(ctx)
-	programs, hasPrograms := check.Occasion{At: check.InCheck, Costs: check.Program}, false
-	for _, project := range e.Projects(listing) {
-		if !project.Configured && (project.Repo == "" || len(project.Rules) == 0) {
-			return nil, nil, errors.New("there are no rules here to make a baseline for; run `kelpie init`")
-		}
-		scan.open(project.Root)
-		for _, rule := range project.Rules {
-			scan.open(cmp.Or(rule.Origin.Root, project.Root))
-		}
-		hasPrograms = hasPrograms || project.Runs(programs)
+	scan := newScan(ctx, engine.New(options), paths, prune)
+	if err := scan.run(ctx, scan.add, nil); err != nil {
+		return nil, nil, err
 	}
-	if scan.notices = e.Scan(ctx, listing, scan.add); hasPrograms {
-		subject := listing.Subject()
-		subject.Marked = true
-		result := e.Run(ctx, subject, programs)
-		scan.add(result.Findings)
-		scan.notices = append(scan.notices, result.Notices...)
-	}
-	if ctx.Err() != nil {
-		return nil, nil, errors.New("the scan was cut short, so the baseline is as it was")
-	}
-	summaries, err := scan.save(context.WithoutCancel(ctx)) // cut short, it would take moved files for deleted
-	return summaries, scan.notices, err
+	summaries, err := scan.save()
+	return summaries, append(scan.notices, scan.unplaced...), err
 }
 
+// A baselineScan finds all that there is, and holds it against the baselines.
 type baselineScan struct {
 	engine  *engine.Engine
+	listing *engine.Listing
 	paths   []string
 	prune   bool
 	updates map[string][]*baseline.Update // by root: the team's, then the person's
 	notices []finding.Notice
-	sparse  func(repo string) map[string]bool
+	// unplaced name the rules whose findings have no file.
+	unplaced []finding.Notice
+	sparse   func(repo string) map[string]bool
+	follow   func(root string, paths []string) map[string]string
+	runs     check.Filter // picks the programs to run; nil for all
 }
 
-func (s *baselineScan) save(ctx context.Context) (summaries []baseline.Summary, _ error) {
+// newScan takes an engine that ignores the baselines.
+func newScan(ctx context.Context, e *engine.Engine, paths []string, prune bool) *baselineScan {
+	whole := context.WithoutCancel(ctx) // cut short, git would take moved files for deleted
+	return &baselineScan{
+		engine: e, listing: e.List(ctx, paths), paths: paths, prune: prune, updates: map[string][]*baseline.Update{},
+		sparse: sparseFiles(whole),
+		follow: func(root string, paths []string) map[string]string { return e.Follow(whole, root, paths) },
+	}
+}
+
+// run hands take the findings of each file, and then those of the programs.
+func (s *baselineScan) run(ctx context.Context, take func([]finding.Finding), runs check.Filter) error {
+	s.runs = runs
+	programs, hasPrograms := check.Occasion{At: check.InCheck, Costs: check.Program, Only: runs}, false
+	for _, project := range s.engine.Projects(s.listing) {
+		if !project.Configured && (project.Repo == "" || len(project.Rules) == 0) {
+			return errors.New("there are no rules here; run `kelpie init`")
+		}
+		s.open(project.Root)
+		for _, rule := range project.Rules {
+			s.open(cmp.Or(rule.Origin.Root, project.Root))
+		}
+		hasPrograms = hasPrograms || project.Runs(programs)
+	}
+	notices := s.engine.Scan(ctx, s.listing, take)
+	if s.notices = append(s.notices, notices...); hasPrograms {
+		subject := s.listing.Subject()
+		subject.Marked = true
+		result := s.engine.Run(ctx, subject, programs)
+		take(result.Findings)
+		s.notices = append(s.notices, result.Notices...)
+	}
+	if ctx.Err() != nil {
+		return errors.New("the scan was cut short, so the baseline is as it was")
+	}
+	return nil
+}
+
+func (s *baselineScan) save() (summaries []baseline.Summary, _ error) {
 	for _, root := range slices.Sorted(maps.Keys(s.updates)) {
 		for _, update := range s.updates[root] {
-			update.Follow = func(paths []string) map[string]string { return s.engine.Follow(ctx, root, paths) }
 			summary, err := update.Save()
 			if err != nil {
 				return summaries, err
@@ -91,9 +113,10 @@ func sparseFiles(ctx context.Context) func(repo string) map[string]bool {
 
 func (s *baselineScan) open(root string) (team, personal *baseline.Update) {
 	if s.updates[root] == nil {
+		follow := func(paths []string) map[string]string { return s.follow(root, paths) }
 		s.updates[root] = []*baseline.Update{
-			{Root: root, Prune: s.prune, Checked: s.checked},
-			{Root: root, Prune: s.prune, Checked: s.checked, Personal: true},
+			{Root: root, Prune: s.prune, Checked: s.checked, Follow: follow},
+			{Root: root, Prune: s.prune, Checked: s.checked, Follow: follow, Personal: true},
 		}
 	}
 	return s.updates[root][0], s.updates[root][1]
@@ -103,7 +126,8 @@ func (s *baselineScan) open(root string) (team, personal *baseline.Update) {
 func (s *baselineScan) updateFor(found *finding.Finding) *baseline.Update {
 	root, origin := s.engine.BaselineRoot(found), found.Rule.Origin
 	team, personal := s.open(root)
-	own := origin.File != "" && (origin.Scope == rules.ScopeGlobal || origin.Scope == rules.ScopeLocal || origin.OwnPack)
+	own := origin.File != "" &&
+		(origin.Scope == rules.ScopeGlobal || origin.Scope == rules.ScopeLocal || origin.OwnPack)
 	isTeams := func(rule *rules.Rule) bool { return rule.Origin.Scope == rules.ScopeProject }
 	if own && slices.ContainsFunc(s.engine.Project(root).Rules, isTeams) {
 		return personal
@@ -116,7 +140,7 @@ func (s *baselineScan) add(findings []finding.Finding) {
 		if findings[i].File != nil {
 			s.updateFor(&findings[i]).Add(&findings[i])
 		} else {
-			s.notices = append(s.notices, finding.Notice{
+			s.unplaced = append(s.unplaced, finding.Notice{
 				Place: findings[i].Rule.Origin.Place, RuleID: findings[i].Rule.ID,
 				Message: "not recorded: its output names no file, so old findings cannot be told from new",
 			})
@@ -127,7 +151,8 @@ func (s *baselineScan) add(findings []finding.Finding) {
 // checked reports whether the scan speaks for one rule in one file.
 func (s *baselineScan) checked(path, id string) bool {
 	failed := func(n finding.Notice) bool { return n.Fails() && (n.RuleID == id || fspath.Within(n.Place.File, path)) }
-	if !fspath.WithinAny(s.paths, path) || slices.ContainsFunc(s.notices, failed) {
+	if !fspath.WithinAny(s.paths, path) || slices.ContainsFunc(s.notices, failed) ||
+		slices.ContainsFunc(s.unplaced, failed) {
 		return false
 	}
 	project := s.engine.ProjectOf(path)
@@ -136,7 +161,8 @@ func (s *baselineScan) checked(path, id string) bool {
 	}
 	if rule := project.Rule(id); rule != nil {
 		needs := s.engine.Needs(rule)
-		return needs.Reads.Any(check.Text) && needs.Moments.Any(check.InCheck) && !project.HidesForUserAlone(rule, path)
+		return needs.Reads.Any(check.Text) && needs.Moments.Any(check.InCheck) && (s.runs == nil || s.runs(rule)) &&
+			!project.HidesForUserAlone(rule, path)
 	}
 	// The rule may be switched off, broken, or another person's own.
 	isOff := func(off rules.Inactive) bool { return off.Rule.ID == id }

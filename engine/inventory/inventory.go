@@ -79,43 +79,28 @@ func Suppressions(ctx context.Context, e *engine.Engine, listing *engine.Listing
 	return all
 }
 
-// A Reach is how a rule that reads files fares on a project's.
-type Reach struct {
-	Any bool // file is among those that it is for
-	// A structural rule, by itself, Took this long to search Timed files.
-	Timed int
+// A Cost is the time that a structural rule, by itself, took to search some files.
+type Cost struct {
+	Files int
 	Took  time.Duration
 }
 
 // sampleSize is how many files of each language rules are timed on.
 const sampleSize = 40
 
-// Measure returns the reach of the rules on a listing's files, by id.
-func Measure(ctx context.Context, e *engine.Engine, listing *engine.Listing) map[string]Reach {
-	reach, unmet, byExtension := map[string]Reach{}, map[*engine.Project][]*rules.Rule{}, map[string][]walk.Entry{}
-	for _, project := range e.Projects(listing) {
-		unmet[project] = slices.DeleteFunc(slices.Clone(project.Rules), func(rule *rules.Rule) bool {
-			return !e.Needs(rule).Reads.Any(check.Text | check.Diff)
-		})
-	}
+// Measure times the rules on a sample of a listing's files, by id.
+func Measure(ctx context.Context, e *engine.Engine, listing *engine.Listing) map[string]Cost {
+	costs, byExtension := map[string]Cost{}, map[string][]walk.Entry{}
 	for entry := range listing.Files {
-		project, extension := e.Project(entry.Home), filepath.Ext(entry.Path)
-		byExtension[extension] = append(byExtension[extension], entry)
-		unmet[project] = slices.DeleteFunc(unmet[project], func(rule *rules.Rule) bool {
-			met := isFor(project, rule, entry.Path)
-			if met {
-				reach[rule.ID] = Reach{Any: true}
-			}
-			return met
-		})
+		byExtension[filepath.Ext(entry.Path)] = append(byExtension[filepath.Ext(entry.Path)], entry)
 	}
 	timer := structural.New(e.Env())
 	for entries := range maps.Values(byExtension) {
 		for i := 0; i < len(entries) && ctx.Err() == nil; i += (len(entries) + sampleSize - 1) / sampleSize {
 			timer.Time(e.Project(entries[i].Home).Project, entries[i].Path, func(rule *rules.Rule, took time.Duration) {
-				reach[rule.ID] = Reach{true, reach[rule.ID].Timed + 1, reach[rule.ID].Took + took}
+				costs[rule.ID] = Cost{costs[rule.ID].Files + 1, costs[rule.ID].Took + took}
 			})
 		}
 	}
-	return reach
+	return costs
 }

@@ -7,6 +7,7 @@ package stats
 
 import (
 	"bufio"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,6 +21,7 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/zeebo/xxh3"
 
+	"kelpie/engine/disk"
 	"kelpie/engine/store"
 	"kelpie/rules"
 	"kelpie/rules/fspath"
@@ -118,12 +120,14 @@ func Record(entry Entry) {
 // line is written by hand, since encoding/json would first study the types in
 // every hook. The line end leads, so a line that a full disk cut spoils no other.
 func (e Entry) line() []byte {
-	line := fmt.Appendf(make([]byte, 0, 256), "\n"+`{"version":%d,"time":%d,"kelpie":%s,"event":"%s","micros":%d,"project":%d,"rules":{`,
+	line := fmt.Appendf(make([]byte, 0, 256),
+		"\n"+`{"version":%d,"time":%d,"kelpie":%s,"event":"%s","micros":%d,"project":%d,"rules":{`,
 		store.Stats.Version, e.Time, strconv.Quote(e.Kelpie), string(e.Event), e.Micros, int(e.Project))
 	separator := ""
 	for id, t := range e.Rules {
 		line = fmt.Appendf(gjson.AppendJSONString(append(line, separator...), id),
-			`:{"fired":%d,"fixed":%d,"suppressed":%d,"left":%d,"runs":%d,"micros":%d}`, t.Fired, t.Fixed, t.Suppressed, t.Left, t.Runs, t.Micros)
+			`:{"fired":%d,"fixed":%d,"suppressed":%d,"left":%d,"runs":%d,"micros":%d}`,
+			t.Fired, t.Fixed, t.Suppressed, t.Left, t.Runs, t.Micros)
 		separator = ","
 	}
 	return append(line, "}}"...)
@@ -139,7 +143,20 @@ func prune() {
 }
 
 // Clear deletes the log.
-func Clear() error { return os.RemoveAll(Folder()) }
+func Clear() error { return errors.Join(os.RemoveAll(Folder()), os.RemoveAll(store.StatsName.Path())) }
+
+// Name tells this log's exports from those of any other. It is random, and empty until GiveName.
+func Name() string {
+	name, _ := os.ReadFile(store.StatsName.Path())
+	return string(name)
+}
+
+// GiveName names the log, if it has no name and can keep one.
+func GiveName() {
+	if Name() == "" {
+		_ = disk.WritePrivate(store.StatsName.Path(), []byte(rand.Text())) // its exports then go by their content
+	}
+}
 
 // Read passes on each entry, oldest first. It also prunes the log, which no
 // hook does once recording is switched off.

@@ -6,16 +6,38 @@ import (
 	"time"
 )
 
+// Totals are what one log, or a whole team's, adds up to.
+type Totals struct {
+	Hooks, ToolCalls int
+	First, Last      int64 // Unix seconds; zero if they are not known
+	Rules            Tallies
+	Interruptions    map[string]int // by rule, the hooks round a tool in which it fired
+}
+
+// Include adds other totals to these.
+func (t *Totals) Include(more Totals) {
+	t.Hooks, t.ToolCalls = t.Hooks+more.Hooks, t.ToolCalls+more.ToolCalls
+	t.First, t.Last = min(cmp.Or(t.First, more.First), cmp.Or(more.First, t.First)), max(t.Last, more.Last)
+	for id, tally := range more.Rules {
+		t.Rules.Add(id, tally)
+	}
+	for id, count := range more.Interruptions {
+		t.interrupt(id, count)
+	}
+}
+
+func (t *Totals) interrupt(id string, count int) {
+	if t.Interruptions == nil {
+		t.Interruptions = map[string]int{}
+	}
+	t.Interruptions[id] += count
+}
+
 // A Summary is the log, added up. It holds nothing about any one hook.
 type Summary struct {
-	Hooks int
-	Rules Tallies
-
-	first, last int64
-	toolCalls   int
-	interrupted map[string]int // by rule, the hooks round a tool in which it fired
-	timings     map[release][]int64
-	releases    []string // in the order that they were first seen
+	Totals
+	timings  map[release][]int64
+	releases []string // in the order that they were first seen
 }
 
 type release struct {
@@ -25,33 +47,32 @@ type release struct {
 
 // Add takes in an entry.
 func (s *Summary) Add(entry Entry) {
-	if s.Hooks++; s.Hooks == 1 {
-		s.first, s.interrupted, s.timings = entry.Time, map[string]int{}, map[release][]int64{}
-	}
-	s.last = entry.Time
+	s.Include(Totals{Hooks: 1, First: entry.Time, Last: entry.Time, Rules: entry.Rules})
 	if entry.Event == BeforeTool {
-		s.toolCalls++
+		s.ToolCalls++
 	}
 	for id, tally := range entry.Rules {
-		s.Rules.Add(id, tally)
 		if tally.Fired > 0 && (entry.Event == BeforeTool || entry.Event == AfterTool) {
-			s.interrupted[id]++
+			s.interrupt(id, 1)
 		}
 	}
 	if !slices.Contains(s.releases, entry.Kelpie) {
 		s.releases = append(s.releases, entry.Kelpie)
+	}
+	if s.timings == nil {
+		s.timings = map[release][]int64{}
 	}
 	key := release{entry.Kelpie, entry.Event}
 	s.timings[key] = append(s.timings[key], entry.Micros)
 }
 
 // Days returns how many days lie between the first entry and the last, counting both.
-func (s *Summary) Days() int {
-	if s.Hooks == 0 {
+func (t *Totals) Days() int {
+	if t.First == 0 {
 		return 0
 	}
 	const seconds = int64(day / time.Second)
-	return int(s.last/seconds-s.first/seconds) + 1
+	return int(t.Last/seconds-t.First/seconds) + 1
 }
 
 // A Latency is how long one version took to answer one event.
@@ -88,12 +109,12 @@ const (
 )
 
 // Noise says why a rule is noisy, or is empty if it is not.
-func (s *Summary) Noise(id string) string {
-	tally := s.Rules[id]
+func (t *Totals) Noise(id string) string {
+	tally := t.Rules[id]
 	switch unfixed := tally.Suppressed + tally.Left; {
 	case unfixed > tally.Fixed && unfixed+tally.Fixed >= fewestOutcomes:
 		return "its findings are more often suppressed or left than fixed"
-	case s.interrupted[id] >= fewestInterruptions && s.interrupted[id]*4 >= cmp.Or(s.toolCalls, s.Hooks):
+	case t.Interruptions[id] >= fewestInterruptions && t.Interruptions[id]*4 >= cmp.Or(t.ToolCalls, t.Hooks):
 		return "it fires on at least one tool call in four"
 	}
 	return ""
@@ -101,6 +122,7 @@ func (s *Summary) Noise(id string) string {
 
 // Silent reports whether a rule that was last changed at a time has had every
 // chance to fire since, and has not.
-func (s *Summary) Silent(id string, changed time.Time) bool {
-	return s.Rules[id].Fired == 0 && s.Hooks >= fewestHooks && s.last-max(s.first, changed.Unix()) >= int64(fewestDays*day/time.Second)
+func (t *Totals) Silent(id string, changed time.Time) bool {
+	return t.Rules[id].Fired == 0 && t.Hooks >= fewestHooks &&
+		t.Last-max(t.First, changed.Unix()) >= int64(fewestDays*day/time.Second)
 }

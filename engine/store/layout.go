@@ -35,6 +35,7 @@ var (
 	RecentHooks   = Area{name: "recent", Lifetime: 14 * day}
 	Trust         = Area{name: "trust", Version: 1}
 	Stats         = Area{name: "stats", Version: 1, MaxBytes: 100_000_000} // its lifetime is in calendar days
+	StatsName     = Area{name: "stats-name"}
 	InstallNotes  = Area{name: "install.json", Version: 1}
 	HookClaims    = Area{name: "hook-claims-v1"}
 	EditLock      = Area{name: "edit.lock"}

@@ -87,7 +87,7 @@ func TestBullysDiamondsOfExtendsAreReadOnce(t *testing.T) {
 		name = "x" + name
 	}
 	write(name, "rules: {deep: {script: a}}")
-	if set := NewShared("").Load(dir); len(set.Rules) != 1 || set.Problems != nil {
+	if set := New("").Shared().Load(dir); len(set.Rules) != 1 || set.Problems != nil {
 		t.Errorf("got %v and %v", set.Rules, set.Problems)
 	}
 }

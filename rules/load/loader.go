@@ -62,12 +62,11 @@ func New(config string) *Loader {
 	return &Loader{config: config, levels: map[string]*level{}, loose: map[string]*level{}}
 }
 
-// NewShared is New for what everyone with a clone has: it reads
+// Shared keeps a loader that has read nothing yet to what everyone with a clone has: it reads
 // nothing global or local, and no pack from the user's folder.
-func NewShared(config string) *Loader {
-	loader := New(config)
-	loader.options.Shared = true
-	return loader
+func (l *Loader) Shared() *Loader {
+	l.options.Shared = true
+	return l
 }
 
 // WithUnsaved returns a new loader like this one, for which the file at path holds text.

@@ -4,6 +4,8 @@
 package setup
 
 import (
+	"cmp"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -33,21 +35,24 @@ func TestScripts(t *testing.T) {
 	)
 }
 
-// steps NAME... runs the workflow's steps of those names as one script, with
-// the workflow's variables, as a runner's bash would.
+// steps NAME... runs the steps of those names in $WORKFLOW, or else the gate's, as
+// one script, with the workflow's variables, as a runner's bash would.
 func steps(ts *testscript.TestScript, fails bool, names []string) {
 	var workflow struct {
 		Env  map[string]string
 		Jobs map[string]struct{ Steps []struct{ Name, Run string } }
 	}
-	ts.Check(yaml.Unmarshal([]byte(ts.ReadFile(".github/workflows/kelpie.yml")), &workflow))
+	file := ".github/workflows/" + cmp.Or(ts.Getenv("WORKFLOW"), "kelpie.yml")
+	ts.Check(yaml.Unmarshal([]byte(ts.ReadFile(file)), &workflow))
 	for name, value := range workflow.Env {
 		ts.Setenv(name, value)
 	}
 	var script strings.Builder
-	for _, step := range workflow.Jobs["check"].Steps {
-		if slices.Contains(names, step.Name) {
-			script.WriteString("(\n" + step.Run + "\n)\nPATH=$(cat \"$GITHUB_PATH\"):$PATH\n")
+	for _, job := range slices.Sorted(maps.Keys(workflow.Jobs)) {
+		for _, step := range workflow.Jobs[job].Steps {
+			if slices.Contains(names, step.Name) {
+				script.WriteString("(\n" + step.Run + "\n)\nPATH=$(cat \"$GITHUB_PATH\"):$PATH\n")
+			}
 		}
 	}
 	if err := ts.Exec("bash", "-ec", script.String()); (err != nil) != fails || script.Len() == 0 {

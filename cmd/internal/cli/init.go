@@ -66,7 +66,8 @@ func (a *app) initCommand() *cobra.Command {
 		false,
 		"write a pre-commit configuration and a GitHub workflow that fail on new findings",
 	)
-	i.flags.StringVar(&i.Source, "source", "", "the git `URL[#REF]` from which that workflow builds kelpie")
+	i.flags.BoolVar(&i.Tidy, "tidy", false, "with --gate, add a weekly workflow that proposes to remove what is stale")
+	i.flags.StringVar(&i.Source, "source", "", "the git `URL[#REF]` from which the workflows build kelpie")
 	i.flags.BoolVar(&i.Private, "private", false, "keep everything out of git status")
 	i.flags.BoolVar(&i.dryRun, "dry-run", false, "say what would be done, and do nothing")
 	return command

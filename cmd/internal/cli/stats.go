@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -11,31 +12,44 @@ import (
 	"kelpie/engine/inventory"
 	"kelpie/engine/stats"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 func (a *app) statsCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "stats",
+		Use:   "stats [EXPORT...]",
 		Short: "Show which rules fire, get fixed, get suppressed and cost time",
-		Long: "Show which rules fire, get fixed, get suppressed and cost time, and how long hooks take.\n\n" +
-			"The log stays on this machine for 30 days. It holds rule ids, outcomes and times,\nand never code, paths, commands or prompts.",
-		Example: "  kelpie stats\n  kelpie stats export > rules.json",
-		Args:    cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			reviewed, comments, err := a.review(command.Context())
+		Long: "Show which rules fire, get fixed, get suppressed and cost time, and how long hooks take.\n" +
+			"Teammates' exports are added to your own figures.\n\n" +
+			"The log stays on this machine for 30 days. It holds rule ids, outcomes and times,\n" +
+			"and never code, paths, commands or prompts.",
+		Example: "  kelpie stats\n  kelpie stats export > ann.json\n  kelpie stats ann.json bo.json",
+		Args: func(command *cobra.Command, exports []string) error {
+			if len(exports) > 0 && (strings.ContainsAny(exports[0], `./\`) || fspath.Exists(exports[0])) {
+				return nil
+			}
+			return knownVerb(command, exports)
+		},
+		RunE: func(command *cobra.Command, exports []string) error {
+			reviewed, comments, err := a.review(command.Context(), exports)
 			if err == nil {
 				fmt.Fprint(a.stdout, reviewed.Text(comments, a.dir))
 			}
 			return err
 		},
 	}
+	command.AddCommand(a.tidyCommand())
 	add := func(name, short string, run func(context.Context) error) {
-		command.AddCommand(&cobra.Command{Use: name, Short: short, Example: "  kelpie stats " + name, Args: cobra.NoArgs,
-			RunE: func(command *cobra.Command, _ []string) error { return run(command.Context()) }})
+		command.AddCommand(&cobra.Command{
+			Use: name, Short: short, Example: "  kelpie stats " + name, Args: cobra.NoArgs,
+			RunE: func(command *cobra.Command, _ []string) error { return run(command.Context()) },
+		})
 	}
 	add("suppressions", "List the comments that silence rules, with their reasons", a.listSuppressions)
 	add("export", "Print the totals as JSON, with no path, code or time of day", a.exportStats)
-	add("clear", "Delete the log", func(context.Context) error { return a.confirm(stats.Clear(), "the log is deleted") })
+	add("clear", "Delete the log", func(context.Context) error {
+		return a.confirm(stats.Clear(), "the log is deleted")
+	})
 	add("off", "Stop recording, in every repository", func(context.Context) error {
 		return a.confirm(a.setStats(false), "recording is off; `kelpie stats clear` deletes what the log holds")
 	})
@@ -47,19 +61,24 @@ func (a *app) setStats(on bool) error {
 	return a.workspace().Set(rules.ScopeGlobal, []string{"stats"}, on)
 }
 
-func (a *app) review(ctx context.Context) (*review.Review, []inventory.Suppression, error) {
+func (a *app) review(ctx context.Context, exports []string) (*review.Review, []inventory.Suppression, error) {
 	e := a.engine(engine.Options{})
-	project, listing := e.Project(a.dir), e.ListProject(ctx, e.Project(a.dir).Top)
+	project := e.Project(a.dir)
 	if !project.Settings.User.Stats {
 		fmt.Fprintln(a.stderr, "kelpie: recording is off; `kelpie stats on` starts it")
 	}
+	usage, err := review.ReadUsage(project.Set, exports)
+	if err != nil {
+		return nil, nil, err
+	}
+	listing := e.ListProject(ctx, project.Top)
 	comments := inventory.Suppressions(ctx, e, listing)
-	reviewed, err := review.New(ctx, e, listing, project.Set, comments)
-	return reviewed, comments, err
+	return review.New(ctx, e, listing, usage, comments), comments, nil
 }
 
 func (a *app) exportStats(ctx context.Context) error {
-	reviewed, _, err := a.review(ctx)
+	stats.GiveName()
+	reviewed, _, err := a.review(ctx, nil)
 	if err != nil {
 		return err
 	}

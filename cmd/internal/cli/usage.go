@@ -14,7 +14,10 @@ import (
 // as `kelpie pack get` it would print the help and exit 0.
 func explainMisuse(command *cobra.Command) {
 	if command.HasSubCommands() {
-		if command.Args = knownVerb; !command.Runnable() {
+		if !strings.Contains(command.Use, "...") { // one that takes files tells them from verbs itself
+			command.Args = knownVerb
+		}
+		if !command.Runnable() {
 			command.RunE = func(command *cobra.Command, _ []string) error { return command.Help() }
 		}
 	} else if accepts := command.Args; accepts != nil {

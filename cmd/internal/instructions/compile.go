@@ -33,13 +33,13 @@ type File struct {
 	Path     string
 	HasBlock bool
 	Current  bool
+	Text     string
 
-	text string
 	root disk.Root
 }
 
 // Save brings the file up to date.
-func (f File) Save() error { return f.root.Write(f.Path, []byte(f.text)) }
+func (f File) Save() error { return f.root.Write(f.Path, []byte(f.Text)) }
 
 var errNothingShared = errors.New("there are no team rules, roles or conventions here, " +
 	"and personal ones stay out of shared files; see `kelpie init --help`")
@@ -47,7 +47,11 @@ var errNothingShared = errors.New("there are no team rules, roles or conventions
 // Compile works out the instruction files of the project that holds dir, and
 // writes nothing. Two names for one file give one File.
 func Compile(ctx context.Context, config, dir string) ([]File, error) {
-	set := load.NewShared(config).WithFetched(store.Packs.Path()).Load(dir)
+	return CompileSet(ctx, load.New(config).Shared().WithFetched(store.Packs.Path()).Load(dir))
+}
+
+// CompileSet is Compile for the team's rules as they would be.
+func CompileSet(ctx context.Context, set *rules.Set) ([]File, error) {
 	if len(set.Problems) > 0 { // a broken rule would drop out of the block
 		return nil, set.Problems[0]
 	}

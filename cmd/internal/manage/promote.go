@@ -110,7 +110,7 @@ func (w *Workspace) copySnapshots(set *rules.Set, test rules.Test, to rules.Scop
 // copyUtils copies the utils that text names, directly or not, and that others
 // who have the scope would lack.
 func (w *Workspace) copyUtils(set *rules.Set, text []byte, to rules.Scope) error {
-	shared := load.NewShared(w.config).WithFetched(store.Packs.Path()).Load(w.dir).Utils
+	shared := load.New(w.config).Shared().WithFetched(store.Packs.Path()).Load(w.dir).Utils
 	missing := slices.DeleteFunc(slices.Clone(set.Utils), func(util *rules.Util) bool {
 		if to != rules.ScopeProject {
 			return to == rules.ScopeLocal || fspath.Within(fspath.ConfigHome(), util.Place.File)

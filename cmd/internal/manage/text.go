@@ -1,15 +1,11 @@
 package manage
 
 import (
-	"bytes"
 	"fmt"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
-	"kelpie/engine/ruletest"
 	"kelpie/rules"
 	"kelpie/rules/yamltext"
 )
@@ -88,89 +84,4 @@ func Editable(rule *rules.Rule) error {
 	return fmt.Errorf("%q belongs to the pack %s; switch it off with `kelpie rule exclude`, "+
 		"or copy it with `kelpie rule promote` and change the copy",
 		rule.ID, rule.Origin.Pack)
-}
-
-// Remove deletes a rule, its tests and their snapshots, and any file that is left empty.
-func (w *Workspace) Remove(set *rules.Set, rule *rules.Rule) error {
-	if err := Editable(rule); err != nil {
-		return err
-	}
-	if !isDocument(rule) {
-		if err := w.removeEntry(set, rule); err != nil {
-			return err
-		}
-	} else if err := w.removeByID(rule.Origin.File, rule.WrittenID()); err != nil {
-		return err
-	}
-	heir := func(other *rules.Rule) bool {
-		return other.WrittenID() == rule.WrittenID() && other.Origin.Scope == rule.Origin.Scope &&
-			other.Origin.Root == rule.Origin.Root
-	}
-	if slices.ContainsFunc(All(w.Project().Set), heir) { // the same id in another format keeps the tests
-		return nil
-	}
-	return w.removeTests(set, rule)
-}
-
-func (w *Workspace) removeTests(set *rules.Set, rule *rules.Rule) error {
-	for _, test := range testsOf(set, rule) {
-		for _, path := range []string{test.ID.Place.File, snapshotOf(test)} {
-			if err := w.removeByID(path, test.ID.Value); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func snapshotOf(test rules.Test) string {
-	if test.Snapshots == "" {
-		return ""
-	}
-	return ruletest.SnapshotFile(test.Snapshots, test.ID.Value)
-}
-
-// removeByID removes the documents that have an id from a rule, test or snapshot file.
-func (w *Workspace) removeByID(path, id string) error {
-	if !exists(path) {
-		return nil
-	}
-	file, err := openYAML(w.Project().Set, path)
-	if err != nil {
-		return err
-	}
-	roots, err := file.roots()
-	if err != nil {
-		return err
-	}
-	left := len(roots)
-	for _, root := range slices.Backward(roots) {
-		name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-		if node := yamltext.Lookup(root, "id"); node != nil {
-			name = node.Value
-		}
-		if name == id {
-			file.removeDocument(root.Line - 1)
-			left--
-		}
-	}
-	if err := w.mayChange(path); err != nil || left == len(roots) {
-		return err
-	} else if left == 0 {
-		return w.rootFor(path).Remove(path)
-	}
-	return w.write(path, file.bytes())
-}
-
-func (w *Workspace) removeEntry(set *rules.Set, rule *rules.Rule) error {
-	file, err := openYAML(set, rule.Origin.File)
-	if err != nil {
-		return err
-	}
-	start, end, exact := file.extent(rule)
-	file.replace(start, end, nil)
-	if _, err := file.roots(); err != nil || !exact || len(bytes.TrimSpace(file.bytes())) == 0 {
-		return fmt.Errorf("%s: the rule has no lines of its own; remove it by hand", rule.Origin.Place)
-	}
-	return w.write(file.path, file.bytes())
 }

@@ -27,24 +27,31 @@ const (
 	slowStop  = 30 * time.Second     // for one that waits for the stop
 )
 
-// A Review is the state of one repository's rules.
+// A Review is the state of one repository's rules. Its JSON is an export, to which fields may only be added.
 type Review struct {
 	Version   int             `json:"version"`
+	Log       string          `json:"log,omitempty"`   // see stats.Name
+	Until     string          `json:"until,omitempty"` // the day of the last hook
 	Days      int             `json:"days"`
 	Hooks     int             `json:"hooks"`
+	ToolCalls int             `json:"toolCalls"`
 	Rules     []Rule          `json:"rules"`
 	Latencies []stats.Latency `json:"latency"` // of every repository's hooks
+
+	logs int // how many, with hooks in them, it adds up
 }
 
 // A Rule is one rule's record.
 type Rule struct {
-	ID         string     `json:"id"`
-	Kind       rules.Kind `json:"kind,omitempty"` // empty if it is no longer in force
-	Fired      int        `json:"fired"`
-	Fixed      int        `json:"fixed"`
-	Suppressed int        `json:"suppressed"`
-	Left       int        `json:"left"`
-	Comments   int        `json:"suppressionComments"` // in the code now
+	ID            string     `json:"id"`
+	Kind          rules.Kind `json:"kind,omitempty"` // empty if it is no longer in force
+	Fired         int        `json:"fired"`
+	Fixed         int        `json:"fixed"`
+	Suppressed    int        `json:"suppressed"`
+	Left          int        `json:"left"`
+	Comments      int        `json:"suppressionComments"` // in the code now
+	Interruptions int        `json:"interruptions,omitempty"`
+	Runs          int        `json:"runs,omitempty"`
 	// Cost is the mean for a file or a run, as Per says. Without Per it is unknown.
 	Cost  int64  `json:"costMicros,omitempty"`
 	Per   string `json:"costPer,omitempty"`
@@ -59,22 +66,12 @@ type Flag struct {
 	Reason string `json:"reason"`
 }
 
-// New reviews the rules of top and of the configurations below it. It runs no script.
-func New(ctx context.Context, e *engine.Engine, listing *engine.Listing, top *rules.Set, comments []inventory.Suppression) (*Review, error) {
-	var here, everywhere stats.Summary
-	project := stats.ProjectOf(top)
-	err := stats.Read(func(entry stats.Entry) {
-		if entry.Project == project {
-			here.Add(entry)
-		}
-		entry.Rules = nil
-		everywhere.Add(entry)
-	})
-	if err != nil {
-		return nil, err
-	}
+// New reviews the rules of a listing's configurations by some usage. It runs no script.
+func New(
+	ctx context.Context, e *engine.Engine, listing *engine.Listing, usage *Usage, comments []inventory.Suppression,
+) *Review {
 	inForce := map[string]*rules.Rule{}
-	for id := range here.Rules {
+	for id := range usage.Rules {
 		inForce[id] = nil
 	}
 	for _, project := range e.Projects(listing) {
@@ -88,27 +85,26 @@ func New(ctx context.Context, e *engine.Engine, listing *engine.Listing, top *ru
 			commented[id]++
 		}
 	}
-	review := &Review{Version: 1, Days: here.Days(), Hooks: here.Hooks, Rules: []Rule{}, Latencies: everywhere.Latencies()}
-	reach := inventory.Measure(ctx, e, listing)
+	review, costs, idle := usage.review(), inventory.Measure(ctx, e, listing), map[*rules.Rule]bool{}
+	for _, found := range inventory.IdleRules(ctx, e, listing) {
+		idle[found.Rule] = true
+	}
 	for _, id := range slices.Sorted(maps.Keys(inForce)) {
-		tally := here.Rules[id]
-		row := Rule{ID: id, Fired: tally.Fired, Fixed: tally.Fixed, Suppressed: tally.Suppressed, Left: tally.Left, Comments: commented[id]}
-		if tally.Runs > 0 {
-			row.Cost, row.Per = tally.Micros/int64(tally.Runs), "run"
-		} else if reach[id].Timed > 0 {
-			row.Cost, row.Per = reach[id].Took.Microseconds()/int64(reach[id].Timed), "file"
+		row := usage.row(id)
+		if row.Comments = commented[id]; row.Per == "" && costs[id].Files > 0 {
+			row.Cost, row.Per = costs[id].Took.Microseconds()/int64(costs[id].Files), "file"
 		}
 		if rule := inForce[id]; rule != nil {
 			needs := e.Needs(rule)
 			row.Kind, row.stopsCalls = rule.Kind(), needs.Reads.Any(check.Call)
-			row.flag("noisy", here.Noise(id))
-			row.flag("dead", whyDead(rule, needs, &here, reach[id]))
+			row.flag("noisy", usage.Noise(id))
+			row.flag("dead", whyDead(rule, usage, idle[rule]))
 			row.flag("slow", whySlow(needs, row))
 		}
 		review.Rules = append(review.Rules, row)
 	}
 	slices.SortStableFunc(review.Rules, func(a, b Rule) int { return cmp.Compare(b.Fired, a.Fired) })
-	return review, nil
+	return review
 }
 
 func (r *Rule) flag(name, reason string) {
@@ -118,11 +114,11 @@ func (r *Rule) flag(name, reason string) {
 }
 
 // whyDead spares packs and global rules, which are not meant for this repository alone.
-func whyDead(rule *rules.Rule, needs check.Needs, log *stats.Summary, reach inventory.Reach) string {
+func whyDead(rule *rules.Rule, log *Usage, idle bool) string {
 	if rule.Origin.Scope < rules.ScopeLocal || log.Rules[rule.ID].Fired > 0 {
 		return ""
 	}
-	if needs.Reads.Any(check.Text|check.Diff) && !reach.Any {
+	if idle {
 		return "no file here is among those that it is for"
 	}
 	if info, err := os.Stat(rule.Origin.File); err == nil && log.Silent(rule.ID, info.ModTime()) {

@@ -22,18 +22,25 @@ func (r *Review) Text(comments []inventory.Suppression, dir string) string {
 	if r.Hooks == 0 {
 		text.WriteString("The log has no hook from this repository. `kelpie doctor` checks the wiring.\n")
 	} else {
-		fmt.Fprintf(&text, "%s in this repository, over %s.\n", finding.Plural(r.Hooks, "hook"), finding.Plural(r.Days, "day"))
+		hooks, days := finding.Plural(r.Hooks, "hook"), finding.Plural(r.Days, "day")
+		if r.logs > 1 {
+			hooks += fmt.Sprintf(" from %d logs", r.logs)
+		}
+		fmt.Fprintf(&text, "%s in this repository, over %s.\n", hooks, days)
 	}
 	r.writeRules(&text)
 	if len(comments) > 0 {
-		fmt.Fprintf(&text, "\n%s in the code:\n%s", finding.Plural(len(comments), "suppression"), Comments(comments[:min(len(comments), maxComments)], dir))
+		fmt.Fprintf(&text, "\n%s in the code:\n%s", finding.Plural(len(comments), "suppression"),
+			Comments(comments[:min(len(comments), maxComments)], dir))
 	}
 	if len(comments) > maxComments {
 		text.WriteString("`kelpie stats suppressions` lists them all.\n")
 	}
 	var rows [][]string
 	for _, l := range r.Latencies {
-		rows = append(rows, []string{l.Version, string(l.Event), strconv.Itoa(l.Hooks), duration(l.Median), duration(l.P95), duration(l.Max)})
+		rows = append(rows, []string{
+			l.Version, string(l.Event), strconv.Itoa(l.Hooks), duration(l.Median), duration(l.P95), duration(l.Max),
+		})
 	}
 	table(&text, "VERSION\tHOOK\tRUNS\tMEDIAN\tP95\tMAX", rows)
 	return text.String()
@@ -44,7 +51,7 @@ func (r *Review) writeRules(text *strings.Builder) {
 	var rows [][]string
 	var flags strings.Builder
 	for _, rule := range r.Rules {
-		if rule.Fired+rule.Fixed+rule.Suppressed+rule.Left+rule.Comments+len(rule.Flags) == 0 && rule.Per != "run" {
+		if rule.Fired+rule.Fixed+rule.Suppressed+rule.Left+rule.Comments+len(rule.Flags) == 0 && rule.Per != perRun {
 			continue
 		}
 		row := []string{rule.ID, strconv.Itoa(rule.Fired), "-", "-", "-", "-"}
@@ -61,7 +68,8 @@ func (r *Review) writeRules(text *strings.Builder) {
 	}
 	table(text, "RULE\tFIRED\tFIXED\tSUPPRESSED\tLEFT\tCOST", rows)
 	if quiet := len(r.Rules) - len(rows); quiet > 0 {
-		fmt.Fprintf(text, "Not shown: %s that did not fire. `kelpie stats export` has every rule.\n", finding.Plural(quiet, "rule"))
+		fmt.Fprintf(text, "Not shown: %s that did not fire. `kelpie stats export` has every rule.\n",
+			finding.Plural(quiet, "rule"))
 	}
 	if flags.Len() > 0 {
 		text.WriteString("\n" + flags.String())
@@ -72,8 +80,9 @@ func (r *Review) writeRules(text *strings.Builder) {
 func Comments(comments []inventory.Suppression, dir string) string {
 	var text strings.Builder
 	for _, c := range comments {
-		text.WriteString(finding.OneLine(fmt.Sprintf("%s:%d: %s: %s", fspath.Relative(dir, c.Path), c.Line,
-			cmp.Or(strings.Join(c.IDs, ", "), "every rule"), cmp.Or(finding.Clip(c.Reason, 200), "(no reason)"))) + "\n")
+		ids, reason := cmp.Or(strings.Join(c.IDs, ", "), "every rule"), cmp.Or(c.Reason, "(no reason)")
+		line := fmt.Sprintf("%s:%d: %s: %s", fspath.Relative(dir, c.Path), c.Line, ids, finding.Clip(reason, 200))
+		text.WriteString(finding.OneLine(line) + "\n")
 	}
 	return text.String()
 }

@@ -18,6 +18,7 @@ import (
 const (
 	preCommitFile = ".pre-commit-config.yaml"
 	workflowFile  = ".github/workflows/kelpie.yml"
+	tidyFile      = ".github/workflows/kelpie-tidy.yml"
 )
 
 var (
@@ -25,6 +26,12 @@ var (
 	preCommitHook string
 	//go:embed gate/workflow.yml
 	workflowTemplate string
+	//go:embed gate/tidy.yml
+	tidyTemplate string
+	//go:embed gate/env.yml
+	envTemplate string
+	//go:embed gate/setup.yml
+	setupTemplate string
 )
 
 // checkSource refuses what must not go into a committed workflow.
@@ -51,33 +58,37 @@ func (p *Plan) gate(linters []*Linter) {
 		)
 	}
 
-	var installs strings.Builder
+	if !p.workflow(workflowFile, workflowTemplate, linters) && !p.stack.says("kelpie check", workflowFile) {
+		p.Steps = append(p.Steps,
+			workflowFile+" does not run `kelpie check`. Rename it and run `kelpie init --gate` again.")
+	}
+	if p.Tidy && p.workflow(tidyFile, tidyTemplate, linters) {
+		p.Steps = append(p.Steps, "In the repository's settings on GitHub, let Actions create pull requests.")
+	}
+}
+
+// workflow plans one that builds kelpie and installs the linters, unless its file exists.
+func (p *Plan) workflow(file, template string, linters []*Linter) (created bool) {
+	setup := strings.ReplaceAll(setupTemplate, "@FILE@", file)
 	for _, linter := range linters {
 		for _, line := range linter.installs {
-			if step := "      - run: " + line + "\n"; !strings.Contains(installs.String(), step) {
-				installs.WriteString(step)
+			if step := "      - run: " + line + "\n"; !strings.Contains(setup, step) {
+				setup += step
 			}
 		}
 	}
 	source, ref, _ := strings.Cut(p.Source, "#")
-	workflow := strings.NewReplacer(
+	env := strings.NewReplacer("@SOURCE@", strconv.Quote(source), "@REF@", strconv.Quote(cmp.Or(ref, "HEAD")))
+	created = p.create(file, strings.NewReplacer(
 		"@BRANCHES@", strings.Join(mainBranches(p.stack.root), ", "),
-		"@SOURCE@", strconv.Quote(source),
-		"@REF@", strconv.Quote(cmp.Or(ref, "HEAD")),
-		"@INSTALLS@", installs.String(),
-	).Replace(workflowTemplate)
-	switch created := p.create(workflowFile, workflow); {
-	case created && source == "", !created && p.stack.says(`KELPIE_SOURCE: ""`, workflowFile):
-		p.Steps = append(
-			p.Steps,
-			"Set KELPIE_SOURCE in "+workflowFile+" to the git URL of kelpie's source. The workflow fails until you do.",
-		)
-	case !created && !p.stack.says("kelpie check", workflowFile):
-		p.Steps = append(
-			p.Steps,
-			workflowFile+" does not run `kelpie check`. Rename it and run `kelpie init --gate` again.",
-		)
+		"@ENV@", env.Replace(envTemplate),
+		"@SETUP@", setup,
+	).Replace(template))
+	if created && source == "" || !created && p.stack.says(`KELPIE_SOURCE: ""`, file) {
+		p.Steps = append(p.Steps,
+			"Set KELPIE_SOURCE in "+file+" to the git URL of kelpie's source. The workflow fails until you do.")
 	}
+	return created
 }
 
 // mainBranches adds the remote's default branch to the usual names.

@@ -36,6 +36,7 @@ type Choices struct {
 	Private bool // write only what git ignores
 	Linters []*Linter
 	Gate    bool
+	Tidy    bool   // with Gate, the workflow that proposes to remove what is stale
 	Source  string // URL or URL#REF of kelpie's source, for the workflow
 }
 
@@ -65,6 +66,8 @@ func NewPlan(set *rules.Set, stack *Stack, choices Choices) (*Plan, error) {
 	switch {
 	case !slices.Contains(Presets, choices.Preset):
 		return nil, rules.Unknown("preset", choices.Preset, Presets)
+	case choices.Tidy && !choices.Gate:
+		return nil, errors.New("--tidy adds to the gate; give --gate too")
 	case choices.Gate && set.Repo == "":
 		return nil, errors.New("--gate compares commits, and this is no git repository; run `git init` first")
 	case choices.Gate && choices.Private:
