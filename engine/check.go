@@ -46,6 +46,7 @@ func (e *Engine) Run(ctx context.Context, subject check.Subject, on check.Occasi
 	subject.Whole = subject.Whole || subject.Baselines != nil // entries are spent on a whole file's findings
 	for _, change := range subject.Files {
 		if project := e.ProjectOf(change.Path()); change.After != nil && !project.Exempts(change.Path()) {
+			project.Classifier.Refresh()
 			faults.Notify(project.Notices...)
 			subject.Marked = subject.Marked || project.accepts()
 		}

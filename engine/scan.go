@@ -35,6 +35,7 @@ func (e *Engine) Scan(ctx context.Context, listing *Listing, emit func([]finding
 	cached := open("") // the first batch's
 	var faults finding.Result
 	for _, project := range e.Projects(listing) {
+		project.Classifier.Refresh()
 		store.UsePacks(project.Packs...)
 		cached.Passes(scanned{project}.digest(), func() bool {
 			notices := project.Verify()
@@ -115,7 +116,13 @@ func (p *Project) scans(rule *rules.Rule) bool {
 // scanned is a project as the cache sees it.
 type scanned struct{ *Project }
 
-func (s scanned) Fingerprint(string) uint64 { return s.digest() }
+func (s scanned) Fingerprint(path string) uint64 {
+	if !s.HasSkips {
+		return s.digest()
+	}
+	set, unset := s.Classifier.Declared(path)
+	return s.digest() + uint64(set)<<8 + uint64(unset)
+}
 
 func (s scanned) digest() uint64 {
 	if s.marks() {
@@ -131,7 +138,11 @@ func (s scanned) Read(path string) (*source.File, error) {
 	if filepath.Ext(path) == "" && !s.Covers(path, s.scans) {
 		return nil, nil
 	}
-	return source.Read(path, s.Settings.Limits.SourceFile)
+	file, err := source.Read(path, s.Settings.Limits.SourceFile)
+	if err != nil && !s.Covers(path, s.Keeping(s.scans, path, source.Head(path))) {
+		return nil, nil
+	}
+	return file, err
 }
 
 // Check leaves out the faults of rules, which Scan reports once.

@@ -18,12 +18,13 @@ type Trial func(context.Context, rules.Case) finding.Result
 
 // Trial prepares a rule, which need not be in force, for its tests. A case that
 // names a file gets that file's verdict; any other is tried whatever the rule's
-// files and ignores say.
+// files, ignores and skip say.
 func (e *Engine) Trial(project *Project, rule *rules.Rule) Trial {
 	asWritten := sync.OnceValue(func() *Engine { return e.alone(*project.Set, rule) })
 	anywhere := sync.OnceValue(func() *Engine {
 		set, unbound := *project.Set, *rule
 		set.Settings.Ignores, set.Settings.Languages, unbound.Files, unbound.Ignores = nil, nil, nil, nil
+		unbound.Skip = 0
 		return e.alone(set, &unbound)
 	})
 	return func(ctx context.Context, example rules.Case) (result finding.Result) {

@@ -22,6 +22,7 @@ type Rule struct {
 	Tags      []string
 	Files     Globs // empty means every file
 	Ignores   Globs
+	Skip      Categories // of files to leave out
 	Origin    Origin
 
 	// OwnIgnores are those of Ignores that the person's files for another tool added.

@@ -6,8 +6,6 @@ package category
 
 import (
 	"bytes"
-	"io"
-	"os"
 	"sync"
 
 	"kelpie/engine/source"
@@ -15,9 +13,6 @@ import (
 	"kelpie/rules/bounded"
 	"kelpie/rules/fspath"
 )
-
-// headSize is how much of a text can bear on its categories.
-const headSize = 8 << 10
 
 // A Classifier knows one work tree's attributes. It is safe for concurrent use.
 type Classifier struct {
@@ -43,27 +38,10 @@ func OnDisk(path string) []byte {
 func (c *Classifier) Refresh() { c.attributes.Clear() }
 
 // Of returns a file's categories. Only the folders below root count, so that a
-// project may itself lie in a folder of examples. A nil text is read from disk.
+// project may itself lie in a folder of examples. source.Head is enough of its text.
 func (c *Classifier) Of(root, path string, text []byte) rules.Categories {
-	if text == nil {
-		text = Head(path)
-	}
 	name := fspath.Relative(root, path)
-	is := byPath(name) | byText(name, bytes.TrimPrefix(text[:min(len(text), headSize)], []byte(source.BOM)))
+	is := byPath(name) | byText(name, bytes.TrimPrefix(text[:min(len(text), source.HeadSize)], []byte(source.BOM)))
 	set, unset := c.Declared(path)
 	return is&^unset | set
-}
-
-// Head returns the start of a regular file, or nil.
-func Head(path string) []byte {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	head, _ := io.ReadAll(io.LimitReader(file, headSize))
-	return head
 }

@@ -1,13 +1,12 @@
 package check
 
 import (
-	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
+	"kelpie/engine/category"
 	"kelpie/engine/finding"
 	"kelpie/engine/match"
 	"kelpie/engine/notebook"
@@ -26,6 +25,9 @@ type Project struct {
 	// Safeguards is the project of the person's safeguards alone, under their own ignores, languageGlobs and injections.
 	// It is nil unless the repository adds some of those.
 	Safeguards *Project
+	// Classifier says what its files are, which matters only if some rule has a skip.
+	Classifier *category.Classifier
+	HasSkips   bool
 
 	byKind     map[rules.Kind][]*rules.Rule
 	byID       func() map[string]*rules.Rule
@@ -43,11 +45,12 @@ type globbedLanguage struct {
 // NewProject compiles nothing.
 func NewProject(set *rules.Set) *Project {
 	p := &Project{
-		Set: set, Notices: slices.Clip(set.Problems),
+		Set: set, Notices: slices.Clip(set.Problems), Classifier: category.New(set.Top, category.OnDisk),
 		byKind: map[rules.Kind][]*rules.Rule{}, named: map[string]*syntax.Language{},
 	}
 	for _, rule := range set.Rules {
 		p.byKind[rule.Kind()] = append(p.byKind[rule.Kind()], rule)
+		p.HasSkips = p.HasSkips || rule.Skip != 0
 		for _, name := range rule.Languages {
 			p.resolve(name, rule.ID)
 		}
@@ -146,23 +149,9 @@ func (p *Project) Language(path string, text []byte) *syntax.Language {
 	}
 	language := syntax.ForFile(path, text)
 	if language == nil && text == nil && filepath.Ext(path) == "" {
-		language = syntax.ForFile(path, FirstBytes(path))
+		language = syntax.ForFile(path, source.Head(path))
 	}
 	return language
-}
-
-// FirstBytes returns enough of a regular file to hold a shebang, or to show that it is binary.
-func FirstBytes(path string) []byte {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	head, _ := io.ReadAll(io.LimitReader(file, 256))
-	return head
 }
 
 // Parse returns a file's whole tree, for the caller to recycle, or nil if there is none to be had.
@@ -178,7 +167,7 @@ func (p *Project) Parse(file *source.File) *syntax.Tree {
 // IsFor reports whether a file of the project is among those that a rule names,
 // by its files and languages. text is as for Language.
 func (p *Project) IsFor(rule *rules.Rule, path string, text []byte) bool {
-	if !fspath.Within(p.Top, path) || !p.Counts(rule, path) {
+	if !fspath.Within(p.Top, path) || !p.Counts(rule, path) || p.Omits(rule, path, text) {
 		return false
 	}
 	return len(rule.Languages) == 0 || slices.Contains(p.LanguagesOf(rule), p.Language(path, text)) ||

@@ -92,7 +92,8 @@ type Assignment struct {
 func (s Subject) Assign(env *Env, kind rules.Kind, wanted Filter) (all []*Assignment) {
 	assign := func(project *Project, path string, text []byte) {
 		for _, rule := range project.Of(kind) {
-			if !wanted(rule) || !project.IsFor(rule, path, text) {
+			if !wanted(rule) || !project.IsFor(rule, path, text) ||
+				text == nil && rule.Skip != 0 && project.Omits(rule, path, source.Head(path)) {
 				continue
 			}
 			index := slices.IndexFunc(all, func(a *Assignment) bool { return a.Rule == rule })

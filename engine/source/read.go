@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"unicode/utf8"
 
 	"kelpie/rules/bounded"
@@ -17,6 +19,23 @@ func Read(path string, limit int) (*File, error) {
 		return nil, err
 	}
 	return New(path, text), nil
+}
+
+// HeadSize is enough of a file to tell what it is: its shebang, a generator's header, or that it is binary.
+const HeadSize = 8 << 10
+
+// Head returns the start of a regular file, or nil.
+func Head(path string) []byte {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	head, _ := io.ReadAll(io.LimitReader(file, HeadSize))
+	return head
 }
 
 // Checkable says why the file is not text that a rule can judge, or returns nil.

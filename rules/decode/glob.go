@@ -33,6 +33,14 @@ func (r *Reader) glob(node *yaml.Node) glob.Glob {
 	return read
 }
 
+// Categories reads the skip of a rule or a pack.
+func (r *Reader) Categories(node *yaml.Node) (set rules.Categories) {
+	for _, item := range r.List(node) {
+		set |= 1 << r.Choice(item, "category of file", rules.CategoryNames)
+	}
+	return set
+}
+
 // Ignores reads the setting of that name. A leading slash is the root, unless root's own path follows.
 func (r *Reader) Ignores(node *yaml.Node, root string) glob.Rooted {
 	return glob.Rooted{Root: root, Globs: Each(r, node, func(item *yaml.Node) glob.Glob {

@@ -11,7 +11,7 @@ var (
 	packShape     = Shape{"pack", []string{"name", "git", "ref", "path"}}
 	LockShape     = Shape{"lock file", []string{"version", "packs"}}
 	PinShape      = Shape{"pin", []string{"git", "ref", "commit"}}
-	ManifestShape = Shape{"pack file", []string{"description"}}
+	ManifestShape = Shape{"pack file", []string{"description", "skip"}}
 )
 
 // Pack reads an entry of the packs setting.

@@ -13,7 +13,7 @@ var (
 	kindKeys  = []string{"rule", "text", "path", "run", "judge", "command", "tool", "task"}
 	ruleShape = Shape{"rule file", []string{
 		"id", "language", "severity", "action", "message", "prompt", "note", "url", "tags", "files", "ignores",
-		"metadata",
+		"skip", "metadata",
 		"rule", "text", "path", "run", "judge", "command", "tool", "task", "change",
 		"constraints", "utils", "transform", "fix", "rewriters", "labels",
 	}}
@@ -73,10 +73,14 @@ func (r *Reader) rule(node *yaml.Node, origin rules.Origin) *rules.Rule {
 		Tags:      r.Texts(fields.Get("tags")),
 		Files:     r.globs(fields.Get("files")),
 		Ignores:   r.globs(fields.Get("ignores")),
+		Skip:      r.Categories(fields.Get("skip")),
 		Origin:    origin,
 	}
 	r.body(fields, rule)
 	rule.Change = r.change(fields.Get("change"), rule)
+	if rule.Skip != 0 && (rule.Command != nil || rule.Tool != nil || rule.Task != nil) {
+		r.Fail(fields.Get("skip"), `"skip" is for rules that read files; list the paths to leave out under "ignores"`)
+	}
 	readByorMetadata(Lookup(fields.Get("metadata"), "byor"), rule)
 
 	rule.Severity = rules.Error

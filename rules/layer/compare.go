@@ -11,7 +11,8 @@ import (
 func stopsAsMuch(rule, own *rules.Rule) bool {
 	subjects := func(r *rules.Rule) reflect.Value {
 		return reflect.ValueOf(rules.Rule{
-			Languages: r.Languages, Files: r.Files, Ignores: r.Ignores, Origin: rules.Origin{Root: r.Origin.Root},
+			Languages: r.Languages, Files: r.Files, Ignores: r.Ignores, Skip: r.Skip,
+			Origin:     rules.Origin{Root: r.Origin.Root},
 			Structural: r.Structural, Plain: r.Plain, Paths: r.Paths, Change: r.Change, Command: r.Command, Tool: r.Tool,
 		})
 	}

@@ -77,7 +77,8 @@ func (l *level) readPack(pack *rules.Pack) error {
 	if !slices.ContainsFunc(l.Packs, func(outer rules.Pack) bool {
 		return outer.Loaded && outer.Folder == pack.Folder
 	}) {
-		l.readPackFolder(pack.Folder, rules.Origin{
+		// A key that is unknown here is for the pack's author to hear of.
+		l.readPackFolder(pack.Folder, func(rules.Text, decode.Shape) {}, rules.Origin{
 			Scope: rules.ScopePack, Pack: pack.Name, Root: l.Root,
 			OwnPack: pack.Listed.Scope != rules.ScopeProject, Vouched: pack.Listed.Scope == rules.ScopeGlobal,
 		})
@@ -108,17 +109,16 @@ func (l *level) credit(folder string, scope rules.Scope) {
 
 // readLonePack reads the pack that -c names, for its author.
 func (l *level) readLonePack(manifest string) {
-	l.ReadSettings(manifest, decode.ManifestShape, l.Refuse, func(r *decode.Reader, _ string, value *yaml.Node) {
-		r.Text(value)
-	})
 	folder := filepath.Dir(manifest)
-	l.readPackFolder(folder, rules.Origin{Scope: rules.ScopePack, Pack: filepath.Base(folder), Root: l.Root})
+	l.readPackFolder(folder, l.Refuse, rules.Origin{Scope: rules.ScopePack, Pack: filepath.Base(folder), Root: l.Root})
 }
 
-func (l *level) readPackFolder(folder string, origin rules.Origin) {
+func (l *level) readPackFolder(folder string, unknown layer.Unknown, origin rules.Origin) {
+	_, skip := readManifest(l.Layer, folder, unknown)
 	first := len(l.Loaded)
 	l.readLayout(folder, origin)
 	for _, rule := range l.Loaded[first:] {
+		rule.Skip |= skip
 		for _, script := range rule.Scripts() {
 			placePack(script, folder)
 		}
@@ -160,9 +160,18 @@ func (l *level) readLock(path string) map[string]rules.Pin {
 // DescribePack returns what a pack's pack.yml says of it, if it has one.
 func DescribePack(folder string) (description string) {
 	l := layer.New(folder, "", layer.Options{})
-	manifest := filepath.Join(folder, manifestFile)
-	l.ReadSettings(manifest, decode.ManifestShape, l.Refuse, func(r *decode.Reader, _ string, value *yaml.Node) {
-		description = r.Text(value)
-	})
+	description, _ = readManifest(l, folder, l.Refuse)
 	return description
+}
+
+func readManifest(l *layer.Layer, folder string, unknown layer.Unknown) (description string, skip rules.Categories) {
+	manifest := filepath.Join(folder, manifestFile)
+	l.ReadSettings(manifest, decode.ManifestShape, unknown, func(r *decode.Reader, key string, value *yaml.Node) {
+		if key == "skip" {
+			skip = r.Categories(value)
+		} else {
+			description = r.Text(value)
+		}
+	})
+	return description, skip
 }

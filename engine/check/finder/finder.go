@@ -115,7 +115,7 @@ func (f *Finder) isLargeBinary(path string) bool {
 	if err != nil || !info.Mode().IsRegular() || info.Size() <= int64(f.Settings.Limits.SourceFile) {
 		return false
 	}
-	return source.New(path, check.FirstBytes(path)).IsBinary()
+	return source.New(path, source.Head(path)).IsBinary()
 }
 
 // Capture matches an absolute path against patterns from a root, and returns what they captured.

@@ -174,7 +174,7 @@ func (p *pass) run(file *source.File) (done bool) {
 	if language == nil && p.buffer != nil && !component.Is(file.Path) {
 		language = p.buffer.Language
 	}
-	if !p.covers(file.Path, language, p.wanted) {
+	if p.wanted = p.Keeping(p.wanted, file.Path, file.Text); !p.covers(file.Path, language, p.wanted) {
 		return true
 	}
 	err := file.Checkable(p.Settings.Limits.SourceFile)

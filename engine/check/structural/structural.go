@@ -125,7 +125,7 @@ func (c *Checker) Covers(project *check.Project, path string, wanted check.Filte
 	if project == nil || project.Of(rules.KindStructural) == nil {
 		return false
 	}
-	return c.indexOf(project).covers(path, project.Language(path, nil), wanted) ||
+	return c.indexOf(project).covers(path, project.Language(path, nil), project.Keeping(wanted, path, nil)) ||
 		c.Covers(project.Safeguards, path, wanted)
 }
 
@@ -229,8 +229,10 @@ func (c *Checker) onlyMoves(project *check.Project, change source.Change) bool {
 		return false
 	}
 	from, to := before.Path, after.Path
+	gains := func(rule *rules.Rule) bool {
+		return rule.Covers(to) && (!rule.Covers(from) || project.Omits(rule, from, before.Text))
+	}
 	return c.env.ProjectOf(to) == c.env.ProjectOf(from) && !project.Skips(from) &&
 		project.Language(from, before.Text) == project.Language(to, after.Text) &&
-		!slices.ContainsFunc(project.Rules, func(rule *rules.Rule) bool { return rule.Covers(to) && !rule.Covers(from) }) &&
-		!c.indexOf(project).goesByMeaning(after)
+		!slices.ContainsFunc(project.Rules, gains) && !c.indexOf(project).goesByMeaning(after)
 }

@@ -26,7 +26,7 @@ func (c *Checker) Time(project *check.Project, path string, took func(*rules.Rul
 	defer tree.Recycle()
 	set := g.compile().set
 	for _, rule := range g.rules {
-		if !rule.Covers(path) {
+		if !rule.Covers(path) || project.Omits(rule, path, file.Text) {
 			continue
 		}
 		began := time.Now()

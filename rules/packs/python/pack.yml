@@ -1,1 +1,2 @@
 description: Agents' usual bad habits in Python
+skip: [generated, vendored]

@@ -1,1 +1,2 @@
 description: Agents' usual bad habits in TypeScript
+skip: [generated, vendored]

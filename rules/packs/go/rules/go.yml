@@ -39,6 +39,7 @@ prompt: Call $TARGET directly and delete $NAME.
 id: go-no-debug-prints
 language: Go
 severity: warning
+skip: [examples, scripts]
 rule:
   calls: ['fmt.Print{,f,ln}', 'log.Print{,f,ln}', println]
   has: {field: arguments, regex: '^\("(\W*(DEBUG|debug)(\]|:)|DEBUG\b|(here|HERE)\W*\d*"\))'}

@@ -39,6 +39,7 @@ prompt: Remove it.
 id: python-no-debug-prints
 language: Python
 severity: warning
+skip: [examples, scripts]
 rule:
   calls: print
   any: [{pattern: $_($TEXT)}, {pattern: '$_($TEXT, $$$)'}]

@@ -1,7 +1,7 @@
 id: rust-no-swallowed-errors
 language: Rust
 severity: warning
-ignores: ['**/tests/**', '**/tests.rs']
+skip: tests
 rule:
   any:
     - {kind: match_arm, regex: '^Err\(_\w*\)\s*=>\s*(\{\s*\}|\(\)),?$'}
@@ -34,6 +34,7 @@ prompt: Call $TARGET directly and delete $NAME.
 id: rust-no-debug-prints
 language: Rust
 severity: warning
+skip: [examples, scripts]
 rule:
   kind: macro_invocation
   any:

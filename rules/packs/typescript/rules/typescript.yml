@@ -1,6 +1,7 @@
 id: typescript-no-as-any
 language: [TypeScript, Tsx]
 severity: error
+skip: tests
 rule:
   any: [{pattern: $VALUE as any}, {pattern: '$VALUE as any[]'}]
 message: '`as any` switches off type checking for this value.'
@@ -9,7 +10,6 @@ prompt: Give the value its real type, or take it as `unknown` and narrow it.
 id: typescript-no-swallowed-errors
 language: [TypeScript, Tsx, JavaScript]
 severity: error
-ignores: ['**/*.min.js']
 rule:
   any:
     - {kind: catch_clause, has: {field: body, regex: '^\{\s*\}$'}}
@@ -52,6 +52,7 @@ prompt: Remove it.
 id: typescript-no-debug-prints
 language: [TypeScript, Tsx, JavaScript]
 severity: warning
+skip: [examples, scripts]
 rule:
   calls: console.log
   any: [{pattern: $_($TEXT)}, {pattern: '$_($TEXT, $$$)'}]
