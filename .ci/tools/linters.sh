@@ -5,7 +5,7 @@ set -euo pipefail
 tools=${KELPIE_TOOLS:-/tmp/kelpie-tools}
 prefix=$tools/linters
 conda=(ruff=0.16.9 mypy=2.3.0 shellcheck=0.11.0)
-npm=(eslint@10.17.0 typescript@7.1.2 @biomejs/biome@2.6.12 oxlint@1.101.0 pyright@1.1.414)
+npm=(eslint@10.18.0 typescript@7.1.2 @biomejs/biome@2.6.13 oxlint@1.101.0 pyright@1.1.414)
 golangci=v2.16.0
 
 if ! "$tools/bin/golangci-lint" version 2>/dev/null | grep -q "version ${golangci#v} "; then

@@ -27,7 +27,7 @@ func (l linter) saying(old, fresh string) linter {
 	return l
 }
 
-func (l linter) run(rule string) linter {
+func (l linter) withRule(rule string) linter {
 	l.rule = rule
 	return l
 }
@@ -59,11 +59,7 @@ func known() map[string]linter {
 		"mypy": types.with("mypy.ini", "[mypy]\npretty = True\n", "mypy .").saying(`"bytes"`, `"float"`),
 		"pyright": types.with("pyrightconfig.json", `{"include": ["app"]}`, "pyright").
 			saying(`declared type "str"`, `"float"`),
-		"eslint": script.with(
-			"eslint.config.mjs",
-			`export default [{ rules: { "no-unused-vars": "error" } }];`,
-			"eslint",
-		),
+		"eslint": script.with("eslint.config.mjs", `export default [{ rules: { "no-unused-vars": 2 } }];`, "eslint"),
 		"biome": script.with("biome.json", `{"linter": {"rules": {"correctness": {"noUnusedVariables": "error"}}}}`,
 			"biome lint --reporter=github").saying("variable alpha", "variable beta"),
 		"oxlint": script.with(".oxlintrc.json", `{"rules": {"no-unused-vars": "error"}}`, "oxlint --format unix"),
@@ -101,29 +97,29 @@ func commands() map[string]linter {
 	unlocked := k["clippy"].with(".gitignore", "", "")
 	delete(unlocked.others, "Cargo.lock")
 	return map[string]linter{
-		"ruff-0.1": k["ruff"].run(
+		"ruff-0.1": k["ruff"].withRule(
 			python + "{command: ruff check --force-exclude --output-format concise, findingCodes: 1}",
 		),
-		"ruff-full":      k["ruff"].run(python + "ruff check"),
-		"ruff-sarif":     k["ruff"].run(python + "ruff check --output-format sarif --exit-zero"),
-		"ruff-confined":  k["ruff"].run(python + "{command: [ruff, check, -q], network: false, writes: project}"),
-		"shellcheck":     k["shellcheck"].run(bash + "shellcheck"),
-		"shellcheck-0.1": k["shellcheck"].run(bash + "{command: shellcheck --format gcc, findingCodes: 1}"),
-		"biome":          k["biome"].run(script + "biome lint"),
-		"oxlint":         k["oxlint"].run(script + "oxlint"),
-		"tsc-0.1": k["tsc"].run(
+		"ruff-full":      k["ruff"].withRule(python + "ruff check"),
+		"ruff-sarif":     k["ruff"].withRule(python + "ruff check --output-format sarif --exit-zero"),
+		"ruff-confined":  k["ruff"].withRule(python + "{command: [ruff, check, -q], network: false, writes: project}"),
+		"shellcheck":     k["shellcheck"].withRule(bash + "shellcheck"),
+		"shellcheck-0.1": k["shellcheck"].withRule(bash + "{command: shellcheck --format gcc, findingCodes: 1}"),
+		"biome":          k["biome"].withRule(script + "biome lint"),
+		"oxlint":         k["oxlint"].withRule(script + "oxlint"),
+		"tsc-0.1": k["tsc"].withRule(
 			"language: typescript\nrun: {command: tsc --noEmit --pretty false, pass: nothing, timeout: 2m}",
 		),
-		"tsc-build-0.1": k["tsc"].run(
+		"tsc-build-0.1": k["tsc"].withRule(
 			"language: typescript\nrun: {command: tsc --build --noEmit --pretty false, pass: nothing, timeout: 2m}",
 		),
-		"go-vet-0.1": k["go-vet"].run("language: go\nrun: {command: go vet, pass: folders, timeout: 2m}"),
-		"golangci-lint-0.1": k["golangci-lint"].run(
+		"go-vet-0.1": k["go-vet"].withRule("language: go\nrun: {command: go vet, pass: folders, timeout: 2m}"),
+		"golangci-lint-0.1": k["golangci-lint"].withRule(
 			"language: go\nrun: {command: golangci-lint run --allow-serial-runners " +
 				"--show-stats=false --output.text.print-issued-lines=false, " +
 				"pass: folders, findingCodes: 1, timeout: 5m}",
 		),
-		"clippy-0.1": unlocked.run(
+		"clippy-0.1": unlocked.withRule(
 			"language: rust\nrun: {command: cargo clippy --quiet --message-format short -- -D warnings, " +
 				"pass: nothing, findingCodes: 101, timeout: 5m}",
 		),
