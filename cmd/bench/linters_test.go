@@ -18,15 +18,16 @@ import (
 const (
 	lintedFiles = 1000
 	perFolder   = 20
-	editedFiles = 6 // in one conversation, each in a folder of its own
+	editedFiles = 7 // in one conversation, each in a folder of its own
 )
 
 // A linted project is made of modules that each call the one before it in their
-// folder. An edited one has an old finding, and places for three kinds of edit.
+// folder. An edited one has places for three kinds of edit, and every other one an old finding.
 type linted struct {
 	settings map[string]string
 	name     string // of a module, with its folder's number and its own
 	module   func(folder, n int) string
+	old      string    // a line with a finding, which names "gone"
 	edited   string    // text for the end of an edited module, with "KEY = 0" in it
 	fresh    [2]string // an edit that has a finding on its own line, and the finding's words
 	remote   [3]string // one that causes a finding on another line
@@ -50,8 +51,8 @@ func pythonProject(settings, text, byHand string) linted {
 			return text + functions("\n\ndef step#(words: list[str]) -> int:\n"+
 				"    kept = [word.strip() for word in words if word]\n    return base(kept) + #\n")
 		},
-		edited: "\n\nOLD: int = gone\nKEY = 0\nsize = 1\ntwice: int = size * 2\n",
-		fresh:  [2]string{"new: int = unknown\n", "unknown"}, remote: [3]string{"size = 1", "width = 1", "size"},
+		old: "OLD: int = gone\n", edited: "KEY = 0\nsize = 1\ntwice: int = size * 2\n",
+		fresh: [2]string{"new%d: int = unknown\n", "unknown"}, remote: [3]string{"size = 1", "width = 1", "size"},
 	}
 }
 
@@ -65,8 +66,9 @@ func scriptProject(extension, typed, settings, text, byHand string) linted {
 			return text + functions("\nexport function step#(words"+typed+") {\n"+
 				"  const kept = words.filter(Boolean).map((word) => word.trim());\n  return base(kept) + #;\n}\n")
 		},
-		edited: "\nexport const old = gone;\nexport const KEY = 0;\nconst size = 1;\nexport const twice = size * 2;\n",
-		fresh:  [2]string{"export const fresh = unknown_;\n", "unknown_"},
+		old:    "export const old = gone;\n",
+		edited: "export const KEY = 0;\nconst size = 1;\nexport const twice = size * 2;\n",
+		fresh:  [2]string{"export const fresh%d = unknown_;\n", "unknown_"},
 		remote: [3]string{"size = 1", "width = 1", "size"},
 	}
 }
@@ -78,9 +80,9 @@ func goProject() linted {
 			const template = "\nfunc Step%dx#(words []string) string {\n\treturn fmt.Sprint(len(words) + #)\n}\n"
 			return "package p\n\nimport \"fmt\"\n" + functions(fmt.Sprintf(template, n))
 		},
-		edited: "\nvar old = fmt.Sprintf(\"%s\", gone)\nvar gone = 1\nvar KEY = 0\nvar size = 1\n" +
-			"var twice = fmt.Sprintf(\"%d\", size)\n",
-		fresh:  [2]string{"var fresh = fmt.Sprintf(\"%z\", 1)\n", "unknown verb"},
+		old:    "var gone = 1\nvar old = fmt.Sprintf(\"%s\", gone)\n",
+		edited: "var KEY = 0\nvar size = 1\nvar twice = fmt.Sprintf(\"%d\", size)\n",
+		fresh:  [2]string{"var fresh%d = fmt.Sprintf(\"%%z\", 1)\n", "unknown verb"},
 		remote: [3]string{"size = 1", `size = "1"`, "wrong type"},
 	}
 }
@@ -149,7 +151,11 @@ func (c *lintedWork) file(folder int) string { return fmt.Sprintf(c.name, folder
 func (c *lintedWork) harmless(folder int) string {
 	c.edits++
 	key := fmt.Sprintf("KEY = %d%d", os.Getpid(), c.edits)
-	return c.module(folder, perFolder/2) + strings.Replace(c.edited, "KEY = 0", key, 1)
+	text := c.module(folder, perFolder/2)
+	if folder%2 == 0 {
+		text += c.old
+	}
+	return text + strings.Replace(c.edited, "KEY = 0", key, 1)
 }
 
 func (c *lintedWork) runByHand(label string) {
@@ -168,12 +174,13 @@ func (c *lintedWork) converse() {
 	c.hook("", "SessionStart", map[string]any{"session_id": c.session})
 	c.edit("first", 0, c.harmless(0), "")
 	c.edit("usual", 0, c.harmless(0), "")
-	for folder := 1; folder < editedFiles; folder++ {
-		c.edit("next-file", folder, c.harmless(folder), "")
+	for folder := 1; folder < editedFiles; folder += 2 {
+		c.edit("", folder, c.harmless(folder), "")
+		c.edit("next-file", folder+1, c.harmless(folder+1), "")
 	}
-	c.edit("usual-after-6", 0, c.harmless(0), "")
-	c.edit("new-finding", 0, c.harmless(0)+c.fresh[0], c.fresh[1])
-	c.edit("elsewhere", 0, strings.Replace(c.harmless(0), c.remote[0], c.remote[1], 1), c.remote[2])
+	c.edit("usual-later", 0, c.harmless(0), "")
+	c.edit("new-finding", 0, c.harmless(0)+fmt.Sprintf(c.fresh[0], c.edits), c.fresh[1])
+	c.edit("elsewhere", 3, strings.Replace(c.harmless(3), c.remote[0], c.remote[1], 1), c.remote[2])
 }
 
 // edit times the hooks before and after it as one, and expects some words, or silence.

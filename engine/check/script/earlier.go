@@ -23,7 +23,9 @@ func (s *scriptRun) markAndRemember() {
 			s.recalled = s.recalled && whole
 		}
 	}
-	if s.mark(s.findings, s.past); s.round.InHook() {
+	if s.first != nil {
+		s.mark(s.findings, s.first.recordOf(s.first.findings, ""))
+	} else if s.mark(s.findings, s.past); s.round.InHook() {
 		s.rememberAll(s.jobs, s.outcomes, s.findings, false)
 	}
 }
@@ -35,12 +37,9 @@ func (s *scriptRun) rememberAll(jobs []job.Job, outcomes []job.Outcome, findings
 		for _, report := range outcome.Reports {
 			named[report.Path] = true
 		}
-		own := slices.DeleteFunc(
-			slices.Clone(findings),
-			func(found finding.Finding) bool { return !named[found.Path()] },
-		)
+		isOthers := func(found finding.Finding) bool { return !named[found.Path()] }
 		if outcome.Err == nil {
-			s.remember(jobs[i], old, s.recordOf(own, outcome.Rest))
+			s.remember(jobs[i], old, s.recordOf(slices.DeleteFunc(slices.Clone(findings), isOthers), outcome.Rest))
 		}
 	}
 }
@@ -87,7 +86,7 @@ func (s *scriptRun) runEarlier(ctx context.Context) {
 		return changed && change.Before == nil
 	}
 	anyEarlier := slices.ContainsFunc(s.round.Files, func(change source.Change) bool { return change.Before != nil })
-	if !anyEarlier && !slices.ContainsFunc(s.findings, not(isNewFile)) {
+	if !anyEarlier && !slices.ContainsFunc(s.findings, not(isNewFile)) || !s.recalled && s.cannotExcuse() {
 		return
 	}
 	if !s.recalled || !s.mayRelyOnMemory() {
@@ -112,12 +111,14 @@ func (s *scriptRun) runEarlier(ctx context.Context) {
 // mayRelyOnMemory reports whether the last run settles what is new. The tool or
 // what git ignores may have changed since, so it cannot blame an untouched line.
 func (s *scriptRun) mayRelyOnMemory() bool {
-	if s.round.About != nil { // a second comparison only looks for excuses
-		return true
-	}
 	suspects, excusesEdit := s.suspects(s.past.findings(s))
-	// A script of unknown habits may have read the diff, and said nothing of the lines outside it.
-	return suspects == nil && (!excusesEdit || s.jobs[0].Linter != nil)
+	switch {
+	case s.first != nil:
+		return suspects == nil || !s.first.unverified
+	case excusesEdit && s.jobs[0].Linter == nil:
+		return false // a script of unknown habits may have read the diff, and said nothing of the lines outside it
+	}
+	return suspects == nil || s.leaveToSecond()
 }
 
 func not[T any](test func(T) bool) func(T) bool { return func(item T) bool { return !test(item) } }
@@ -125,19 +126,15 @@ func not[T any](test func(T) bool) func(T) bool { return func(item T) bool { ret
 // suspects returns the present findings on untouched lines whose like is not among
 // others, and whether any of the others is left over to excuse one on an edited line.
 func (s *scriptRun) suspects(others []finding.Finding) (suspects []finding.Finding, excusesEdit bool) {
-	spare, untouched := map[uint32]int{}, map[string]func(source.Span) bool{}
+	spare := map[uint32]int{}
 	for _, found := range others {
 		spare[found.Mark.Print]++
 	}
 	var edited []uint32
 	for _, found := range s.findings {
-		change, changed := s.round.changes[found.Path()]
-		if changed && change.Before != nil && untouched[found.Path()] == nil {
-			untouched[found.Path()] = delta.Untouched(source.Change{Before: change.Before, After: found.File})
-		}
 		if found.Unplaced {
 			continue
-		} else if changed && (change.Before == nil || !untouched[found.Path()](found.Span)) {
+		} else if s.isEdited(found) {
 			edited = append(edited, found.Mark.Print)
 		} else if spare[found.Mark.Print]--; spare[found.Mark.Print] < 0 {
 			suspects = append(suspects, found)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"strings"
-	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -87,7 +86,6 @@ func spanOf(file *source.File, report output.Report, columns linter.Columns) sou
 		}
 	}
 	span.Start = span.End - len(bytes.TrimLeft(file.Slice(span), " \t"))
-	endsWord := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	if length := bytes.IndexFunc(file.Slice(span), endsWord); report.Column > 0 && length > 0 {
 		span.End = span.Start + length
 	}

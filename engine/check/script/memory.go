@@ -37,17 +37,8 @@ type row [9]uint32
 
 func rowOf(found *finding.Finding, id uint32) row {
 	m := found.Mark
-	return row{
-		m.Print,
-		m.Line,
-		m.Within,
-		m.Scope,
-		m.Gist,
-		uint32(m.Code.Start),
-		uint32(m.Code.End),
-		uint32(found.Span.Start),
-		id,
-	}
+	start, end := uint32(m.Code.Start), uint32(m.Code.End)
+	return row{m.Print, m.Line, m.Within, m.Scope, m.Gist, start, end, uint32(found.Span.Start), id}
 }
 
 func (r row) mark() finding.Mark {
@@ -136,14 +127,14 @@ func (past record) findings(s *scriptRun) (findings []finding.Finding) {
 }
 
 // keys returns where a job's answer is kept, for the texts before the change or after it: by
-// each file for a tool that is given files, and otherwise whole, by the state of all that it reads.
+// each file for a tool that is given files, and otherwise whole, by the state of its folders or its project.
 func (s *scriptRun) keys(j job.Job, old bool) map[string]memo.Key {
 	texts, identity := s.round.texts(old), append(j.Identity(), s.ID)
 	if !j.TakesFiles() {
 		if s.tree.before == nil {
 			return nil
 		}
-		state := s.tree.before.digest(s.reads, texts)
+		state := s.tree.before.digest(func(path string) bool { return j.Reaches(path) && s.reads(path) }, texts)
 		return map[string]memo.Key{"": memo.KeyOf(append(identity, fmt.Sprint(state))...)}
 	}
 	if len(j.Files) > maxParts {

@@ -16,7 +16,6 @@ import (
 	"kelpie/engine/check"
 	"kelpie/engine/check/script/job"
 	"kelpie/engine/finding"
-	"kelpie/engine/memo"
 	"kelpie/engine/source"
 	"kelpie/engine/trust"
 	"kelpie/rules"
@@ -57,15 +56,21 @@ type scriptRun struct {
 	recalled bool // all of it
 	earlier  check.Result
 
-	grades [rules.Error]*rules.Rule
-	hashes map[*source.File]uint64
-	read   map[string]bool
+	// These are of a second comparison.
+	first      *scriptRun
+	doubted    []finding.Finding // those that the first may have called new
+	unverified bool              // it is a first, and went by memory in the trust that the second will run
+
+	grades    [rules.Error]*rules.Rule
+	hashes    map[*source.File]uint64
+	read      map[string]bool
+	untouched map[string]func(source.Span) bool
 }
 
 func (r *round) newRun(ctx context.Context, assigned *check.Assignment) *scriptRun {
 	s := &scriptRun{
 		Assignment: assigned, round: r, tree: r.treeOf(ctx, assigned.Project),
-		hashes: map[*source.File]uint64{}, read: map[string]bool{},
+		hashes: map[*source.File]uint64{}, read: map[string]bool{}, untouched: map[string]func(source.Span) bool{},
 	}
 	s.base = job.Job{
 		Script: s.Script, Layout: s.tree.Layout, Dir: s.Origin.Root, Slots: r.slots, Timeout: s.timeout(),
@@ -77,11 +82,21 @@ func (r *round) newRun(ctx context.Context, assigned *check.Assignment) *scriptR
 		alone := *s.Script
 		alone.Pass, s.base.Script = rules.PassNothing, &alone
 	}
+	if first, ok := r.firsts.Load(s.Rule); ok && r.About != nil {
+		s.follow(first.(*scriptRun))
+	} else {
+		s.jobs = s.jobsFor(s.Paths)
+	}
+	return s
+}
+
+// jobsFor plans the work on the present texts of some of the rule's files.
+func (s *scriptRun) jobsFor(paths []string) []job.Job {
 	var others func(path string) bool
-	files := slices.Clone(s.Paths)
+	r, files := s.round, slices.Clone(paths)
 	if s.Script.Pass == rules.PassNothing || s.Script.Linter != "" && readsMore(s.Script) {
 		// To a tool that reads everything, a deletion matters too, and so does where a file came from.
-		for _, path := range s.Paths {
+		for _, path := range paths {
 			if before := r.changes[path].Before; before != nil && before.Path != path && s.Script.Linter != "" {
 				files = append(files, before.Path)
 			}
@@ -92,8 +107,7 @@ func (r *round) newRun(ctx context.Context, assigned *check.Assignment) *scriptR
 	} else {
 		files = slices.DeleteFunc(files, r.deleted)
 	}
-	s.jobs = s.plan(files, others)
-	return s
+	return s.plan(files, others)
 }
 
 func (s *scriptRun) plan(files []string, others func(path string) bool) []job.Job {
@@ -182,6 +196,10 @@ func (r *round) runAll(ctx context.Context, runs []*scriptRun, result *check.Res
 			r.survey(run.tree)
 		}
 	}
+	if r.About != nil { // the first comparison has watched them
+		inParallel(readers, runOne)
+		return
+	}
 	written := r.watch(ctx, readers)
 	// If one of these rewrites after all, the others may have read either text.
 	if inParallel(readers, runOne); refresh() {
@@ -260,61 +278,20 @@ func inParallel(runs []*scriptRun, work func(*scriptRun)) {
 
 // runNow does the jobs on the present texts, of which unsaved are not on disk.
 func (s *scriptRun) runNow(ctx context.Context, unsaved map[string][]byte) {
-	s.spare()
-	s.unsaved, s.outcomes = unsaved != nil, make([]job.Outcome, len(s.jobs))
-	keys := make([]any, len(s.jobs))
-	var due []job.Job
-	var places []int
-	for i, j := range s.jobs {
-		keys[i] = s.outcomeKey(j)
-		if known, ok := s.round.outcomes.Load(keys[i]); ok {
-			s.outcomes[i] = known.(job.Outcome)
-		} else {
-			due, places = append(due, j), append(places, i)
+	s.unsaved, s.outcomes = unsaved != nil, nil
+	due := slices.Clone(s.jobs)
+	if s.first != nil {
+		s.outcomes, due = s.first.outcomes, due[len(s.first.jobs):]
+		for i, j := range due {
+			if present, whole := s.recall(j, false); whole && s.round.InHook() {
+				s.spared.add(present)
+				due[i].Files = nil
+			}
 		}
 	}
-	for i, outcome := range s.run(ctx, due, unsaved) {
-		if s.outcomes[places[i]] = outcome; keys[places[i]] != nil {
-			s.round.outcomes.Store(keys[places[i]], outcome)
-		}
-	}
+	s.outcomes = slices.Concat(s.outcomes, s.run(ctx, due, unsaved))
 	all := job.Merge(s.outcomes)
 	s.findings, s.rest, s.err = slices.DeleteFunc(s.findingsOf(all, unsaved), s.beside()), all.Rest, all.Err
-}
-
-// outcomeKey is nil where a job's outcome cannot be used again.
-func (s *scriptRun) outcomeKey(j job.Job) any {
-	if !s.round.Compare || s.Script.Rewrites {
-		return nil
-	}
-	parts, texts := append(j.Identity(), s.ID), s.round.texts(false)
-	if keys := s.keys(j, false); keys != nil && s.round.InHook() {
-		for _, path := range slices.Sorted(maps.Keys(keys)) {
-			parts = append(parts, keys[path].String())
-		}
-		return memo.KeyOf(parts...)
-	}
-	for _, path := range slices.Sorted(maps.Keys(texts)) {
-		parts = append(parts, path, string(texts[path]))
-	}
-	return memo.KeyOf(append(parts, j.Files...)...)
-}
-
-// spare takes out of a second comparison's jobs the files that it is not about, if their findings are remembered.
-func (s *scriptRun) spare() {
-	if s.round.About == nil || !s.round.InHook() || !s.jobs[0].TakesFiles() {
-		return
-	}
-	for i, j := range s.jobs {
-		about := slices.DeleteFunc(slices.Clone(j.Files), not(s.round.About))
-		if j.Files = slices.DeleteFunc(slices.Clone(j.Files), s.round.About); len(j.Files) == 0 {
-			continue
-		}
-		if present, whole := s.recall(j, false); whole {
-			s.spared.add(present)
-			s.jobs[i].Files = about
-		}
-	}
 }
 
 // run does jobs with texts in place of the project's own.

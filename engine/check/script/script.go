@@ -26,8 +26,8 @@ import (
 
 // A Checker runs script rules.
 type Checker struct {
-	env      *check.Env
-	outcomes sync.Map // job.Outcome by what it hangs on, so that a second comparison runs nothing again
+	env    *check.Env
+	firsts sync.Map // by rule, the *scriptRun of the last comparison that a second one may follow
 }
 
 // New returns the checker.
@@ -88,6 +88,9 @@ func (c *Checker) Check(ctx context.Context, subject check.Subject, on check.Occ
 		inParallel(runs, (*scriptRun).markAndRemember)
 	}
 	for _, run := range runs {
+		if r.Also != nil && r.About == nil {
+			c.firsts.Store(run.Rule, run)
+		}
 		if result.Took[run.Rule] = run.took; run.err != nil {
 			result.Notify(finding.CouldNotCheck(run.Rule, run.err))
 		}
@@ -142,7 +145,7 @@ func readsMore(script *rules.Script) bool {
 
 // Plan returns the jobs in which a rule would check all its files, for trying it out.
 func Plan(ctx context.Context, project *check.Project, rule *rules.Rule) []job.Job {
-	r := &round{Occasion: check.Occasion{At: check.InCheck}, trees: map[string]*tree{}}
+	r := &round{Checker: &Checker{}, Occasion: check.Occasion{At: check.InCheck}, trees: map[string]*tree{}}
 	r.slots = make(chan struct{}, project.Settings.Limits.ScriptJobs)
 	assigned := &check.Assignment{Rule: rule, Project: project}
 	for _, path := range r.treeOf(ctx, project).Files() {

@@ -77,10 +77,8 @@ func (j Job) sample() (files []*source.File) {
 		return j.isSettings(name) || linter.Patterns{"*.json*", "*.ipynb"}.Match(name) ||
 			j.Linter.Files != nil && !j.Linter.Files.Match(name)
 	})
-	firsts := slices.CompactFunc(
-		slices.Clone(paths),
-		func(a, b string) bool { return filepath.Dir(a) == filepath.Dir(b) },
-	)
+	inOneFolder := func(a, b string) bool { return filepath.Dir(a) == filepath.Dir(b) }
+	firsts := slices.CompactFunc(slices.Clone(paths), inOneFolder)
 	// The top folder of each part of the project comes first, as settings mostly choose among those.
 	tops := slices.CompactFunc(slices.Clone(paths), func(a, b string) bool { return j.partOf(a) == j.partOf(b) })
 	for _, from := range [][]string{tops, firsts, paths} {

@@ -216,12 +216,9 @@ func (r *replica) lendHistory() {
 	own, common := fspath.GitFolders(r.from)
 	history := filepath.Join(r.to, ".git")
 	// Where a step fails, git fails in the copy and says so.
-	_ = os.MkdirAll(filepath.Join(history, "objects", "info"), 0o700)
-	_ = os.WriteFile(
-		filepath.Join(history, "objects", "info", "alternates"),
-		[]byte(filepath.Join(common, "objects")),
-		0o600,
-	)
+	info := filepath.Join(history, "objects", "info")
+	_ = os.MkdirAll(info, 0o700)
+	_ = os.WriteFile(filepath.Join(info, "alternates"), []byte(filepath.Join(common, "objects")), 0o600)
 	_ = os.CopyFS(filepath.Join(history, "refs"), os.DirFS(filepath.Join(common, "refs")))
 	for name, folder := range map[string]string{"HEAD": own, "index": own, "packed-refs": common, "shallow": common} {
 		_ = r.copyFile(filepath.Join(folder, name), filepath.Join(history, name))

@@ -87,14 +87,23 @@ func (j Job) isSettings(name string) bool {
 // TakesFiles reports whether the job looks only at the files that it is given, as a rule.
 func (j Job) TakesFiles() bool { return j.perFile() || !j.named && j.Script.Pass <= rules.PassEach }
 
+// Reaches reports whether a file lies where a job that is given no files looks, or in a folder above, as settings do.
+func (j Job) Reaches(path string) bool {
+	folder := filepath.Dir(path)
+	return j.whole || j.pass(j.Script.Pass) != rules.PassFolders || slices.ContainsFunc(j.Files, func(file string) bool {
+		given := filepath.Dir(file)
+		return fspath.Within(given, folder) || fspath.Within(folder, given)
+	})
+}
+
+// Covers reports whether the job runs just what another would.
+func (j Job) Covers(other Job) bool {
+	return !j.TakesFiles() && slices.Equal(j.Identity(), other.Identity())
+}
+
 // Identity tells jobs apart by all that they run, but for the files that they take.
 func (j Job) Identity() []string {
-	parts := slices.Concat(
-		[]string{j.Dir, j.Script.Line},
-		j.Script.Words,
-		j.call.Args,
-		[]string{fmt.Sprint(j.Script.RawOutput)},
-	)
+	parts := slices.Concat([]string{j.Dir, j.Script.Line, fmt.Sprint(j.Script.RawOutput)}, j.Script.Words, j.call.Args)
 	if j.TakesFiles() {
 		return parts
 	}
@@ -112,14 +121,7 @@ func (j Job) run(ctx context.Context) Outcome {
 		j.call.Args = fill(j.call.Args, "{cache}", j.cache(fmt.Sprint(j.Linter.Name, j.Script.Args, j.copy != nil)))
 	}
 	caches := store.LinterCaches.Path()
-	if words := slices.Concat(
-		j.call.Args,
-		j.Script.Words,
-		j.Env,
-	); strings.Contains(
-		fmt.Sprint(words, j.Script.Line),
-		caches,
-	) {
+	if strings.Contains(fmt.Sprint(j.call.Args, j.Script.Words, j.Env, j.Script.Line), caches) {
 		store.LinterCaches.Prune(nil)
 		_ = os.MkdirAll(caches, 0o700) // the tool says so if it matters
 		if script := *j.Script; script.Sandbox.Writable != nil {

@@ -138,10 +138,7 @@ func (j *Job) guard(words []string) (known *linter.Linter, at int, add []string)
 		return nil, 0, nil
 	}
 	has := func(flag string) bool {
-		return slices.ContainsFunc(
-			words,
-			func(word string) bool { return word == flag || strings.HasPrefix(word, flag+"=") },
-		)
+		return slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word+"=", flag+"=") })
 	}
 	for _, guard := range known.Guards {
 		after := at

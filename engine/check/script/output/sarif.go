@@ -29,11 +29,8 @@ func readSARIF(logs []node, at *Places) (reports []Report, isSARIF bool, err err
 
 // unfinished returns the tool's reasons, if it says that its run failed.
 func unfinished(run node) error {
-	failed := run.get(
-		"invocations",
-	).first(
-		func(call node) bool { return call.get("executionSuccessful").value == false },
-	)
+	hasFailed := func(call node) bool { return call.get("executionSuccessful").value == false }
+	failed := run.get("invocations").first(hasFailed)
 	if failed.value == nil {
 		return nil
 	}
