@@ -70,7 +70,7 @@ func TestTheFormatIsStable(t *testing.T) {
 
 ["b.py", "no-print", "97b7500797a718749ff3ba9a9ff3ba9a"],
 
-["c.txt", "lint", "1e37a6c01e37a6c0000000001e37a6c0"],
+["c.txt", "lint", "1e37a6c01e37a6c000000000826f6703"],
 
 null]}
 `

@@ -61,6 +61,8 @@ func Pair(past Past, findings []finding.Finding, changes []source.Change) {
 	p.unchanged()
 	p.pass(finding.Shifted, nil, func(f party) key { return f.key(f.path, f.Mark.Print, f.Mark.Within, f.Mark.Line) })
 	p.pass(finding.Shifted, nil, func(f party) key { return f.key(f.path, f.Mark.Print, f.Mark.Within, 0) })
+	p.match(finding.Shifted, nil, func(old party) key { return old.key(old.path, old.Mark.Gist).given(0) },
+		func(now party) key { return now.key(now.path, gistOfFile(now.Finding)).given(0) })
 	p.pass(finding.Moved, nil, func(f party) key { return f.key("", f.Mark.Print, f.Mark.Within).given(1) })
 	p.pass(finding.Moved, nil, func(f party) key { return f.key("", f.Mark.Print, f.Mark.Line).given(1) })
 	// Another secret in the same place is a new secret.

@@ -134,6 +134,10 @@ func TestPair(t *testing.T) {
 		"a linter's, wrapped": {
 			linter, files("a.py: run(one, two, bad)\n"), files("a.py: run(\n  one,\n  two,\n  bad,\n)\n"), "", false,
 		},
+		"a linter's, on a whole file": {
+			finder{kind: "module", says: func(string) string { return "No docstring" }},
+			files("a.py: x = 1\n"), files("a.py: import os\nx = 1\n", "b.py: x = 1\n"), "b.py:1", false,
+		},
 		"a linter's, renamed": {linter, files("a.py: def f():\n  x = bad1a\n"), files("a.py: def f():\n  x = badb\n"), "", false},
 		"a linter's, elsewhere": {
 			linter, files("a.py: def f():\n  bad\n"), files("a.py: def f():\n  ok\ndef g():\n  y = bad\n"), "a.py:4", false,

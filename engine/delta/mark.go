@@ -75,17 +75,13 @@ func linesOf(file *source.File, span source.Span) source.Span {
 
 // Report marks a finding that is a message about a place, as a linter's is.
 func (m *Marker) Report(found *finding.Finding) {
-	message := found.Message
-	if !found.Unplaced { // further lines often quote the code round it
-		message, _, _ = strings.Cut(message, "\n")
-	}
-	words := strings.FieldsFunc(message, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsDigit(r) })
-	said := hash(0, appendTokens(nil, []byte(strings.Join(words, " "))))
+	words := wordsSaid(found)
+	said := hash(0, appendTokens(nil, []byte(words)))
 	if found.File == nil || found.Unplaced {
 		found.Mark = finding.Mark{Print: said}
 		return
 	}
-	file, bare := found.File, hash(0, []byte(withoutQuoted(strings.Join(words, " "))))
+	file, bare := found.File, hash(0, []byte(withoutQuoted(words)))
 	line := file.Widen(source.Span{Start: found.Span.Start, End: found.Span.Start}, maxReach)
 	mark, reader := finding.Mark{Code: line}, m
 	if m.tree != nil {
@@ -102,7 +98,32 @@ func (m *Marker) Report(found *finding.Finding) {
 	if mark.Gist = mark.Scope; mark.Within == 0 {
 		mark.Gist = reader.tokens(bare, file, mark.Code, true)
 	}
+	mark.Gist = cmp.Or(gistOfFile(found), mark.Gist)
 	found.Mark = mark
+}
+
+// wordsSaid returns a tool's message without its numbers.
+func wordsSaid(found *finding.Finding) string {
+	message := found.Message
+	if !found.Unplaced { // further lines often quote the code round it
+		message, _, _ = strings.Cut(message, "\n")
+	}
+	isBetween := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsDigit(r) }
+	return strings.Join(strings.FieldsFunc(message, isBetween), " ")
+}
+
+// gistOfFile is zero unless a tool's finding lies where tools put those about a
+// whole file: at its very start, or over all the lines from some one to its end.
+func gistOfFile(found *finding.Finding) uint32 {
+	if !hasText(found) {
+		return 0
+	}
+	text, span := found.File.Text, found.Span
+	atStart := span.Start == 0 || string(text[:span.Start]) == source.BOM
+	if atStart || span.End == len(text) && text[span.Start-1] == '\n' && bytes.ContainsRune(text[span.Start:], '\n') {
+		return hash(1, []byte(wordsSaid(found)))
+	}
+	return 0
 }
 
 // withoutQuoted drops what a message quotes, which is mostly names from the code.

@@ -169,7 +169,8 @@ func (s *scriptRun) gaps(ctx context.Context, old []finding.Finding, outcome job
 	} else if outcome.Blocked && !job.Merge(s.outcomes).Blocked {
 		return []delta.Gap{{Rule: s.ID}}
 	}
-	remaining, objected, works := map[uint32]bool{}, map[string]bool{}, s.recalled
+	remaining, objected := map[uint32]bool{}, map[string]bool{}
+	works := s.recalled || s.first != nil && s.first.recalled
 	for _, found := range s.findings {
 		remaining[found.Mark.Print] = true
 	}

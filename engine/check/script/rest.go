@@ -35,7 +35,7 @@ func (s *scriptRun) finish(result *finding.Result) {
 	}
 	isKnown := func(line string) bool { return slices.Contains(s.past.Rest, shapeOf(line)) }
 	rest = strings.Join(slices.DeleteFunc(strings.Split(rest, "\n"), isKnown), "\n")
-	if rest != "" && s.round.Compare && s.past.Rest != nil && s.earlier.Gaps == nil {
+	if rest != "" && s.round.Compare && s.past.Rest != nil && s.earlier.Gaps == nil && !s.unverified {
 		advice := scriptFinding(s.graded(rules.Info), nil, output.Report{Message: rest}, "")
 		result.Findings = append(result.Findings, advice)
 	}
