@@ -39,8 +39,6 @@ type Options struct {
 	Shared bool
 	// IgnoreBaseline reports the findings that a baseline accepts too.
 	IgnoreBaseline bool
-	// OnlyChanges has no effect.
-	OnlyChanges bool
 	// Choose, if set, gives the rules to run in place of those in force.
 	Choose func(*rules.Set) []*rules.Rule
 }

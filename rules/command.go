@@ -1,5 +1,7 @@
 package rules
 
+import "slices"
+
 // A Command picks out programs that a shell line would run. It holds for a
 // program when each part that is set does; a part's items are alternatives.
 type Command struct {
@@ -18,9 +20,17 @@ type Command struct {
 	Via       []*Command // a wrapper, at any remove, that starts it
 	Any       []*Command
 	Except    []*Command
+	// OthersWork asks that it would commit or destroy work that is not the conversation's.
+	OthersWork bool
 	// Script has the last word on a line that the other parts pick out. Only
 	// the body of a rule has one.
 	Script *Script
+}
+
+// AsksWhose reports whether any part of the command, which may be nil, has OthersWork.
+func (c *Command) AsksWhose() bool {
+	asks := func(parts []*Command) bool { return slices.ContainsFunc(parts, (*Command).AsksWhose) }
+	return c != nil && (c.OthersWork || asks(c.Any) || asks(c.Except) || asks(c.Via) || asks(c.PipedFrom))
 }
 
 // A Phrase is a run of words that must all be there. A word has alternatives.

@@ -10,6 +10,7 @@ import (
 	"kelpie/engine/source"
 	"kelpie/engine/syntax"
 	"kelpie/engine/toolcall"
+	"kelpie/engine/uncommitted"
 	"kelpie/engine/walk"
 	"kelpie/rules"
 )
@@ -72,8 +73,7 @@ type Conversation interface {
 	Look(ctx context.Context, repo string)
 	// Rewritten takes what a rule wrote for the conversation's own change.
 	Rewritten([]source.Change)
-	// Timed bounds the time that git has to read a work tree. Call done afterwards.
-	Timed(ctx context.Context, repo string) (_ context.Context, done func())
+	uncommitted.Conversation
 }
 
 // Has reports whether a path, or a rule that cannot be split, falls to this run.

@@ -31,12 +31,15 @@ type Matcher struct {
 	Utils []*rules.Util
 	// Imaginary is for a rule's test, which has no work tree to go by.
 	Imaginary bool
+	// OthersWork lists the files in which a command would commit or destroy what the conversation did not write.
+	OthersWork func(*shell.Line, *shell.Command) ([]string, error)
 
 	Rule   *rules.Rule      // being tried
 	Worded *finding.Finding // its message and prompt, if a match filled them in
 	Faults finding.Result
 
 	branches   map[*shell.Command]string
+	taken      map[*shell.Command]string
 	texts      map[textKey]bool
 	bash       map[*rules.Structural]*bashRule
 	statements map[*shell.Script][]source.Span
@@ -74,7 +77,8 @@ func (m *Matcher) holds(c *rules.Command, command *shell.Command, taken int) boo
 		anyOrNone(c.Via, func(via *rules.Command) bool { return m.wraps(via, command) }) &&
 		anyOrNone(c.Any, inner) && !slices.ContainsFunc(c.Except, inner) &&
 		(c.Bash == nil || m.bashHolds(c.Bash, command)) &&
-		(c.Branches == nil || m.branch(command) != "" && c.Branches.Match(m.branch(command)))
+		(c.Branches == nil || m.branch(command) != "" && c.Branches.Match(m.branch(command))) &&
+		(!c.OthersWork || m.takesOthersWork(command))
 }
 
 func (m *Matcher) wraps(via *rules.Command, command *shell.Command) bool {

@@ -32,6 +32,8 @@ func (e view) tracker(store state.Conversation) *track.Tracker {
 		Limit:  func(path string) int { return e.ProjectOf(path).Settings.Limits.SourceFile },
 		Wanted: func(path string) bool { return e.ProjectOf(path).Reads(path) },
 		Secret: e.IsSecret,
+
+		Attributed: func(path string) bool { return attributes(e.ProjectOf(path)) },
 		GitTimeout: func(root string) time.Duration {
 			return max(e.Project(root).Settings.Limits.ScriptTimeout, rules.DefaultLimits.ScriptTimeout)
 		},
@@ -40,12 +42,18 @@ func (e view) tracker(store state.Conversation) *track.Tracker {
 
 // watches reports whether any rule depends on what happens to files.
 func watches(p *engine.Project) bool {
-	return p.Has(func(needs check.Needs) bool { return needs.Reads.Any(check.Text | check.Diff | check.Paths) })
+	const onFiles = check.Text | check.Diff | check.Paths | check.Authors
+	return p.Has(func(needs check.Needs) bool { return needs.Reads.Any(onFiles) })
+}
+
+// attributes reports whether any rule asks whose a change is, as it may of any file.
+func attributes(p *engine.Project) bool {
+	return p.Has(func(needs check.Needs) bool { return needs.Reads.Any(check.Authors) })
 }
 
 func (e view) watchesFile(path string) bool {
 	project := e.ProjectOf(path)
-	return watches(project) && !project.Exempts(path)
+	return watches(project) && !project.Exempts(path) || attributes(project)
 }
 
 // watchedWrites returns the writes that matter to a rule, with links followed.

@@ -54,12 +54,10 @@ func cut(cases []Case) (pieces []*piece) {
 	return pieces
 }
 
-// isNotCode picks out files that tools write or that hold secrets, which only a
-// rule with files of its own can mean.
+// isNotCode picks out files that tools write, which only a rule with files of its own can mean.
 func isNotCode(name string) bool {
 	name = strings.ToLower(path.Base(name))
-	return slices.Contains([]string{".lock", ".sum", ".map", ".env", ".pem", ".key"}, path.Ext(name)) ||
-		strings.Contains(name, ".min.") || strings.HasPrefix(name, ".env.") ||
+	return slices.Contains([]string{".lock", ".sum", ".map"}, path.Ext(name)) || strings.Contains(name, ".min.") ||
 		name == "package-lock.json" || name == "pnpm-lock.yaml"
 }
 

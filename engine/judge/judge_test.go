@@ -96,7 +96,7 @@ func TestChangesThatCannotMatterAreNotSent(t *testing.T) {
 	}{
 		{change("a.py", "a\nb\n", "\ufeffa  \r\n\r\nb"), false},
 		{change("go.sum", "a\n", "b\n"), false},
-		{change("web/.env.local", "a\n", "b\n"), false},
+		{change("web/app.min.js", "a\n", "b\n"), false},
 		{change("a.py", "if a:\n  b\nc\n", "if a:\n  b\n  c\n"), true},
 		{change("a.py", "a\nb\n", "a\n"), true},
 	} {

@@ -19,6 +19,8 @@ type Record struct {
 	// By names the subagent that the record is about, if any.
 	By    string `json:"by,omitempty"`
 	Edits []Edit `json:"edits,omitempty"`
+	// Carried are changes by its commands that are no edits, as when git merges a file. No rule judges them.
+	Carried []Edit `json:"carried,omitempty"`
 	// ByHand lists the files that changed between calls, with no hook to see it.
 	ByHand []string `json:"byHand,omitempty"`
 	// Told holds, by path, the findings that the agent heard of after a call.

@@ -1,6 +1,7 @@
 package track
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"time"
@@ -20,7 +21,7 @@ const (
 
 // attribute sorts the suspects into the command's edits and those made by hand,
 // and leaves out what another hook answers for.
-func (s *scan) attribute() {
+func (s *scan) attribute(ctx context.Context) {
 	if len(s.suspects) == 0 {
 		return
 	}
@@ -29,12 +30,16 @@ func (s *scan) attribute() {
 		named := s.note.Names(file.path)
 		own := s.call != nil && (named || NotBefore(file.changed, s.began))
 		recordedMeanwhile := s.recorded()[file.path].time.After(s.picture.Time)
-		if !named && (spokenFor[file.path] || recordedMeanwhile) || own && s.call.OnlyImports || !own && !s.pictured {
+		imported, attributed := own && s.call.OnlyImports, s.call != nil && s.repo != nil && s.Attributed(file.path)
+		if !named && (spokenFor[file.path] || recordedMeanwhile) || imported && !attributed || !own && !s.pictured {
 			continue
 		}
 		e := edit{path: file.path, before: s.known(file.path, file.now), after: file.now}
+		if attributed {
+			s.carry(ctx, e, own)
+		}
 		switch {
-		case e.before.version == e.after.version:
+		case imported || e.before.version == e.after.version:
 		case own:
 			e.before = s.origin(e)
 			s.edits = append(s.edits, e)

@@ -75,6 +75,8 @@ type scan struct {
 	arrivals     arrivals
 
 	edits, byHand []edit
+	carried       []state.Edit
+	stashed       map[string]bool // the files of the stashes in the last picture
 }
 
 // A suspect is a file that may have changed since it was last seen.
@@ -99,12 +101,15 @@ func (t *Tracker) scan(ctx context.Context, root string, call *Call, note state.
 		t.Notices = append(t.Notices, finding.NotChecked(root, fmt.Errorf("cannot tell what shell commands change here: %w", err)))
 		return nil, false
 	}
-	s.attribute()
+	s.attribute(ctx)
 	var byHand []string
 	for _, e := range s.byHand {
 		byHand = append(byHand, e.path)
 	}
 	changes := t.record(s.edits, byHand)
+	if s.carried != nil {
+		t.Append(state.Record{Carried: s.carried})
+	}
 	if root != "" { // after the journal, so that a crash between the two loses no edit
 		t.Failed(t.State.SavePicture(s.picture, t.Turn))
 	}

@@ -34,6 +34,8 @@ type Tracker struct {
 	Limit func(path string) int
 	// Wanted reports whether a rule reads a file. No other text is ever stored.
 	Wanted func(path string) bool
+	// Attributed reports whether a rule asks whose each line of a file is. For that a sketch will do.
+	Attributed func(path string) bool
 	// Secret reports whether a file's text may not be stored even so.
 	Secret func(*source.File) bool
 	// GitTimeout gives the time that git has to read a work tree.
@@ -200,11 +202,11 @@ func stored(store state.Conversation, version state.Version, now content) conten
 
 func (t *Tracker) keep(path string, c content) {
 	switch {
-	case c.err != nil || c.missing() || c.sketched || !t.Wanted(path):
-	case t.Secret(source.New(path, c.text)):
-		t.Failed(t.State.KeepSketch(c.version, sketchOf(c.text)))
-	default:
+	case c.err != nil || c.missing() || c.sketched:
+	case t.Wanted(path) && !t.Secret(source.New(path, c.text)):
 		t.Failed(t.State.Keep(c.version, c.text))
+	case t.Wanted(path) || t.Attributed(path):
+		t.Failed(t.State.KeepSketch(c.version, sketchOf(c.text)))
 	}
 }
 

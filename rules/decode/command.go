@@ -66,7 +66,7 @@ func parsePhrase(text string) (phrase rules.Phrase, err error) {
 
 var commandShape = Shape{"command", []string{
 	"program", "subcommand", "flags", "args", "env", "glob", "rule", "constraints", "utils",
-	"branches", "pipedFrom", "via", "any", "except", "run",
+	"branches", "othersWork", "pipedFrom", "via", "any", "except", "run",
 }}
 
 // command reads the short form, a list of alternatives, or a mapping.
@@ -114,6 +114,11 @@ func (r *Reader) commandOf(fields Mapping) *rules.Command {
 	}
 	if fields.Get("rule") != nil || fields.Get("constraints") != nil || fields.Get("utils") != nil {
 		command.Bash = &rules.Structural{Query: r.query(fields)}
+	}
+	if asked := fields.Get("othersWork"); asked != nil {
+		if command.OthersWork = strings.EqualFold(asked.Value, "true"); !command.OthersWork {
+			r.Fail(asked, `"othersWork" takes only true; for the opposite, put it under "except"`)
+		}
 	}
 	if script := fields.Get("run"); script != nil {
 		command.Script = r.script(script)

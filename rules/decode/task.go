@@ -10,10 +10,18 @@ import (
 	"kelpie/rules/glob"
 )
 
-var taskShape = Shape{"task", []string{"when", "require", "run", "before"}}
+var taskShape = Shape{"task", []string{"when", "require", "run", "plan", "before"}}
 
 func (r *Reader) task(node *yaml.Node) *rules.Task {
 	fields := r.Fields(node, taskShape)
+	if duty := fields.Get("plan"); duty != nil {
+		for _, key := range taskShape.Keys {
+			if other := fields.Get(key); other != nil && other != duty {
+				r.Fail(other, `%q is given beside "plan", which stands alone`, key)
+			}
+		}
+		return &rules.Task{Plan: r.planDuty(duty)}
+	}
 	task := &rules.Task{When: r.folderGlobs(fields.Get("when")), Require: r.folderGlobs(fields.Get("require"))}
 	switch run := fields.Get("run"); {
 	case run != nil && task.Require != nil:
@@ -35,7 +43,18 @@ func (r *Reader) task(node *yaml.Node) *rules.Task {
 		}
 	}
 	r.checkNameMarks(node, task)
+	if slices.ContainsFunc(task.Before, (*rules.Command).AsksWhose) {
+		r.Fail(fields.Get("before"), `"othersWork" belongs in a command rule`)
+	}
 	return task
+}
+
+func (r *Reader) planDuty(node *yaml.Node) rules.PlanDuty {
+	duty, known := strings.ToLower(node.Value), []string{string(rules.PlanFinished), string(rules.PlanKept)}
+	if !slices.Contains(known, duty) {
+		r.Fail(node, "%v", rules.Unknown("duty", node.Value, known))
+	}
+	return rules.PlanDuty(duty)
 }
 
 func (r *Reader) checkNameMarks(node *yaml.Node, task *rules.Task) {

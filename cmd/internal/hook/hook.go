@@ -124,7 +124,7 @@ func readPayload(stdin io.Reader) ([]byte, error) {
 }
 
 func consult(ctx context.Context, event *agent.Event, version string, began time.Time) conversation.Answer {
-	e := engine.New(engine.Options{Cache: true, OnlyChanges: true})
+	e := engine.New(engine.Options{Cache: true})
 	ongoing := conversation.New(e, string(event.Agent.Name), event.Conversation)
 	if ongoing.InTurn(event.Turn).ForSubagent(event.Subagent); !event.Agent.CanHold() {
 		ongoing.WithoutHolds()

@@ -8,7 +8,9 @@ import (
 	"kelpie/engine/check"
 	"kelpie/engine/finding"
 	"kelpie/engine/process"
+	"kelpie/engine/shell"
 	"kelpie/engine/toolcall"
+	"kelpie/engine/uncommitted"
 	"kelpie/rules"
 )
 
@@ -23,6 +25,9 @@ func (*Checker) Needs(rule *rules.Rule) check.Needs {
 	needs := check.Needs{Reads: check.Call, Cost: check.InProcess, Moments: check.BeforeCall}
 	if needs.Consent = rule.Scripts() != nil; needs.Consent {
 		needs.Cost = check.Program
+	}
+	if rule.Command.AsksWhose() || rule.Tool != nil && rule.Tool.Command.AsksWhose() {
+		needs.Reads |= check.Authors
 	}
 	return needs
 }
@@ -49,6 +54,9 @@ func (c *Checker) Check(ctx context.Context, subject check.Subject, on check.Occ
 	}
 	g := Gate{Load: func(dir string) *rules.Set { return c.env.Project(dir).Set }, Imaginary: subject.Imaginary}
 	g.Line, result.Took = subject.Line, map[*rules.Rule]time.Duration{}
+	g.OthersWork = func(line *shell.Line, command *shell.Command) ([]string, error) {
+		return uncommitted.OfOthers(ctx, line, command, subject.Conversation)
+	}
 	if on.Pays(check.Program) {
 		g.Script = func(rule *rules.Rule) (string, bool, []finding.Notice) {
 			return c.runScript(ctx, rule, *subject.Call, result.Took)

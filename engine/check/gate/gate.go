@@ -27,6 +27,8 @@ type Gate struct {
 	Line *shell.Line
 	// Script runs a command rule's script on the pending line, once at most.
 	Script func(rule *rules.Rule) (output string, failed bool, notices []finding.Notice)
+	// OthersWork is the Matcher's.
+	OthersWork func(*shell.Line, *shell.Command) ([]string, error)
 	// Imaginary is for a rule's test, which has no work tree to go by: only a
 	// branch that the line switches to counts, and a file to restore is there.
 	Imaginary bool
@@ -79,7 +81,7 @@ func (g *Gate) Judge(call toolcall.Call) Decision {
 		fileGuards: map[*rules.Set][]*rules.Rule{}, commandGuards: map[bool][]*rules.Rule{},
 	}
 	j.reals = map[string]string{call.Dir: call.Dir, j.home.Top: j.home.Top}
-	j.Matcher = command.Matcher{Utils: j.home.Utils, Imaginary: g.Imaginary}
+	j.Matcher = command.Matcher{Utils: j.home.Utils, Imaginary: g.Imaginary, OthersWork: g.OthersWork}
 	if j.Line = g.Line; j.Line == nil && call.Tool == toolcall.Shell {
 		j.Line = shell.ParseCall(call, j.home.Settings.Limits)
 	}

@@ -18,15 +18,17 @@ command:
   any:
     - git reset --hard
     - git clean --force
-    - git checkout|switch --force
-    - {program: git, subcommand: checkout, args: [., ':/']}
-    - {program: git, subcommand: restore, args: [., ':/'], except: {flags: --staged, except: {flags: --worktree}}}
+    - git checkout|switch|rm --force
+    - {program: git, subcommand: checkout, args: '?*', except: {flags: [-b, -B, --orphan]}}
+    - {program: git, subcommand: restore, except: {flags: --staged, except: {flags: --worktree}}}
+    - git checkout --patch|--pathspec-from-file
     - git stash drop|clear
     - git worktree remove --force
-  except: git clean --dry-run
+  except: {flags: [--dry-run, --cached]}
+  othersWork: true
 action: ask
-message: This destroys uncommitted work, which may not be the agent's own.
-prompt: Restore only the files that you changed, by name, or set changes aside with `git stash`.
+message: This destroys work that is not this conversation's.
+prompt: Restore only the files that you alone changed, by name. In any other, undo your own lines with an edit.
 ---
 id: git-ask-before-deleting-branches
 command:

@@ -7,8 +7,8 @@ valid: [git commit -m "Drop --no-verify", git push -n, git merge -n topic, HUSKY
 invalid: [git commit -nm wip, git push --no-verify, HUSKY=0 git commit, SKIP=ruff git commit, git -c core.hooksPath=/dev/null commit]
 ---
 id: git-ask-before-discard
-valid: [git reset --soft HEAD~1, git clean -fdn, git restore src/a.py, git restore --staged ., git checkout main, git stash pop]
-invalid: [git reset --hard, git clean -fdx, git checkout -- ., git checkout ./, git restore ., git restore -SW ., git checkout -f main, git stash clear]
+valid: [git reset --soft HEAD~1, git clean -fdn, git restore --staged ., git checkout -b fix main, git rm -f --cached a.py, git stash pop]
+invalid: [git reset --hard, git clean -fdx, git checkout -- ., git checkout ./, git restore src/a.py, git restore -SW ., git checkout -f main, git stash clear]
 ---
 id: git-ask-before-deleting-branches
 valid: [git branch -d topic, 'git push origin HEAD:topic']
