@@ -33,7 +33,8 @@ func (p *Project) Suppression(found *finding.Finding, language *syntax.Language)
 		if moved.File = fix.Apply(found.File, []finding.Fix{way}); way.Span.Start <= found.Span.Start {
 			moved.Span.Start += len(way.Text)
 		}
-		if kept, _ := suppress.Apply(p.DirectivesIn(moved.File, language, nil), []finding.Finding{moved}); len(kept) == 0 {
+		kept, _ := suppress.Apply(p.DirectivesIn(moved.File, language, nil), []finding.Finding{moved})
+		if len(kept) == 0 {
 			return way, true
 		}
 	}

@@ -12,7 +12,6 @@ import (
 	"kelpie/engine/author"
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
-	"kelpie/rules"
 )
 
 const (
@@ -131,7 +130,8 @@ func (o *offer) addSuppression(found *finding.Finding) {
 func (o *offer) addAgentForFile(kind protocol.CodeActionKind) {
 	if o.wants(kind) {
 		title := fmt.Sprintf("Fix this file's %s with an agent", finding.Plural(len(o.findings), "finding"))
-		o.addCommand(kind, nil, title, commandAgent, o.agentRequest(o.server.prompter(o.snapshot).All(o.findings), &topic{}))
+		prompt := o.server.prompter(o.snapshot).All(o.findings)
+		o.addCommand(kind, nil, title, commandAgent, o.agentRequest(prompt, &topic{}))
 	}
 }
 
@@ -160,7 +160,7 @@ func (o *offer) addCommands() {
 	if !client.Restricted && o.coverage().model {
 		o.addCommand(kindCommand, nil, "Judge this file by the prose rules (asks a model)", commandJudge, here)
 	}
-	if slices.ContainsFunc(value(o.ran).Notices, func(n finding.Notice) bool { return n.Cause == rules.Untrusted }) {
+	if slices.ContainsFunc(value(o.ran).Notices, awaitsTrust) {
 		addStep(o.view.trustStep(o.project()))
 	}
 	if !o.project().Configured && o.view.inWorkspace(o.path) && o.server.SetUp != nil {

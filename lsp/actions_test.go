@@ -23,7 +23,8 @@ func TestActionsOnAFinding(t *testing.T) {
 }
 
 func TestEachAlternativeFixIsOffered(t *testing.T) {
-	e := start(t, strings.Replace(noLog, "fix: log.info($$$A)", "fix: [{title: Log it, template: 'log($$$A)'}, {title: Drop it, template: ''}]", 1), `{}`)
+	e := start(t, strings.Replace(noLog, "fix: log.info($$$A)",
+		"fix: [{title: Log it, template: 'log($$$A)'}, {title: Drop it, template: ''}]", 1), `{}`)
 	e.open("a.js", "console.log(1)")
 	e.equal(e.actions("a.js", at(0, 0)).Get("#(isPreferred==true)#.title").Raw, `["Fix no-log: Log it"]`)
 	e.choose("a.js", at(0, 0), "Fix no-log: Drop it")
@@ -41,7 +42,8 @@ func TestFixMayBeWiderThanItsMatch(t *testing.T) {
 func TestAHarmfulFixIsNamedAndNotOffered(t *testing.T) {
 	e := start(t, strings.Replace(noLog, "log.info($$$A)", "log.info($$$A, 0)", 1), `{}`)
 	e.open("a.js", "console.log();\nconsole.log(1);")
-	e.equal(e.actions("a.js", at(0, 0)).Get("0.[title,edit]").Raw, `["Cannot fix no-log: the code would no longer parse"]`)
+	e.equal(e.actions("a.js", at(0, 0)).Get("0.[title,edit]").Raw,
+		`["Cannot fix no-log: the code would no longer parse"]`)
 	e.choose("a.js", at(0, 0), "Apply all of kelpie's fixes, except 1")
 	e.equal(e.texts["a.js"], "console.log();\nlog.info(1, 0);")
 }
@@ -50,7 +52,8 @@ func TestEditsNameTheirVersion(t *testing.T) {
 	e := start(t, noLog, `{"workspace": {"workspaceEdit": {"documentChanges": true}}}`)
 	e.open("a.js", "")
 	e.retype("a.js", "console.log(1)")
-	e.equal(e.actions("a.js", at(0, 0)).Get("0.edit.documentChanges.0.[textDocument.version,edits.0.newText]").Raw, `[2,"log.info(1)"]`)
+	e.equal(e.actions("a.js", at(0, 0)).Get("0.edit.documentChanges.0.[textDocument.version,edits.0.newText]").Raw,
+		`[2,"log.info(1)"]`)
 }
 
 func TestSuppressionSuitsItsPlace(t *testing.T) {
@@ -66,11 +69,13 @@ func TestSuppressionSuitsItsPlace(t *testing.T) {
 	}{
 		"indented.py":  {1, "if a:\r\n\tbad()\r\n", "if a:\r\n\t# kelpie-ignore: r - \r\n\tbad()\r\n"},
 		"continued.py": {1, "a = \\\n  bad()\n", "a = \\\n  bad() # kelpie-ignore: r - \n"},
-		"second.py":    {1, "# kelpie-ignore: other ok\nbad(other(), bad())", "# kelpie-ignore: other ok\n# kelpie-ignore: r - \nbad(other(), bad())"},
-		"foreign.py":   {1, "# pylint: disable-next=x\nbad()", "# pylint: disable-next=x\nbad() # kelpie-ignore: r - "},
-		"template.js":  {1, "a = `\n${bad()}`;\n", "a = `\n${bad()}`; // kelpie-ignore: r - \n"},
-		"markup.jsx":   {1, "<p>\n  {bad()}\n</p>", "<p>\n  {/* kelpie-ignore: r -  */}\n  {bad()}\n</p>"},
-		"block.css":    {1, "a {\n  top: 0 !important;\n}", "a {\n  /* kelpie-ignore: css -  */\n  top: 0 !important;\n}"},
+		"second.py": {1, "# kelpie-ignore: other ok\nbad(other(), bad())",
+			"# kelpie-ignore: other ok\n# kelpie-ignore: r - \nbad(other(), bad())"},
+		"foreign.py":  {1, "# pylint: disable-next=x\nbad()", "# pylint: disable-next=x\nbad() # kelpie-ignore: r - "},
+		"template.js": {1, "a = `\n${bad()}`;\n", "a = `\n${bad()}`; // kelpie-ignore: r - \n"},
+		"markup.jsx":  {1, "<p>\n  {bad()}\n</p>", "<p>\n  {/* kelpie-ignore: r -  */}\n  {bad()}\n</p>"},
+		"block.css": {1, "a {\n  top: 0 !important;\n}",
+			"a {\n  /* kelpie-ignore: css -  */\n  top: 0 !important;\n}"},
 	} {
 		e.open(name, c.text)
 		e.choose(name, between(c.line, 0, c.line, 99), "Suppress")
@@ -87,24 +92,26 @@ func TestSuppressionInABlockCommentCoversOneLine(t *testing.T) {
 
 func TestHoverGivesReasonPromptAndLink(t *testing.T) {
 	for format, want := range map[string][]string{
-		"markdown":  {"[Open the rule no-log]", "It *ships*. [a](b)", "```text\nPass __x__ to log.info instead.\n```", "no-log.yml#L1)"},
+		"markdown": {"[Open the rule no-log]", "It *ships*. [a](b)",
+			"```text\nPass __x__ to log.info instead.\n```", "no-log.yml#L1)"},
 		"plaintext": {"Pass __x__ to log.info instead.", "no-log.yml:1"},
 	} {
-		e := start(t, noLog+"note: It *ships*. ![a](b)\n", `{"textDocument": {"hover": {"contentFormat": ["`+format+`"]}}}`)
-		e.open("a.js", "console.log(__x__)\nok()")
+		e := start(t, noLog+"note: It *ships*. ![a](b)\n",
+			`{"textDocument": {"hover": {"contentFormat": ["`+format+`"]}}}`)
+		e.open("a.js", "console.log(__x__)\n1234")
 		hover := e.call("textDocument/hover", object{"textDocument": e.document("a.js"), "position": at(0, 3).Start})
 		e.equal(hover.Get("contents.kind").Str, format)
 		e.contains(hover.Get("contents.value").Str, want...)
 		e.equal(strings.Contains(hover.Raw, "Use the logger."), false) // the diagnostic says so
-		e.equal(e.call("textDocument/hover", object{"textDocument": e.document("a.js"), "position": at(1, 1).Start}).Value(), nil)
+		e.equal(e.hover("a.js", 1, 1), "")
 	}
 }
 
 func TestHoverRepeatsNoWordsThroughTheDefaultPrompt(t *testing.T) {
-	e := start(t, "-- .kelpie/rules/r.yml --\n{id: r, language: js, message: Not $A., note: Why., rule: {pattern: f($A)}}", `{}`)
+	e := start(t, "-- .kelpie/rules/r.yml --\n"+
+		"{id: r, language: js, message: Not $A., note: Why., rule: {pattern: f($A)}}", `{}`)
 	e.open("a.js", "f(1)")
-	hover := e.call("textDocument/hover", object{"textDocument": e.document("a.js"), "position": at(0, 0).Start})
-	e.equal(hover.Get("contents.value").Str, "Why.\n\nRule: r "+e.path(".kelpie/rules/r.yml")+":1:1")
+	e.equal(e.hover("a.js", 0, 2), "Why.\n\nRule: r "+e.path(".kelpie/rules/r.yml")+":1:1")
 }
 
 const showing = `{"window": {"showDocument": {"support": true}}}`
@@ -113,7 +120,8 @@ func TestOpenTheRule(t *testing.T) {
 	e := start(t, "-- .kelpie/rules/r.yml --\n# Why.\n"+noDebugger, showing)
 	e.open("a.js", "debugger;")
 	e.choose("a.js", at(0, 0), "Open the rule")
-	e.equal(e.await("window/showDocument").Get("[uri,selection.start.line]").Value(), []any{e.uri(".kelpie/rules/r.yml"), 1.0})
+	e.equal(e.await("window/showDocument").Get("[uri,selection.start.line]").Value(),
+		[]any{e.uri(".kelpie/rules/r.yml"), 1.0})
 }
 
 func TestABuiltInRuleOpensAsACopy(t *testing.T) {
@@ -146,7 +154,8 @@ func TestFixAllFinishesNestedFixes(t *testing.T) {
 ---
 {id: rename, language: js, rule: {pattern: old($A)}, fix: fresh($A)}`, `{}`)
 	for text, want := range map[string]string{
-		"a();\r\nconsole.log(old(console.log(old(1))));\r\nb();": "a();\r\nlog.info(fresh(log.info(fresh(1))));\r\nb();",
+		"a();\r\nconsole.log(old(console.log(old(1))));\r\nb();": "a();\r\n" +
+			"log.info(fresh(log.info(fresh(1))));\r\nb();",
 		// A rule that fires on its own fix is applied once.
 		"risky(risky(1)); old(old(1));": "guard(risky(risky(1))); fresh(fresh(1));",
 	} {

@@ -29,7 +29,7 @@ func (s *server) fixWithAgent(request agentRequest) task {
 	view := s.view
 	return func(ctx context.Context) (any, error) {
 		if err := s.rewrite(ctx, &request); err != nil {
-			s.tell(protocol.MessageTypeWarning, "kelpie: "+err.Error())
+			s.tellf(protocol.MessageTypeWarning, "%v", err)
 		} else {
 			s.handOver(view, request)
 		}
@@ -46,7 +46,7 @@ func (s *server) handOver(view *view, request agentRequest) {
 			return
 		}
 		config := filepath.Join(fspath.ConfigHome(), "config.yml")
-		s.tell(protocol.MessageTypeError, fmt.Sprintf("kelpie: cannot start the agent: %v; mend agent in %s", err, config))
+		s.tellf(protocol.MessageTypeError, "cannot start the agent: %v; mend agent in %s", err, config)
 	}
 	// A message is one line in many editors, so a file is better where it can be shown.
 	if s.client.showsDocuments {
@@ -66,7 +66,7 @@ func (s *server) startAgent(words []string, request agentRequest) error {
 	input := request.Prompt
 	if slices.Contains(words[1:], promptWord) {
 		if extension := strings.ToLower(filepath.Ext(agent.Path)); extension == ".cmd" || extension == ".bat" {
-			return errors.New("a batch file's arguments go through a shell, so leave out " + promptWord + " to pass it on stdin")
+			return fmt.Errorf("a shell reads a batch file's arguments, so leave out %s to use stdin", promptWord)
 		}
 		for i, word := range agent.Args {
 			if word == promptWord {
@@ -89,12 +89,12 @@ func (s *server) startAgent(words []string, request agentRequest) error {
 		return err
 	}
 	program := finding.OneLine(filepath.Base(words[0]))
-	s.tell(protocol.MessageTypeInfo, fmt.Sprintf("kelpie: %s is at work", program))
+	s.tellf(protocol.MessageTypeInfo, "%s is at work", program)
 	go func() {
 		if err := agent.Wait(); err != nil {
-			s.tell(protocol.MessageTypeError, fmt.Sprintf("kelpie: %s failed (%v); its output is in %s", program, err, log.Name()))
+			s.tellf(protocol.MessageTypeError, "%s failed (%v); its output is in %s", program, err, log.Name())
 		} else {
-			s.tell(protocol.MessageTypeInfo, fmt.Sprintf("kelpie: %s has finished; its output is in %s", program, log.Name()))
+			s.tellf(protocol.MessageTypeInfo, "%s has finished; its output is in %s", program, log.Name())
 		}
 	}()
 	return nil

@@ -47,7 +47,7 @@ func TestFailingTestIsMarkedAtItsCase(t *testing.T) {
 func TestBanCodeLikeThis(t *testing.T) {
 	for name, c := range map[string]struct{ selected, alike, id string }{
 		"a.js": {"alert('hi');", "alert(1, 2)", "no-alert"},
-		"a.py": {"import pickle", "import pickle", "no-import-pickle"},
+		"a.py": {"import pickle", "import pickle", "no-pickle"},
 		"a.go": {"fmt.Println(x)", "fmt.Println(1, 2)", "no-fmt-println"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -75,15 +75,17 @@ func TestBanCodeLikeThis(t *testing.T) {
 }
 
 func TestBanKeepsToAstGrepsLayout(t *testing.T) {
-	e := start(t, "-- sgconfig.yml --\nruleDirs: [lint]\ntestConfigs: [{testDir: cases}]\n-- lint/r.yml --\n"+noDebugger, `{}`)
+	e := start(t, "-- sgconfig.yml --\nruleDirs: [lint]\ntestConfigs: [{testDir: cases}]\n"+
+		"-- lint/r.yml --\n"+noDebugger, `{}`)
 	e.open("a.js", "alert(1)")
 	e.choose("a.js", between(0, 0, 0, 8), "Ban code like this")
-	e.contains(e.read("lint/no-alert.yml"), "alert($$$ARGS)")
+	e.contains(e.read("lint/no-alert.yml"), "calls: alert")
 	e.contains(e.read("cases/no-alert-test.yml"), "alert(1)")
 }
 
 func TestBanPutsTheRuleWhereItBelongs(t *testing.T) {
-	const byor = "-- .byor/commands/project/c.yml --\n{language: bash, rule: {pattern: ssh}}\n-- .byor/rules/project/r.yml --\n"
+	const byor = "-- .byor/commands/project/c.yml --\n{language: bash, rule: {pattern: ssh}}\n" +
+		"-- .byor/rules/project/r.yml --\n"
 	for folder, files := range map[string]string{
 		".kelpie/local/rules": "-- " + load.PrivateMark + " --\n" + load.PrivateText,
 		".byor/rules/project": byor + noDebugger,
@@ -91,7 +93,7 @@ func TestBanPutsTheRuleWhereItBelongs(t *testing.T) {
 		e := start(t, files, `{}`)
 		e.open("a.js", "alert(1)")
 		e.choose("a.js", between(0, 0, 0, 8), "Ban code like this")
-		e.contains(e.read(folder+"/no-alert.yml"), "alert($$$ARGS)")
+		e.contains(e.read(folder+"/no-alert.yml"), "calls: alert")
 	}
 }
 

@@ -18,7 +18,8 @@ message: Name the exception.
 rule: {kind: except_clause, not: {has: {kind: identifier}}, inside: {kind: function_definition, stopBy: end}}
 `
 	for i := range 18 {
-		archive += fmt.Sprintf("---\n{id: rule-%d, language: python, rule: {pattern: 'client.call%[1]d($A, $$$B)'}}\n", i)
+		archive += fmt.Sprintf(
+			"---\n{id: rule-%d, language: python, rule: {pattern: 'client.call%[1]d($A, $$$B)'}}\n", i)
 	}
 	return archive
 }
@@ -56,7 +57,10 @@ func BenchmarkChange(b *testing.B) {
 			e.open("a.py", module(lines))
 			e.equal(len(summary(e.published("a.py"))), lines/20)
 			middle := uint32(lines / 40 * 20)
-			edits := []object{{"range": at(middle, 0), "text": "print(1)\n"}, {"range": between(middle, 0, middle+1, 0), "text": ""}}
+			edits := []object{
+				{"range": at(middle, 0), "text": "print(1)\n"},
+				{"range": between(middle, 0, middle+1, 0), "text": ""},
+			}
 			for _, edit := range edits { // the second builds the tree that later edits reuse
 				e.change("a.py", edit)
 				e.await(publishMethod)
@@ -97,7 +101,8 @@ func BenchmarkWorkspaceDiagnostics(b *testing.B) {
 			e.initialize(pulling, nil)
 			e.call("workspace/diagnostic", object{"previousResultIds": []any{}}) // fills the cache
 			for b.Loop() {
-				e.equal(e.call("workspace/diagnostic", object{"previousResultIds": []any{}}).Get("items.#").Int(), int64(files))
+				report := e.call("workspace/diagnostic", object{"previousResultIds": []any{}})
+				e.equal(report.Get("items.#").Int(), int64(files))
 			}
 		})
 	}

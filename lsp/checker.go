@@ -18,14 +18,16 @@ import (
 // on every key, programs on saved files, and a model on request.
 type checker struct {
 	*engine.Engine
+	crash crash
 
 	ignoring sync.Mutex // guards filter
 	filter   *walk.Filter
 	ignored  sync.Map // bool, by path
 }
 
-func newChecker(ctx context.Context, config string) *checker {
-	return &checker{Engine: engine.New(engine.Options{Config: config, Cache: true}), filter: walk.NewFilter(ctx)}
+func (s *server) newChecker() *checker {
+	options := engine.Options{Config: s.Config, Cache: true}
+	return &checker{Engine: engine.New(options), crash: s.crash, filter: walk.NewFilter(s.ctx)}
 }
 
 func paying(cost check.Cost) check.Occasion { return check.Occasion{At: check.InEditor, Costs: cost} }
@@ -47,7 +49,9 @@ func (c *checker) ignores(path string) bool {
 func (c *checker) checkText(file *source.File, tree *check.Buffer) finding.Result {
 	subject := check.File(file)
 	subject.Buffer = tree
-	return c.Run(context.Background(), subject, paying(check.InProcess)).Result
+	found := c.Run(context.Background(), subject, paying(check.InProcess)).Result
+	c.crash.note(found.Notices)
+	return found
 }
 
 // runPrograms leaves out formatters unless they may rewrite, since looking at a file must not change it.

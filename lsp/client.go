@@ -16,7 +16,7 @@ type client struct {
 	// Restricted is the editor's word that the user does not trust the
 	// workspace. No program is started then, not even the user's own linter.
 	Restricted bool `json:"restricted"`
-	// OpenFilesOnly leaves out the rest of the workspace. Unless it is given, that holds for a client that does not pull.
+	// OpenFilesOnly leaves out the rest of the workspace. That is the default for a client that does not pull.
 	OpenFilesOnly *bool `json:"openFilesOnly"`
 	// Status asks for kelpie/status. Quiet says that the client shows it, and needs no message of the same.
 	Status bool `json:"status"`
@@ -44,5 +44,6 @@ func readClient(params *protocol.InitializeParams) (c client) {
 }
 
 func isEncoding(kind protocol.PositionEncodingKind) bool {
-	return kind == protocol.PositionEncodingKindUTF8 || kind == protocol.PositionEncodingKindUTF16 || kind == protocol.PositionEncodingKindUTF32
+	return kind == protocol.PositionEncodingKindUTF8 || kind == protocol.PositionEncodingKindUTF16 ||
+		kind == protocol.PositionEncodingKindUTF32
 }

@@ -322,7 +322,8 @@ func (e *editor) published(name string) gjson.Result {
 	e.Helper()
 	location := e.uri(name)
 	return e.take("diagnostics of "+name, func(m message) bool {
-		return m.method == publishMethod && m.body.Get("uri").Str == location && int(m.body.Get("version").Int()) == e.versions[name]
+		return m.method == publishMethod && m.body.Get("uri").Str == location &&
+			int(m.body.Get("version").Int()) == e.versions[name]
 	}).body.Get("diagnostics")
 }
 
@@ -348,7 +349,8 @@ func (e *editor) settles(name string, want ...string) {
 func summary(diagnostics gjson.Result) (lines []string) {
 	for _, item := range diagnostics.Array() {
 		at := rangeIn(item.Get("range"))
-		lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s %d:%d-%d:%d", item.Get("code").Str, at.Start.Line, at.Start.Character, at.End.Line, at.End.Character)))
+		lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s %d:%d-%d:%d",
+			item.Get("code").Str, at.Start.Line, at.Start.Character, at.End.Line, at.End.Character)))
 	}
 	return lines
 }
@@ -359,7 +361,10 @@ func rangeIn(r gjson.Result) protocol.Range {
 }
 
 func between(line, character, endLine, endCharacter uint32) protocol.Range {
-	return protocol.Range{Start: protocol.Position{Line: line, Character: character}, End: protocol.Position{Line: endLine, Character: endCharacter}}
+	return protocol.Range{
+		Start: protocol.Position{Line: line, Character: character},
+		End:   protocol.Position{Line: endLine, Character: endCharacter},
+	}
 }
 
 func at(line, character uint32) protocol.Range { return between(line, character, line, character) }
@@ -374,12 +379,16 @@ func (e *editor) openSaved(name, text string) {
 
 func (e *editor) openAs(name, language, text string) {
 	e.texts[name], e.versions[name] = text, 1
-	e.notify("textDocument/didOpen", object{"textDocument": object{"uri": e.uri(name), "languageId": language, "version": 1, "text": text}})
+	e.notify("textDocument/didOpen", object{
+		"textDocument": object{"uri": e.uri(name), "languageId": language, "version": 1, "text": text},
+	})
 }
 
 func (e *editor) change(name string, changes ...object) {
 	e.versions[name]++
-	e.notify("textDocument/didChange", object{"textDocument": object{"uri": e.uri(name), "version": e.versions[name]}, "contentChanges": changes})
+	e.notify("textDocument/didChange", object{
+		"textDocument": object{"uri": e.uri(name), "version": e.versions[name]}, "contentChanges": changes,
+	})
 }
 
 func (e *editor) retype(name, text string) {
@@ -399,7 +408,15 @@ func (e *editor) close(name string) {
 
 func (e *editor) actions(name string, where protocol.Range, only ...string) gjson.Result {
 	e.Helper()
-	return e.call("textDocument/codeAction", object{"textDocument": e.document(name), "range": where, "context": object{"diagnostics": []any{}, "only": only}})
+	return e.call("textDocument/codeAction", object{
+		"textDocument": e.document(name), "range": where, "context": object{"diagnostics": []any{}, "only": only},
+	})
+}
+
+func (e *editor) hover(name string, line, character uint32) string {
+	e.Helper()
+	params := object{"textDocument": e.document(name), "position": at(line, character).Start}
+	return e.call("textDocument/hover", params).Get("contents.value").Str
 }
 
 // choose does as an editor does with the action whose title begins so: it makes the edit or sends the command.

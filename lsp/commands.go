@@ -101,7 +101,8 @@ func (s *server) show(at place, otherwise string) {
 	go func() {
 		var result protocol.ShowDocumentResult
 		params := &protocol.ShowDocumentParams{URI: at.URI, TakeFocus: new(true), Selection: &at.Range}
-		if _, err := s.conn.Call(s.ctx, protocol.MethodWindowShowDocument, params, &result); err != nil || !result.Success {
+		_, err := s.conn.Call(s.ctx, protocol.MethodWindowShowDocument, params, &result)
+		if err != nil || !result.Success {
 			s.tell(protocol.MessageTypeInfo, otherwise)
 		}
 	}()
@@ -116,17 +117,17 @@ func (s *server) ban(snap *snapshot, here *part, selected protocol.Range) task {
 		afresh := engine.New(engine.Options{Config: s.Config, IgnoreBaseline: true}) // a draft may be seconds old
 		path, err := author.Ban(s.ctx, afresh, snap.language(here), here.File, here.spanOf(selected))
 		if banned, ok := errors.AsType[author.Banned](err); ok {
-			s.tell(protocol.MessageTypeInfo, "kelpie: no rule was drafted: "+err.Error())
+			s.tellf(protocol.MessageTypeInfo, "no rule was drafted: %v", err)
 			if at, ok := snap.placeOf(banned.Rule); ok {
 				s.show(at, "kelpie: the rule is at "+banned.Rule.Origin.String())
 			}
 			return
 		}
 		if err != nil {
-			s.tell(protocol.MessageTypeError, "kelpie: no rule was drafted: "+err.Error())
+			s.tellf(protocol.MessageTypeError, "no rule was drafted: %v", err)
 			return
 		}
 		s.watcher.poke()
-		s.show(place{URI: snap.view.uriOf(path)}, fmt.Sprintf("kelpie: drafted %s and its test; give it a message", path))
+		s.show(place{URI: snap.view.uriOf(path)}, "kelpie: drafted "+path+" and its test; give it a message")
 	})
 }

@@ -23,9 +23,10 @@ func (s *server) complete(params *protocol.CompletionParams) task {
 		items := make([]protocol.CompletionItem, len(suggestions))
 		for i, suggestion := range suggestions {
 			edit := &protocol.TextEdit{Range: text.rangeOf(word), NewText: suggestion.Word}
-			items[i] = protocol.CompletionItem{Label: suggestion.Word, Kind: protocol.CompletionItemKindEnumMember, TextEdit: edit}
+			item := &items[i]
+			item.Label, item.Kind, item.TextEdit = suggestion.Word, protocol.CompletionItemKindEnumMember, edit
 			if suggestion.Key {
-				items[i].Kind, items[i].Documentation = protocol.CompletionItemKindProperty, protocol.String(suggestion.Detail)
+				item.Kind, item.Documentation = protocol.CompletionItemKindProperty, protocol.String(suggestion.Detail)
 			}
 			if suggestion.Key && !colonFollows {
 				edit.NewText += ": "

@@ -71,7 +71,7 @@ func (s *server) trust(at place) task {
 			defer s.rulesChanged()
 			for _, request := range requests {
 				if err := request.Grant(); err != nil {
-					s.tell(protocol.MessageTypeError, "kelpie: the consent was not recorded: "+err.Error())
+					s.tellf(protocol.MessageTypeError, "the consent was not recorded: %v", err)
 					return
 				}
 			}
@@ -86,7 +86,7 @@ func (s *server) setUp(at place) task {
 	if s.SetUp == nil || dir == "" {
 		return refuse("kelpie can be set up only in a folder")
 	}
-	failed := func(err error) { s.tell(protocol.MessageTypeError, "kelpie: nothing was set up: "+err.Error()) }
+	failed := func(err error) { s.tellf(protocol.MessageTypeError, "nothing was set up: %v", err) }
 	return func(ctx context.Context) (any, error) {
 		plan, err := s.SetUp(ctx, dir, true)
 		if err != nil {
@@ -102,7 +102,7 @@ func (s *server) setUp(at place) task {
 			}
 			s.rulesChanged()
 			s.log(protocol.MessageTypeInfo, done)
-			s.tell(protocol.MessageTypeInfo, "kelpie is set up. Run `kelpie install` to hold your agents to the same rules.")
+			s.tell(protocol.MessageTypeInfo, "kelpie is set up. `kelpie install` holds your agents to the same rules.")
 		})
 		return nil, nil
 	}

@@ -35,7 +35,8 @@ type wording struct {
 }
 
 func wordingOf(found *finding.Finding) (w wording) {
-	w.Severity = protocol.DiagnosticSeverityError + protocol.DiagnosticSeverity(rules.Error-max(found.Rule.Severity, rules.Hint))
+	milder := rules.Error - max(found.Rule.Severity, rules.Hint)
+	w.Severity = protocol.DiagnosticSeverityError + protocol.DiagnosticSeverity(milder)
 	w.Code, w.Link.Href, w.Source, w.Data.Prompt = found.Rule.ID, linkTo(found.Rule), name, found.Prompt
 	w.Message = cmp.Or(strings.TrimSpace(found.Message), found.Rule.ID) // VS Code refuses an empty one
 	return w
@@ -51,7 +52,8 @@ func diagnostics(location uri.URI, text *mapper, findings []finding.Finding, not
 	var parts [][]byte
 	add := func(span source.Span, related []protocol.DiagnosticRelatedInformation, words []byte) {
 		start, end := text.position(span.Start), text.position(span.End)
-		places := fmt.Appendf(make([]byte, 0, 96), `,{"range":{"start":{"line":%d,"character":%d},"end":{"line":%d,"character":%d}},`,
+		places := fmt.Appendf(make([]byte, 0, 96),
+			`,{"range":{"start":{"line":%d,"character":%d},"end":{"line":%d,"character":%d}},`,
 			start.Line, start.Character, end.Line, end.Character)
 		if related != nil {
 			places = fmt.Appendf(places, `"relatedInformation":%s,`, encode(related))
@@ -68,9 +70,10 @@ func diagnostics(location uri.URI, text *mapper, findings []finding.Finding, not
 	}
 	for _, notice := range notices {
 		if notice.Place.File == text.Path {
-			words := wording{Severity: protocol.DiagnosticSeverityError, Code: notice.RuleID, Source: name, Message: notice.Message}
-			if notice.Place.Line == 0 { // the file is not at fault, but went unchecked
-				words.Severity = protocol.DiagnosticSeverityWarning
+			words := wording{Code: notice.RuleID, Source: name, Message: notice.Message}
+			words.Severity = protocol.DiagnosticSeverityWarning
+			if notice.Fails() && notice.Place.Line > 0 { // without a line the file is not at fault, but went unchecked
+				words.Severity = protocol.DiagnosticSeverityError
 			}
 			add(restOfLine(text, notice.Place), nil, encode(words))
 		}
@@ -82,7 +85,9 @@ func diagnostics(location uri.URI, text *mapper, findings []finding.Finding, not
 	return bytes.Join(append(parts, []byte("]")), nil)
 }
 
-func labelsOf(location uri.URI, text *mapper, found *finding.Finding) (related []protocol.DiagnosticRelatedInformation) {
+func labelsOf(
+	location uri.URI, text *mapper, found *finding.Finding,
+) (related []protocol.DiagnosticRelatedInformation) {
 	for _, label := range found.Labels {
 		if label.Message != "" {
 			related = append(related, protocol.DiagnosticRelatedInformation{
@@ -123,5 +128,6 @@ func restOfLine(text *mapper, place rules.Place) source.Span {
 	if line >= text.LineCount()-1 && len(text.Slice(text.Line(line))) == 0 { // the text ended too soon
 		line = text.LineOf(max(len(text.Text)-1, 0))
 	}
-	return source.Span{Start: text.Offset(source.Position{Line: line, Column: place.Column - 1}), End: text.Line(line).End}
+	start := text.Offset(source.Position{Line: line, Column: place.Column - 1})
+	return source.Span{Start: start, End: text.Line(line).End}
 }

@@ -58,7 +58,8 @@ func TestTextsAsPeopleSaveThem(t *testing.T) {
 		"bom.js":             {source.BOM + "a;\nconsole.log(1)", "1:0-1:14"},
 		"-a b $(touch x).js": {"console.log(1)", "0:0-0:14"},
 		"bin/tool":           {"#!/usr/bin/env node\nconsole.log(1)", "1:0-1:14"},
-		"deep.js":            {strings.Repeat("[", 5000) + "console.log(1)" + strings.Repeat("]", 5000), "0:5000-0:5014"},
+		"deep.js": {strings.Repeat("[", 5000) + "console.log(1)" + strings.Repeat("]", 5000),
+			"0:5000-0:5014"},
 	} {
 		e.open(name, c.text)
 		e.expect(name, "no-log "+c.want)
@@ -102,7 +103,9 @@ func TestGlobsAreRelativeToTheRootByAnyPath(t *testing.T) {
 	e.must(os.Symlink(e.path("../build/repo"), e.root))
 	e.connect("")
 	e.initialize(`{}`, nil)
-	for name, want := range map[string][]string{"app/a.js": {"no-log 0:0-0:14"}, "app/gen/b.js": nil, "tools/c.js": nil} {
+	for name, want := range map[string][]string{
+		"app/a.js": {"no-log 0:0-0:14"}, "app/gen/b.js": nil, "tools/c.js": nil,
+	} {
 		e.open(name, "console.log(1)")
 		e.expect(name, want...)
 	}
@@ -163,7 +166,8 @@ judge: {command: [sh, -c, 'exec sleep 600']}
 {id: plain, judge: Write plainly.}
 `, `{}`)
 	e.open("a.js", "let a = 1;\n")
-	id := e.ask("workspace/executeCommand", object{"command": commandJudge, "arguments": []object{e.document("a.js")}, "workDoneToken": 7})
+	id := e.ask("workspace/executeCommand",
+		object{"command": commandJudge, "arguments": []object{e.document("a.js")}, "workDoneToken": 7})
 	e.equal(e.await("$/progress").Get("value.kind").Str, "begin")
 	e.notify("$/cancelRequest", object{"id": id})
 	e.contains(e.answer(id).err.Error(), "cancelled")

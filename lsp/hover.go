@@ -3,11 +3,14 @@ package lsp
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
 
+	"kelpie/engine/author"
 	"kelpie/engine/finding"
+	"kelpie/engine/notebook"
 	"kelpie/engine/source"
 )
 
@@ -36,22 +39,44 @@ func (s *server) hover(params *protocol.HoverParams) task {
 		}
 		cursor := here.offset(params.Position)
 		near := touching(here.mapper, checked.findings[here], source.Span{Start: cursor, End: cursor})
-		if len(near) == 0 {
-			return nil, nil
-		}
 		kind, explain, divider := protocol.MarkupKindPlainText, explainPlainly, "\n\n"
 		if s.client.markdown {
 			kind, explain, divider = protocol.MarkupKindMarkdown, snap.explainInMarkdown, "\n\n---\n\n"
 		}
-		parts := make([]string, len(near))
-		for i, found := range near {
-			parts[i] = strings.TrimSpace(explain(found))
+		var parts []string
+		for _, found := range near {
+			parts = append(parts, strings.TrimSpace(explain(found)))
+		}
+		span, meaning := snap.lookUp(here, cursor)
+		if meaning != "" {
+			if meaning = "# in a kelpie rule\n" + meaning; s.client.markdown {
+				meaning = finding.Fence("yaml", meaning)
+			}
+			parts = append(parts, meaning)
+		} else if len(near) > 0 {
+			span = shownAt(here.mapper, near[0])
+		} else {
+			return nil, nil
 		}
 		return &protocol.Hover{
 			Contents: &protocol.MarkupContent{Kind: kind, Value: strings.Join(parts, divider)},
-			Range:    new(here.rangeOf(shownAt(here.mapper, near[0]))),
+			Range:    new(here.rangeOf(span)),
 		}, nil
 	}
+}
+
+// lookUp is author.LookUp for one part. A project without rules has no use for it.
+func (s *snapshot) lookUp(here *part, offset int) (source.Span, string) {
+	project, file, start := s.project(), here.File, 0
+	if here.other || len(project.Rules) == 0 || s.ignored() {
+		return source.Span{}, ""
+	}
+	if s.notebook { // another cell may have the import
+		code := notebook.Join(s.path, s.texts())
+		file, start = code.File, code.Cells[slices.Index(s.code(), here)].Start
+	}
+	span, meaning := author.LookUp(project, s.language(here), file, start+offset)
+	return source.Span{Start: max(span.Start-start, 0), End: min(span.End-start, len(here.Text))}, meaning
 }
 
 // paragraph formats text, or gives nothing if there is none.

@@ -59,9 +59,11 @@ func (s *server) inspectTests(view *view, projects []*engine.Project) {
 	var faults []finding.Notice
 	for _, project := range projects {
 		// A configuration further down may leave out the rules of the tests that it inherits.
-		faults = append(faults, slices.DeleteFunc(author.TestFaults(s.ctx, view.Engine, project), func(n finding.Notice) bool {
-			return !view.inWorkspace(n.Place.File) || view.ProjectOf(n.Place.File) != project
-		})...)
+		for _, fault := range author.TestFaults(s.ctx, view.Engine, project) {
+			if view.inWorkspace(fault.Place.File) && view.ProjectOf(fault.Place.File) == project {
+				faults = append(faults, fault)
+			}
+		}
 	}
 	if len(faults) > 0 {
 		view.inspecting.Lock()
@@ -73,7 +75,8 @@ func (s *server) inspectTests(view *view, projects []*engine.Project) {
 
 // sourcesOf lists where a project's rules, tests and baseline are, or would be.
 func (s *server) sourcesOf(project *engine.Project) []string {
-	sources := slices.Concat(project.Sources, project.BaselineFiles(), []string{fspath.ConfigHome(), trust.Folder(project.Set)})
+	sources := slices.Concat(project.Sources, project.BaselineFiles())
+	sources = append(sources, fspath.ConfigHome(), trust.Folder(project.Set))
 	if project.Repo != "" {
 		_, common := fspath.GitFolders(project.Repo)
 		sources = append(sources, filepath.Join(common, "info", "exclude"))
@@ -106,11 +109,13 @@ func (v *view) ancestors(project *engine.Project, dir string) (folders []string)
 func (s *server) watch(project *engine.Project, dir string, sources, folders []string) {
 	grew, err := s.watcher.follow(sources, folders)
 	if err != nil {
-		s.tellOnce(protocol.MessageTypeWarning, fmt.Sprintf("kelpie: cannot watch the rule files (%v); they reload only when this editor saves them", err))
+		s.tellOnce(protocol.MessageTypeWarning,
+			fmt.Sprintf("kelpie: cannot watch the rule files (%v); they reload only when this editor saves them", err))
 	}
 	// What changed between the reading and the watching raised no event.
 	if grew {
-		if now := engine.New(engine.Options{Config: s.Config}).Project(dir); now.Digest != project.Digest || !slices.Equal(now.Sources, project.Sources) {
+		now := engine.New(engine.Options{Config: s.Config}).Project(dir)
+		if now.Digest != project.Digest || !slices.Equal(now.Sources, project.Sources) {
 			s.watcher.poke()
 		}
 	}

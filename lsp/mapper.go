@@ -109,7 +109,8 @@ func (m *mapper) position(offset int) protocol.Position {
 	}
 	line := m.line(number)
 	if offset = min(offset, line.End); offset-line.Start > stride {
-		return protocol.Position{Line: uint32(number), Character: uint32(m.unitsBefore(offset) - m.unitsBefore(line.Start))}
+		units := m.unitsBefore(offset) - m.unitsBefore(line.Start)
+		return protocol.Position{Line: uint32(number), Character: uint32(units)}
 	}
 	return protocol.Position{Line: uint32(number), Character: uint32(m.units(line.Start, offset))}
 }

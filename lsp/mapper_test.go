@@ -40,7 +40,8 @@ func positions(text string, encoding protocol.PositionEncodingKind) map[int]prot
 
 func FuzzMapper(f *testing.F) {
 	for _, text := range []string{
-		"", "a\nb", "é🚀 x\r\ny\rz\r", "\r\r\n\n\r", source.BOM + "a\n", "x\n" + strings.Repeat("aé🚀", 200) + "\r\nb",
+		"", "a\nb", "é🚀 x\r\ny\rz\r", "\r\r\n\n\r", source.BOM + "a\n",
+		"x\n" + strings.Repeat("aé🚀", 200) + "\r\nb",
 	} {
 		f.Add(text, uint32(0), uint32(2))
 		f.Add(text, uint32(1), uint32(1<<31))
@@ -67,7 +68,7 @@ func FuzzMapper(f *testing.F) {
 
 func TestMarkOnDiskIsNoCharacter(t *testing.T) {
 	m := newDiskMapper(source.New("", []byte(source.BOM+"ab")), protocol.PositionEncodingKindUTF16)
-	if got, want := m.rangeOf(source.Span{Start: 0, End: 4}), (protocol.Range{End: protocol.Position{Character: 1}}); got != want {
+	if got, want := m.rangeOf(source.Span{Start: 0, End: 4}), between(0, 0, 0, 1); got != want {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -143,7 +143,8 @@ func inJoinedCells(findings []finding.Finding) []finding.Finding {
 	for i, inCell := range split {
 		for _, found := range inCell {
 			start := code.Cells[i].Start
-			found.File, found.Span = code.File, source.Span{Start: start + found.Span.Start, End: start + found.Span.End}
+			found.File = code.File
+			found.Span = source.Span{Start: start + found.Span.Start, End: start + found.Span.End}
 			findings = append(findings, found)
 		}
 	}

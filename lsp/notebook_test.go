@@ -49,14 +49,16 @@ func (b *book) newCells(texts []string) (cells []string, items []object) {
 			language = "markdown"
 		}
 		b.texts[cell], b.versions[cell] = text, 1
-		cells, items = append(cells, cell), append(items, object{"uri": cell, "languageId": language, "version": 1, "text": text})
+		cells = append(cells, cell)
+		items = append(items, object{"uri": cell, "languageId": language, "version": 1, "text": text})
 	}
 	return cells, items
 }
 
 func (b *book) describe(cells []string) (described []object) {
 	for _, cell := range cells {
-		described = append(described, object{"kind": map[bool]int{true: 1, false: 2}[strings.HasPrefix(b.texts[cell], "# ")], "document": cell})
+		kind := map[bool]int{true: 1, false: 2}[strings.HasPrefix(b.texts[cell], "# ")]
+		described = append(described, object{"kind": kind, "document": cell})
 	}
 	return described
 }
@@ -90,7 +92,7 @@ func savedNotebook(texts ...string) string {
 	cells := []object{}
 	for _, text := range texts {
 		kind := map[bool]string{true: "markdown", false: "code"}[strings.HasPrefix(text, "# ")]
-		cells = append(cells, object{"cell_type": kind, "source": append([]string{}, slices.Collect(strings.Lines(text))...)})
+		cells = append(cells, object{"cell_type": kind, "source": slices.AppendSeq([]string{}, strings.Lines(text))})
 	}
 	data, _ := json.MarshalIndent(object{"cells": cells, "nbformat": 4}, "", " ")
 	return string(data)
@@ -119,7 +121,7 @@ func TestCellsHaveFindingsFixesAndActions(t *testing.T) {
 	e.expect(first, "no-print 0:0-0:8")
 	e.expect(last, "no-print 1:3-1:18", "no-print 1:9-1:17")
 	e.equal(e.status("n b.ipynb").Get("state").Str, stateChecked)
-	e.contains(e.call("textDocument/hover", object{"textDocument": e.document(last), "position": at(1, 4).Start}).Raw, "no-print")
+	e.contains(e.hover(last, 1, 4), "no-print")
 
 	edited := func(cell, title string) string {
 		return e.edited(cell, e.actions(cell, between(0, 0, 9, 0)).Get(fmt.Sprintf("#(title%%%q)", title+"*")))

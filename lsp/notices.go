@@ -30,6 +30,10 @@ func (s *server) tell(level protocol.MessageType, message string) {
 	s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: level, Message: message})
 }
 
+func (s *server) tellf(level protocol.MessageType, format string, args ...any) {
+	s.tell(level, "kelpie: "+fmt.Sprintf(format, args...))
+}
+
 func (s *server) tellOnce(level protocol.MessageType, message string) {
 	s.mutex.Lock()
 	news := s.told.isNews(message)

@@ -253,8 +253,10 @@ func (p *panel) holdsAny(prefix string) bool {
 func (p *panel) checkedProject() map[string][]string {
 	want := map[string][]string{}
 	for _, found := range checkAll(p.editor, p.root) {
-		name, start, end := fspath.Relative(p.root, found.Path()), found.File.Position(found.Span.Start), found.File.Position(found.Span.End)
-		want[name] = append(want[name], fmt.Sprintf("%s %d:%d-%d:%d", found.Rule.ID, start.Line, start.Column, end.Line, end.Column))
+		name := fspath.Relative(p.root, found.Path())
+		start, end := found.File.Position(found.Span.Start), found.File.Position(found.Span.End)
+		want[name] = append(want[name],
+			fmt.Sprintf("%s %d:%d-%d:%d", found.Rule.ID, start.Line, start.Column, end.Line, end.Column))
 		slices.Sort(want[name])
 	}
 	return want

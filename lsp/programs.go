@@ -98,7 +98,8 @@ func (s *server) setRunning(ctx context.Context, open []*snapshot, running bool)
 // newRun shows on the file, as a whole, whatever a program said of no file or of another.
 func (s *server) newRun(view *view, path string, file *source.File, said finding.Result) *run {
 	next := &run{Result: said, view: view, digest: digestOf(file)}
-	if own := slices.IndexFunc(said.Findings, func(found finding.Finding) bool { return found.Path() == path }); own >= 0 {
+	own := slices.IndexFunc(said.Findings, func(found finding.Finding) bool { return found.Path() == path })
+	if own >= 0 {
 		file = said.Findings[own].File // as the program left it
 	} else if file == nil {
 		file = source.New(path, nil)
@@ -141,10 +142,7 @@ func (s *server) runOnClosed(ctx context.Context, job map[string]reason) {
 	if s.client.Restricted {
 		return
 	}
-	s.mutex.Lock()
-	view := s.view
-	s.mutex.Unlock()
-	files := map[string]*source.File{}
+	view, files := s.currentView(), map[string]bool{}
 	for _, path := range view.filesAt(ctx, slices.Collect(maps.Keys(job))) {
 		s.mutex.Lock()
 		open := s.openAt(path) != nil
@@ -152,7 +150,7 @@ func (s *server) runOnClosed(ctx context.Context, job map[string]reason) {
 		if open {
 			s.openQueue.add(path, job[path]|changed, 0)
 		} else if view.covers(path, check.Program) {
-			files[path] = nil
+			files[path] = true
 		}
 	}
 	var said finding.Result
@@ -164,7 +162,7 @@ func (s *server) runOnClosed(ctx context.Context, job map[string]reason) {
 	}
 	byPath, runs := map[string][]finding.Finding{}, map[string]*run{}
 	for _, found := range said.Findings {
-		if _, asked := files[found.Path()]; asked {
+		if files[found.Path()] {
 			byPath[found.Path()] = append(byPath[found.Path()], found)
 		} else {
 			said.Notify(finding.Notice{Cause: rules.Failed, RuleID: found.Rule.ID, Message: strayMessage(view, &found)})

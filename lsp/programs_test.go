@@ -61,7 +61,8 @@ judge: {command: [sh, -c, 'cat > "$HOME/asked"; cat "$HOME/verdict"']}
 }
 
 func TestUntrustedScriptsDoNotRunAndAreNamedOnce(t *testing.T) {
-	e := startWith(t, noLog+"-- .kelpie/rules/s.yml --\n{id: theirs, run: [touch, ran]}\n", `{}`, object{"status": true})
+	e := startWith(t, noLog+"-- .kelpie/rules/s.yml --\n{id: theirs, run: [touch, ran]}\n", `{}`,
+		object{"status": true})
 	e.openSaved("b.js", "console.log(1)")
 	e.expect("b.js", "no-log 0:0-0:14")
 	e.contains(e.message(), "theirs", "kelpie trust")

@@ -16,10 +16,13 @@ type progress struct {
 }
 
 // beginProgress uses the request's token or, if the work should be visible, one of the server's own.
-func (s *server) beginProgress(ctx context.Context, token protocol.ProgressToken, visible bool, title string) *progress {
+func (s *server) beginProgress(
+	ctx context.Context, token protocol.ProgressToken, visible bool, title string,
+) *progress {
 	if token == nil && visible && s.client.progress {
 		own := protocol.String(rand.Text())
-		if _, err := s.conn.Call(ctx, protocol.MethodWindowWorkDoneProgressCreate, &protocol.WorkDoneProgressCreateParams{Token: own}, nil); err == nil {
+		params := &protocol.WorkDoneProgressCreateParams{Token: own}
+		if _, err := s.conn.Call(ctx, protocol.MethodWindowWorkDoneProgressCreate, params, nil); err == nil {
 			token = own
 		}
 	}
@@ -31,7 +34,8 @@ func (s *server) beginProgress(ctx context.Context, token protocol.ProgressToken
 func (p *progress) report(done, total int) {
 	if percent := uint32(100 * done / max(total, 1)); percent > p.percent {
 		p.percent = percent
-		p.send(&protocol.WorkDoneProgressReport{Kind: "report", Message: new(fmt.Sprintf("%d of %d files", done, total)), Percentage: &percent})
+		message := fmt.Sprintf("%d of %d files", done, total)
+		p.send(&protocol.WorkDoneProgressReport{Kind: "report", Message: &message, Percentage: &percent})
 	}
 }
 

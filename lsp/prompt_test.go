@@ -139,7 +139,8 @@ func TestAPromptForAnUntitledTextNamesNoFile(t *testing.T) {
 		e.choose("untitled:Untitled-1", at(1, 0), title)
 		prompt := e.message()
 		e.contains(prompt, "(text):2:1", "in no file", "before();")
-		e.equal(strings.Contains(strings.ToLower(prompt), "untitled") || strings.Contains(prompt, "kelpie check"), false)
+		e.equal(strings.Contains(strings.ToLower(prompt), "untitled") ||
+			strings.Contains(prompt, "kelpie check"), false)
 	}
 }
 

@@ -151,6 +151,14 @@ func (q *queue) finish(before, after map[string]stamp) {
 	q.signal()
 }
 
+// restSince waits as long as a job has worked, so that a busy disk costs no more than half the time.
+func restSince(ctx context.Context, began time.Time) {
+	select {
+	case <-time.After(time.Since(began)):
+	case <-ctx.Done():
+	}
+}
+
 // A stamp changes when a file does.
 type stamp struct{ time, size int64 }
 

@@ -20,7 +20,8 @@ import (
 )
 
 var typed = []string{
-	"console.log(1);", "console.log('🚀', é);", "debugger;", "\n", "\n", "\r\n", "\r\n", "\r", " ", "", "", "x", "'👩‍👩‍👧';", "/* 漢字 */",
+	"console.log(1);", "console.log('🚀', é);", "debugger;", "\n", "\n", "\r\n", "\r\n", "\r", " ", "", "",
+	"x", "'👩‍👩‍👧';", "/* 漢字 */",
 	"f(a);", "// kelpie-ignore: no-log why\n", "(", ")", "{", "}", "if (a) { console.log(a) }\n",
 }
 
@@ -50,10 +51,12 @@ func (e *editor) checked(name string) (lines []string) {
 		}
 		return stops[offset-1] // between "\r" and "\n"
 	}
-	notices := checker.Scan(e.Context(), checker.List(e.Context(), []string{e.path(name)}), func(findings []finding.Finding) {
+	listing := checker.List(e.Context(), []string{e.path(name)})
+	notices := checker.Scan(e.Context(), listing, func(findings []finding.Finding) {
 		for _, found := range findings {
 			start, end := place(found.Span.Start), place(found.Span.End)
-			lines = append(lines, fmt.Sprintf("%s %d:%d-%d:%d", found.Rule.ID, start.Line, start.Character, end.Line, end.Character))
+			lines = append(lines,
+				fmt.Sprintf("%s %d:%d-%d:%d", found.Rule.ID, start.Line, start.Character, end.Line, end.Character))
 		}
 	})
 	e.equal(len(notices), 0)
@@ -63,7 +66,8 @@ func (e *editor) checked(name string) (lines []string) {
 func TestRandomEditsEndAtTheFindingsOfCheck(t *testing.T) {
 	for seed, encoding := range encodings {
 		t.Run(string(encoding), func(t *testing.T) {
-			e := start(t, noLog+"-- .kelpie/rules/r.yml --\n"+noDebugger, `{"general": {"positionEncodings": ["`+string(encoding)+`"]}}`)
+			e := start(t, noLog+"-- .kelpie/rules/r.yml --\n"+noDebugger,
+				`{"general": {"positionEncodings": ["`+string(encoding)+`"]}}`)
 			random, names, compared := rand.New(rand.NewPCG(5, uint64(seed))), []string{"a.js", "b.js"}, 0
 			for _, name := range names {
 				e.open(name, "")
@@ -81,7 +85,9 @@ func TestRandomEditsEndAtTheFindingsOfCheck(t *testing.T) {
 				}
 				for _, id := range asked {
 					err := e.answer(id).err
-					if refused, _ := errors.AsType[*jsonrpc2.Error](err); err != nil && refused.Code != protocol.CodeContentModified && refused.Code != protocol.CodeRequestCancelled {
+					refused, _ := errors.AsType[*jsonrpc2.Error](err)
+					if err != nil && refused.Code != protocol.CodeContentModified &&
+						refused.Code != protocol.CodeRequestCancelled {
 						t.Fatal(err)
 					}
 				}
@@ -105,9 +111,11 @@ func (e *editor) interfere(random *rand.Rand, name string) (asked []int64) {
 	where := at(random.Uint32N(10), random.Uint32N(40))
 	switch roll := random.IntN(100); {
 	case roll < 15:
-		asked = append(asked, e.ask("textDocument/hover", object{"textDocument": e.document(name), "position": where.Start}))
+		asked = append(asked, e.ask("textDocument/hover",
+			object{"textDocument": e.document(name), "position": where.Start}))
 	case roll < 30:
-		asked = append(asked, e.ask("textDocument/codeAction", object{"textDocument": e.document(name), "range": where, "context": object{}}))
+		asked = append(asked, e.ask("textDocument/codeAction",
+			object{"textDocument": e.document(name), "range": where, "context": object{}}))
 	case roll == 30:
 		e.notify("workspace/didChangeWatchedFiles", object{"changes": []object{{"uri": e.uri(logRule), "type": 2}}})
 	}
@@ -122,7 +130,8 @@ func TestMemoryIsFlatOverTenThousandEdits(t *testing.T) {
 	e.open("a.js", strings.Repeat("f(a, b);\n", 100)+"console.log(1)\n")
 	measure := func(edits int) (heap, resident uint64, goroutines int) {
 		for i := range edits {
-			e.change("a.js", object{"range": between(uint32(i%100), 0, uint32(i%100), 1), "text": string(rune('a' + i%26))})
+			e.change("a.js", object{"range": between(uint32(i%100), 0, uint32(i%100), 1),
+				"text": string(rune('a' + i%26))})
 			e.published("a.js")
 		}
 		var stats runtime.MemStats

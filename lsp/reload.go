@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"go.lsp.dev/protocol"
 
@@ -55,6 +56,26 @@ func (s *server) changedOnDisk(path string) {
 		s.changes++
 		s.rescan(path, changed)
 		s.enqueue(path, changed, settle)
+		s.recheckQueue.add(path, changed, settle)
+	}
+}
+
+// recheckOpen checks the open documents again once other files have changed, since a finding may
+// rest on those: on where an import leads, or on a list that is kept elsewhere.
+func (s *server) recheckOpen(ctx context.Context, job map[string]reason) {
+	defer restSince(ctx, time.Now())
+	view := s.currentView()
+	paths := slices.DeleteFunc(slices.Collect(maps.Keys(job)), func(path string) bool { return !view.heeds(path) })
+	var renewed []*snapshot
+	s.mutex.Lock()
+	for _, old := range slices.Collect(maps.Values(s.documents)) {
+		if slices.ContainsFunc(paths, func(path string) bool { return path != old.path }) {
+			renewed = append(renewed, s.advance(old.document, old.state))
+		}
+	}
+	s.mutex.Unlock()
+	if renewed != nil {
+		s.refresh(ctx, renewed...)
 	}
 }
 

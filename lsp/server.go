@@ -7,6 +7,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -52,8 +53,10 @@ type server struct {
 	working sync.WaitGroup
 	client  client // fixed by initialize
 	watcher *watcher
-	// Files wait in these for programs to run on them, and for the workspace to be scanned.
-	openQueue, closedQueue, scanQueue *queue
+	crash   crash
+	// Files wait in these for programs to run on them, for the workspace to be scanned, and for
+	// the open documents to be checked against them.
+	openQueue, closedQueue, scanQueue, recheckQueue *queue
 
 	// sending makes "is this still current?" and "send it" one step, so that old
 	// diagnostics never overtake new ones. It is taken before mutex.
@@ -77,13 +80,14 @@ type server struct {
 // lastWork is how long an ending server waits for cancelled scripts to die.
 const lastWork = 2 * time.Second
 
-// Serve speaks the protocol until the client says exit or goes away. Its error
-// is nil only if the client asked for a shutdown first.
+// Serve speaks the protocol until the client says exit or goes away, or a grammar crashes.
+// Its error is nil only if the client asked for a shutdown first.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
 	s := &server{
 		Options:   options,
 		conn:      jsonrpc2.NewConn(jsonrpc2.NewStream(pipes{in, out}), jsonrpc2.WithCodec(codec{})),
 		watcher:   newWatcher(),
+		crash:     expectCrash(),
 		calls:     map[jsonrpc2.ID]context.CancelFunc{},
 		documents: map[documentKey]*snapshot{},
 		runs:      map[string]*run{},
@@ -92,6 +96,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 		openQueue:    newQueue(true),
 		closedQueue:  newQueue(false),
 		scanQueue:    newQueue(false),
+		recheckQueue: newQueue(false),
 	}
 	ctx, s.exit = context.WithCancel(ctx)
 	defer s.exit()
@@ -100,10 +105,14 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 	s.serve(s.openQueue, "running script rules", s.runOnOpen)
 	s.serve(s.closedQueue, "running script rules", s.runOnClosed)
 	s.serve(s.scanQueue, "checking the workspace", s.scanQueued)
+	s.serve(s.recheckQueue, "checking the open files", s.recheckOpen)
 	s.conn.Go(ctx, s.handle)
+	var crashed error
 	select {
 	case <-s.conn.Done():
 	case <-ctx.Done():
+	case <-s.crash.happened:
+		crashed = s.reportCrash()
 	}
 	s.mutex.Lock()
 	orderly := s.phase == shutDown
@@ -116,7 +125,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 	case <-idle:
 	case <-time.After(lastWork):
 	}
-	if err := s.conn.Err(); err != nil || orderly {
+	if err := cmp.Or(crashed, s.conn.Err()); err != nil || orderly {
 		return err
 	}
 	return errors.New("the editor left without asking for a shutdown")
@@ -173,7 +182,7 @@ func (s *server) initialize(params *protocol.InitializeParams) task {
 	s.client = readClient(params)
 	s.shown = newShown(s.client.pulls)
 	folders, _ := params.WorkspaceFolders.Get()
-	if root := params.RootURI; len(folders) == 0 && root != nil { //nolint:staticcheck // some clients still send nothing else
+	if root := params.RootURI; len(folders) == 0 && root != nil { //nolint:staticcheck // some clients send no more
 		folders = []protocol.WorkspaceFolder{{URI: *root}}
 	}
 	s.view, s.phase = s.newView(foldersOf(folders)), running
@@ -216,6 +225,9 @@ func (s *server) initialized(*struct{}) task {
 	if only := s.client.OpenFilesOnly; only != nil && !*only {
 		s.follow()
 		s.rescan(view.home(), outdated)
+	}
+	if s.client.Status {
+		s.background("following the agents", s.reportTasks)
 	}
 	return effect(func() { s.inspect(view, view.roots()...) })
 }

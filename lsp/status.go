@@ -120,7 +120,7 @@ func (v *view) hindrance(notices []finding.Notice, project *engine.Project) (sta
 	if len(failing.Notices) == 0 {
 		return status{}, false
 	}
-	faults := slices.DeleteFunc(slices.Clone(failing.Notices), func(n finding.Notice) bool { return n.Cause == rules.Untrusted })
+	faults := slices.DeleteFunc(slices.Clone(failing.Notices), awaitsTrust)
 	if len(faults) == 0 {
 		return status{
 			State:  stateAwaitsTrust,
@@ -141,6 +141,8 @@ func (v *view) hindrance(notices []finding.Notice, project *engine.Project) (sta
 	return held, true
 }
 
+func awaitsTrust(notice finding.Notice) bool { return notice.Cause == rules.Untrusted }
+
 func namesIn(notices []finding.Notice) string {
 	var ids []string
 	for _, notice := range notices {
@@ -156,7 +158,8 @@ func (v *view) trustStep(project *engine.Project) step {
 
 func (v *view) setUpStep(project *engine.Project) step {
 	folder := project.Top // outside a repository, that is only the file's own folder
-	if i := slices.IndexFunc(v.roots(), func(root string) bool { return fspath.Within(root, folder) }); i >= 0 && project.Repo == "" {
+	i := slices.IndexFunc(v.roots(), func(root string) bool { return fspath.Within(root, folder) })
+	if i >= 0 && project.Repo == "" {
 		folder = v.roots()[i]
 	}
 	return step{"Set kelpie up in this project", commandSetUp, place{URI: v.uriOf(folder)}}

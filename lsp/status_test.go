@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"kelpie/engine"
+	"kelpie/engine/conversation"
 	"kelpie/rules/fspath"
 )
 
@@ -75,7 +76,8 @@ func TestAProjectWithoutRulesIsSetUpFromTheEditor(t *testing.T) {
 
 func TestFilesThatNothingChecksGetNoTick(t *testing.T) {
 	for _, capabilities := range []string{`{}`, pulling} {
-		e := startWith(t, noLog+"-- .gitignore --\nout/\n-- .kelpie/config.yml --\nlimits: {sourceFile: 10}\n", capabilities, showsStatus)
+		e := startWith(t, noLog+"-- .gitignore --\nout/\n-- .kelpie/config.yml --\nlimits: {sourceFile: 10}\n",
+			capabilities, showsStatus)
 		for name, state := range map[string]string{
 			"a.js": stateChecked, "a.py": stateNoRules, "out/a.js": stateIgnored, "the-long-one.js": stateCouldNotCheck,
 		} {
@@ -103,7 +105,8 @@ func TestTheStepForABrokenRuleOpensIt(t *testing.T) {
 	e := startWith(t, noLog+"-- .kelpie/rules/bad.yml --\nid: bad\nrule: [\n", showing, showsStatus)
 	e.open("a.js", "")
 	e.takeStep(e.neverChecked("a.js", stateCouldNotCheck))
-	e.equal(e.await("window/showDocument").Get("[uri,selection.start.line]").Value(), []any{e.uri(".kelpie/rules/bad.yml"), 1.0})
+	e.equal(e.await("window/showDocument").Get("[uri,selection.start.line]").Value(),
+		[]any{e.uri(".kelpie/rules/bad.yml"), 1.0})
 }
 
 func TestAFileIsRunningUntilItsScriptsEnd(t *testing.T) {
@@ -170,10 +173,34 @@ func TestConsentGivenInATerminalIsNoticed(t *testing.T) {
 }
 
 func TestARestrictedWorkspaceRunsAndTrustsNothing(t *testing.T) {
-	e := startWith(t, "-- ../config/kelpie/rules/s.yml --\n{id: mine, run: [touch, ran]}\n", `{}`, object{"status": true, "restricted": true})
+	e := startWith(t, "-- ../config/kelpie/rules/s.yml --\n{id: mine, run: [touch, ran]}\n", `{}`,
+		object{"status": true, "restricted": true})
 	e.openSaved("a.js", "")
 	e.neverChecked("a.js", stateAwaitsTrust)
 	e.execute(commandWorkspace, nil)
-	e.equal(e.refusal("workspace/executeCommand", object{"command": commandTrust, "arguments": []any{e.document(".")}}), -32602)
+	e.equal(e.refusal("workspace/executeCommand",
+		object{"command": commandTrust, "arguments": []any{e.document(".")}}), -32602)
 	e.equal(fspath.Exists(e.path("ran")), false)
+}
+
+func TestTextRulesCheckAndFixAFileWithoutAGrammar(t *testing.T) {
+	const rule = "-- .kelpie/rules/r.yml --\n{id: say-plugin, files: [NOTES], text: 'add-?on', fix: plugin}\n"
+	e := startWith(t, rule, `{}`, showsStatus)
+	e.openSaved("NOTES", "🚀 An add-on.\r\nAn addon.")
+	e.expect("NOTES", "say-plugin 0:6-0:12", "say-plugin 1:3-1:8")
+	e.reaches("NOTES", stateChecked)
+	e.choose("NOTES", at(0, 0), "Apply all")
+	e.equal(e.texts["NOTES"], "🚀 An plugin.\r\nAn plugin.")
+	e.openSaved("OTHER", "addon")
+	e.neverChecked("OTHER", stateNoRules)
+}
+
+func TestTheAgentsLineIsSentWhenItChanges(t *testing.T) {
+	e := startWith(t, noLog, `{}`, showsStatus)
+	project := engine.New(engine.Options{}).Project(e.root)
+	e.must(conversation.Pause(t.Context(), project, "lunch"))
+	e.equal(e.await(methodTask).Value(), object{"uri": e.uri("."), "line": "paused"})
+	_, err := conversation.Resume(t.Context(), project, e.root)
+	e.must(err)
+	e.equal(e.await(methodTask).Get("line").Raw, `""`)
 }

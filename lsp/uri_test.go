@@ -7,18 +7,23 @@ import (
 	"testing"
 )
 
-// Editors on Windows disagree about a drive letter's case and its colon. Elsewhere, a folder can stand in for the drive.
+// Editors on Windows disagree about a drive letter's case and its colon. Elsewhere, a folder
+// can stand in for the drive.
 func TestADriveLetterMayBeSpelledInAnyWay(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("no folder is called c:")
 	}
-	e := newEditor(t, strings.Replace(noLog, ".kelpie", "c:/My Work/.kelpie", 1)+"-- c:/My Work/a.js --\nconsole.log(1)\n")
+	e := newEditor(t, strings.Replace(noLog, ".kelpie", "c:/My Work/.kelpie", 1)+
+		"-- c:/My Work/a.js --\nconsole.log(1)\n")
 	t.Chdir(e.root)
 	e.connect("")
-	e.initialize(`{}`, object{"workspaceFolders": e.folders("file:///C:/My%20Work"), "initializationOptions": showsStatus})
+	e.initialize(`{}`,
+		object{"workspaceFolders": e.folders("file:///C:/My%20Work"), "initializationOptions": showsStatus})
 	const closed = "file:///c%3A/My%20Work/a.js"
 	e.expect(closed, logged...)
-	for _, spelling := range []string{"file:///C:/My%20Work/a.js", "file:///c:/My%20Work/a.js", "file:///C%3a/My%20Work/a.js"} {
+	for _, spelling := range []string{
+		"file:///C:/My%20Work/a.js", "file:///c:/My%20Work/a.js", "file:///C%3a/My%20Work/a.js",
+	} {
 		e.open(spelling, "\nconsole.log(1)")
 		e.expect(spelling, "no-log 1:0-1:14")
 		e.equal(e.status(spelling).Get("state").Str, stateChecked)

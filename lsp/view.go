@@ -46,10 +46,16 @@ func foldersOf(listed []protocol.WorkspaceFolder) (folders []folder) {
 
 func (s *server) newView(folders []folder) *view {
 	return &view{
-		checker: newChecker(s.ctx, s.Config), folders: folders,
+		checker: s.newChecker(), folders: folders,
 		inspected: map[string]bool{}, projects: map[*engine.Project][]finding.Notice{},
 		problems: map[string][]finding.Notice{}, broken: map[string]report{},
 	}
+}
+
+func (s *server) currentView() *view {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.view
 }
 
 func (v *view) roots() (paths []string) {

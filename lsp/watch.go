@@ -34,7 +34,10 @@ type watcher struct {
 
 func newWatcher() *watcher {
 	system, err := fsnotify.NewWatcher()
-	return &watcher{system: system, failure: err, sources: map[string]bool{}, leading: map[string]bool{}, poked: make(chan struct{}, 1)}
+	return &watcher{
+		system: system, failure: err,
+		sources: map[string]bool{}, leading: map[string]bool{}, poked: make(chan struct{}, 1),
+	}
 }
 
 // run calls changed after each burst of events that matter to the rules, and other for each
@@ -117,7 +120,8 @@ func (w *watcher) follow(sources, folders []string) (grew bool, err error) {
 	}
 	for folder := range nearest {
 		err := w.system.Add(folder) // even if it is watched, for it may have been replaced
-		if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) && !errors.Is(err, fsnotify.ErrClosed) {
+		if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) &&
+			!errors.Is(err, fsnotify.ErrClosed) {
 			return grew, err
 		}
 	}

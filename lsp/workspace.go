@@ -47,7 +47,7 @@ func (s *server) rescan(path string, why reason) {
 	}
 }
 
-// scanQueued rests as long as it worked, so that a busy disk costs no more than half the time.
+// scanQueued passes over a job of changes that no check would read.
 func (s *server) scanQueued(ctx context.Context, job map[string]reason) {
 	s.mutex.Lock()
 	view, last := s.view, s.scanned
@@ -55,13 +55,9 @@ func (s *server) scanQueued(ctx context.Context, job map[string]reason) {
 	if last != nil && last.view == view && !slices.ContainsFunc(slices.Collect(maps.Keys(job)), view.heeds) {
 		return
 	}
-	began := time.Now()
+	defer restSince(ctx, time.Now())
 	if s.scan(ctx, view, nil, last == nil) == nil {
 		s.publishClosed()
-	}
-	select {
-	case <-time.After(time.Since(began)):
-	case <-ctx.Done():
 	}
 }
 
@@ -93,7 +89,7 @@ func (s *server) pullWorkspace(params *protocol.WorkspaceDiagnosticParams) task 
 			}
 			items = append(items, now.answer(fmt.Sprintf(`"uri":%s,"version":null,`, encode(location)), previous))
 		}
-		return jsonrpc2.RawMessage(slices.Concat([]byte(`{"items":[`), bytes.Join(items, []byte(",")), []byte("]}"))), nil
+		return jsonrpc2.RawMessage(fmt.Appendf(nil, `{"items":[%s]}`, bytes.Join(items, []byte(",")))), nil
 	}
 }
 
@@ -197,7 +193,7 @@ func (s *server) scan(ctx context.Context, view *view, token protocol.ProgressTo
 		done++
 		progress.report(done, listing.Count)
 	})
-	if ctx.Err() != nil {
+	if s.crash.note(next.notices); ctx.Err() != nil {
 		return ctx.Err()
 	}
 	for _, project := range view.Projects(listing) {
@@ -231,7 +227,7 @@ func (s *server) watchFoldersOf(paths []string) {
 		paths[i] = filepath.Dir(path)
 	}
 	if _, err := s.watcher.follow(nil, paths); err != nil {
-		s.tellOnce(protocol.MessageTypeWarning, fmt.Sprintf("kelpie: cannot watch the files that have findings (%v)", err))
+		s.tellOnce(protocol.MessageTypeWarning, fmt.Sprintf("kelpie: cannot watch the files with findings (%v)", err))
 	}
 }
 

@@ -17,7 +17,9 @@ const (
 )
 
 func TestRulesReloadWithoutTheClientWatching(t *testing.T) {
-	for _, folder := range []string{".kelpie/rules", ".kelpie/local/rules/deep", "src/.kelpie/rules", "../config/kelpie/rules"} {
+	for _, folder := range []string{
+		".kelpie/rules", ".kelpie/local/rules/deep", "src/.kelpie/rules", "../config/kelpie/rules",
+	} {
 		t.Run(folder, func(t *testing.T) {
 			e, rule := start(t, "", `{}`), folder+"/r.yml"
 			e.open("src/a.js", "debugger;")
@@ -74,7 +76,8 @@ func TestRulesReloadAtOnceWhenTheClientSaysSo(t *testing.T) {
 	e.open("a.js", both)
 	e.equal(len(e.pull("a.js")), 1)
 	e.write(".kelpie/rules/r.yml", noDebugger)
-	e.notify("workspace/didChangeWatchedFiles", object{"changes": []object{{"uri": e.uri(".kelpie/rules/r.yml"), "type": 1}}})
+	e.notify("workspace/didChangeWatchedFiles",
+		object{"changes": []object{{"uri": e.uri(".kelpie/rules/r.yml"), "type": 1}}})
 	e.equal(len(e.pull("a.js")), 2)
 }
 
@@ -104,11 +107,14 @@ rule:
 
 func TestEachFolderHasItsOwnRules(t *testing.T) {
 	for _, order := range [][]string{{"notes", "web"}, {"web", "notes"}} {
-		e := newEditor(t, strings.Replace(noLog, ".kelpie", "web/.kelpie", 1)+"-- api/.kelpie/rules/r.yml --\n"+noDebugger)
+		e := newEditor(t, strings.Replace(noLog, ".kelpie", "web/.kelpie", 1)+
+			"-- api/.kelpie/rules/r.yml --\n"+noDebugger)
 		e.connect("")
 		e.initialize(`{}`, object{"workspaceFolders": e.folders(order...)})
 		e.notify("workspace/didChangeWorkspaceFolders", object{"event": object{"added": e.folders("api")}})
-		for name, want := range map[string][]string{"notes/x.js": nil, "web/x.js": {"no-log 0:0-0:14"}, "api/x.js": {"no-debugger 0:16-0:25"}} {
+		for name, want := range map[string][]string{
+			"notes/x.js": nil, "web/x.js": {"no-log 0:0-0:14"}, "api/x.js": {"no-debugger 0:16-0:25"},
+		} {
 			e.open(name, both)
 			e.expect(name, want...)
 		}
@@ -177,9 +183,11 @@ console.log(1)
 	e.contains(e.await("client/registerCapability").Raw, "workspace/didChangeWatchedFiles")
 	e.write("fixed.js", "")
 	e.notify("workspace/didChangeWatchedFiles", object{"changes": []object{{"uri": e.uri("fixed.js"), "type": 2}}})
-	e.equal(e.pullWorkspace(&report), map[string][]string{".kelpie/rules/bad.yml": {"unchanged"}, "bom.js": {"unchanged"}, "fixed.js": nil})
+	e.equal(e.pullWorkspace(&report),
+		map[string][]string{".kelpie/rules/bad.yml": {"unchanged"}, "bom.js": {"unchanged"}, "fixed.js": nil})
 
-	e.notify("workspace/didChangeWorkspaceFolders", object{"event": object{"added": e.folders("../other"), "removed": e.folders(".")}})
+	e.notify("workspace/didChangeWorkspaceFolders",
+		object{"event": object{"added": e.folders("../other"), "removed": e.folders(".")}})
 	e.close("open.js")
 	got := e.pullWorkspace(&report)
 	e.equal(got["bom.js"], []string(nil))

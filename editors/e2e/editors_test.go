@@ -64,7 +64,8 @@ func (d *desk) command(words ...string) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(d.Context(), 10*time.Minute)
 	d.Cleanup(cancel)
 	isolated := []string{
-		"--map-root-user", "--net", "--pid", "--mount-proc", "--kill-child", "sh", "-c", `ip link set lo up && exec "$@"`, "sh",
+		"--map-root-user", "--net", "--pid", "--mount-proc", "--kill-child",
+		"sh", "-c", `ip link set lo up && exec "$@"`, "sh",
 	}
 	command := exec.CommandContext(ctx, "unshare", append(isolated, words...)...)
 	command.Dir, command.Env = d.project, d.env
@@ -104,7 +105,8 @@ func TestNeovim(t *testing.T) {
 
 func TestEmacs(t *testing.T) {
 	d := newDesk(t)
-	d.run("emacs", "--batch", "--directory", filepath.Join(d.editors, "emacs"), "--load", filepath.Join(d.editors, "e2e", "emacs.el"))
+	d.run("emacs", "--batch", "--directory", filepath.Join(d.editors, "emacs"),
+		"--load", filepath.Join(d.editors, "e2e", "emacs.el"))
 	d.holds("prompt.txt", prompt...)
 	d.holds("shop/orders.py", fixed)
 }
@@ -118,7 +120,8 @@ func TestVSCode(t *testing.T) {
 	}
 	browser, err := exec.LookPath(cmp.Or(os.Getenv("KELPIE_CHROMIUM"), "chromium"))
 	d.must(err)
-	d.env = append(d.env, "PATH="+d.toolsPath(), "KELPIE="+os.Getenv("KELPIE"), "VSIX="+extensions[0], "KELPIE_CHROMIUM="+browser)
+	d.env = append(d.env, "PATH="+d.toolsPath(), "KELPIE="+os.Getenv("KELPIE"), "VSIX="+extensions[0],
+		"KELPIE_CHROMIUM="+browser)
 	d.run("node", "--test-reporter=spec", filepath.Join(d.editors, "e2e", "vscode", "main.ts"))
 	d.holds("prompt.txt", prompt...)
 	d.holds("shop/orders.py", fixed)
@@ -134,7 +137,8 @@ func TestHelix(t *testing.T) {
 	defer func() { _, _ = terminal.Process.Kill(), terminal.Wait() }()
 
 	tmux := func(words ...string) (string, error) {
-		client := exec.CommandContext(t.Context(), filepath.Join(d.tools, "tmux"), append([]string{"-N", "-u", "-S", socket}, words...)...)
+		words = append([]string{"-N", "-u", "-S", socket}, words...)
+		client := exec.CommandContext(t.Context(), filepath.Join(d.tools, "tmux"), words...)
 		client.Dir, client.Env = d.project, d.env
 		screen, err := client.CombinedOutput()
 		return string(screen), err
@@ -165,4 +169,7 @@ func TestHelix(t *testing.T) {
 	press("log.info(", "Enter")
 	press("written", ":write", "Enter")
 	d.holds("shop/orders.py", fixed)
+
+	d.must(os.WriteFile(filepath.Join(d.project, "notes.txt"), []byte("add-on\n"), 0o644))
+	press("Call it a plugin.", ":open notes.txt", "Enter")
 }

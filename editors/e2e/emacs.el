@@ -36,3 +36,15 @@
 (save-buffer)
 (await "a clean buffer" (lambda () (flymake-start) (null (flymake-diagnostics))))
 (eglot-shutdown (eglot-current-server))
+
+(find-file "NOTES")
+(insert "An add-on.")
+(kelpie)
+(await "the server for plain text" #'eglot-managed-p)
+(await "a rule on plain text" (lambda () (flymake-start) (flymake-diagnostics)))
+(cl-assert (string-search "Call it a plugin." (flymake-diagnostic-text (car (flymake-diagnostics)))))
+
+(call-process "kelpie" nil nil nil "task" "pause")
+(find-file "OTHER")
+(await "the mode line" (lambda () (equal (kelpie-mode-line) " kelpie: no rules, paused ")))
+(eglot-shutdown (eglot-current-server))

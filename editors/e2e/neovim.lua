@@ -64,6 +64,16 @@ local function test()
   await("the cursor after the dash", function()
     return vim.fn.line(".") == 1 and vim.fn.col(".") >= #"# kelpie-ignore: no-print - "
   end)
+
+  vim.cmd("edit! NOTES")
+  assert(vim.bo.filetype == "")
+  vim.api.nvim_buf_set_lines(0, 0, -1, true, { "An add-on." })
+  shows("Call it a plugin.")
+
+  assert(vim.system({ "kelpie", "task", "pause" }):wait().code == 0)
+  await("the pause", function()
+    return require("kelpie").task() == "paused"
+  end)
 end
 
 local passed, failure = xpcall(test, debug.traceback)

@@ -14,6 +14,7 @@ import (
 	"unicode"
 
 	"kelpie/engine"
+	"kelpie/engine/check"
 	"kelpie/engine/disk"
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
@@ -81,13 +82,14 @@ func Ban(
 		return "", Banned{rule}
 	}
 	project := e.ProjectOf(file.Path)
-	ruleFolder, testFolder := foldersFor(project)
+	ruleFolder, testFolder := foldersFor(e, project)
 	head, drafts := draftsFor(tree, node)
 	site := site{tree: tree, node: node, file: fspath.Relative(project.Root, file.Path)}
 	if meanings := Names(project.Set, file, tree); meanings != nil {
 		if meaning := meanings.Meaning(node, project.Root); meaning.Key != "" {
 			name, draft := draftByMeaning(meaning)
-			head = strings.TrimPrefix(strings.TrimPrefix(name[strings.LastIndexByte(name, '/')+1:], "builtins."), "builtin.")
+			head = name[strings.LastIndexByte(name, '/')+1:]
+			head = strings.TrimPrefix(strings.TrimPrefix(head, "builtins."), "builtin.")
 			drafts, site.declaration = slices.Insert(drafts, 0, draft), meanings.Declaration(node)
 		}
 	}
@@ -188,7 +190,7 @@ func (s site) example(ctx context.Context, try engine.Trial) (any, bool) {
 
 // foldersFor keeps a private set-up private, and a project that has only
 // ast-grep's or byor's layout in that layout.
-func foldersFor(project *engine.Project) (ruleFolder, testFolder string) {
+func foldersFor(e *engine.Engine, project *engine.Project) (ruleFolder, testFolder string) {
 	own := filepath.Join(project.Root, ".kelpie")
 	if load.StaysPrivate(project.Set) {
 		return filepath.Join(own, "local", "rules"), filepath.Join(own, "local", "tests")
@@ -200,7 +202,7 @@ func foldersFor(project *engine.Project) (ruleFolder, testFolder string) {
 	for _, rule := range project.Rules {
 		ours := rule.Origin.Scope == rules.ScopeProject && rule.Origin.Root == project.Root
 		// byor keeps command rules in a folder apart, where a rule for files would be ignored.
-		if ours && rule.Command == nil && roleOf(project, rule.Origin.File) == ruleFile {
+		if ours && e.Needs(rule).Reads.Any(check.Text) && roleOf(project, rule.Origin.File) == ruleFile {
 			ruleFolder = filepath.Dir(rule.Origin.File)
 			break
 		}

@@ -49,7 +49,8 @@ func TestBanMatchesOnlyCodeLikeTheSelection(t *testing.T) {
 			[]string{"Do not call `builtins.exit`.", "Do not call `builtins.exit`."}},
 		{"a.py", "import os as o\nfrom os import getenv\n«o.getenv('A')»\ngetenv('B')\ndef f(o): o.getenv()\n",
 			[]string{"Do not call `os.getenv`.", "Do not call `os.getenv`."}},
-		{"a.go", "package a\nimport \"os\"\nfunc f() { «os.Exit(1)»; g(os.Exit) }\n", []string{"Do not call `os.Exit`."}},
+		{"a.go", "package a\nimport \"os\"\nfunc f() { «os.Exit(1)»; g(os.Exit) }\n",
+			[]string{"Do not call `os.Exit`."}},
 		{"a.ts", "import { q as r } from './db'\nlet a = «r», q\n", []string{"Do not use `db.q`."}},
 		{"a.js", "«import 'pg'»\nrequire('pg/native')\n", []string{"Do not import `pg`.", "Do not import `pg`."}},
 		{"a.py", "def f(db):\n    «db.run(1)»\n", []string{"Avoid `db.run`."}},
@@ -106,7 +107,8 @@ func TestBanNamesARuleThatFiresThereAlready(t *testing.T) {
 			t.Fatal(err)
 		}
 		err := ban(t, file, selected)
-		if banned, ok := errors.AsType[Banned](err); ok != taken || ok && banned.Rule.ID != "no-alert" || !ok && err != nil {
+		banned, ok := errors.AsType[Banned](err)
+		if ok != taken || ok && banned.Rule.ID != "no-alert" || !ok && err != nil {
 			t.Errorf("%q gave %v", text, err)
 		}
 	}

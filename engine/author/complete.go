@@ -24,9 +24,14 @@ type Suggestion struct {
 func Complete(project *engine.Project, file *source.File, offset int) (source.Span, []Suggestion) {
 	text := string(file.Text)
 	inWord := func(r rune) bool { return r == '_' || 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9' }
-	word := source.Span{Start: len(strings.TrimRightFunc(text[:offset], inWord)), End: len(text) - len(strings.TrimLeftFunc(text[offset:], inWord))}
+	word := source.Span{
+		Start: len(strings.TrimRightFunc(text[:offset], inWord)),
+		End:   len(text) - len(strings.TrimLeftFunc(text[offset:], inWord)),
+	}
 	at := locate(strings.TrimPrefix(text[:word.Start], source.BOM))
-	definition := map[role]string{ruleFile: "ruleFile", testFile: "test", configFile: "config", astGrepFile: "sgconfig"}[roleOf(project, file.Path)]
+	definition := map[role]string{
+		ruleFile: "ruleFile", testFile: "test", configFile: "config", astGrepFile: "sgconfig",
+	}[roleOf(project, file.Path)]
 	if at.inText || definition == "" {
 		return word, nil
 	}
@@ -81,7 +86,8 @@ func grammarWords(key, text string, offset int) (words []string) {
 func languagesAround(text string, offset int) (languages []*syntax.Language) {
 	document, _, _ := strings.Cut(text[strings.LastIndex(text[:offset], "\n---")+1:], "\n---")
 	_, value, _ := strings.Cut(document, "language:")
-	for _, name := range strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(" \t\r\n[],-'\"}", r) }) {
+	isPunctuation := func(r rune) bool { return strings.ContainsRune(" \t\r\n[],-'\"}", r) }
+	for _, name := range strings.FieldsFunc(value, isPunctuation) {
 		language, err := syntax.Named(name)
 		if err != nil {
 			break // the next key

@@ -12,7 +12,8 @@ import (
 // InstructionAt returns the instruction that a selection means in a file of instructions for agents: the selection
 // itself or, at a cursor, its list item or paragraph. A heading, code and what kelpie compiled are none.
 func InstructionAt(file *source.File, selected source.Span) (source.Span, bool) {
-	if !slices.Contains([]string{"agents.md", "claude.md", "claude.local.md"}, strings.ToLower(filepath.Base(file.Path))) {
+	name := strings.ToLower(filepath.Base(file.Path))
+	if !slices.Contains([]string{"agents.md", "claude.md", "claude.local.md"}, name) {
 		return source.Span{}, false
 	}
 	lines := readLines(file)

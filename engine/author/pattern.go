@@ -13,7 +13,8 @@ import (
 // Without it, that pattern finds nothing in real files. Other code gives nil.
 func CallReading(languages []string, code string) *rules.Pattern {
 	golang, _ := syntax.Named("go")
-	if !slices.ContainsFunc(languages, func(name string) bool { named, _ := syntax.Named(name); return named == golang }) {
+	isGo := func(name string) bool { named, _ := syntax.Named(name); return named == golang }
+	if !slices.ContainsFunc(languages, isGo) {
 		return nil
 	}
 	const before, after, call = "func _() { ", " }", "call_expression"
@@ -30,5 +31,7 @@ func CallReading(languages []string, code string) *rules.Pattern {
 	if isA(call, "", "") || !isA(call, before, after) {
 		return nil
 	}
-	return &rules.Pattern{Context: rules.Text{Value: before + strings.TrimSpace(code) + after}, Selector: rules.Text{Value: call}}
+	return &rules.Pattern{
+		Context: rules.Text{Value: before + strings.TrimSpace(code) + after}, Selector: rules.Text{Value: call},
+	}
 }

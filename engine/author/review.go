@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"kelpie/engine"
+	"kelpie/engine/check"
 	"kelpie/engine/finding"
 	"kelpie/engine/ruletest"
 	"kelpie/engine/source"
@@ -46,7 +47,8 @@ func roleOf(project *engine.Project, path string) role {
 	}
 	beside := slices.Contains(project.Sources, folder)
 	switch {
-	case name == "config.yml" && beside && slices.Contains([]string{".kelpie", "local", "kelpie"}, filepath.Base(folder)):
+	case name == "config.yml" && beside &&
+		slices.Contains([]string{".kelpie", "local", "kelpie"}, filepath.Base(folder)):
 		return configFile
 	case strings.HasPrefix(name, "sgconfig."):
 		return astGrepFile
@@ -87,15 +89,16 @@ func TestFaults(ctx context.Context, e *engine.Engine, project *engine.Project) 
 }
 
 // runsNothing reports whether a rule's tests are safe and quick enough for every key.
-func runsNothing(rule *rules.Rule) bool {
-	return rule.Prose == nil && rule.Task == nil && len(rule.Scripts()) == 0
+func runsNothing(e *engine.Engine, rule *rules.Rule) bool {
+	return e.Needs(rule).Cost == check.InProcess
 }
 
 func reviewTests(
 	ctx context.Context, e *engine.Engine, project *engine.Project, folder rules.TestFolder, file *source.File,
 ) []finding.Notice {
 	tests, problems := decode.Tests(file.Path, file.Text, folder.Snapshots)
-	outcomes, notices := ruletest.Run(ctx, e, project, tests, ruletest.Options{Wanted: runsNothing})
+	quick := func(rule *rules.Rule) bool { return runsNothing(e, rule) }
+	outcomes, notices := ruletest.Run(ctx, e, project, tests, ruletest.Options{Wanted: quick})
 	for _, outcome := range outcomes {
 		for _, failure := range outcome.Failures {
 			notice := finding.Notice{Place: failure.Case.Place, RuleID: outcome.Rule.ID, Message: failure.Reason}
@@ -107,7 +110,7 @@ func reviewTests(
 
 func reviewRules(ctx context.Context, e *engine.Engine, project *engine.Project, path string) []finding.Notice {
 	notices := project.Verify()
-	here := func(rule *rules.Rule) bool { return rule.Origin.File == path && runsNothing(rule) }
+	here := func(rule *rules.Rule) bool { return rule.Origin.File == path && runsNothing(e, rule) }
 	outcomes, _ := ruletest.RunAll(ctx, e, project, ruletest.Options{Wanted: here}) // Verify has the rules' faults
 	for _, outcome := range outcomes {
 		for _, failure := range outcome.Failures {

@@ -65,7 +65,8 @@ func (c *Code) Split(findings []finding.Finding, cells []*source.File) [][]findi
 			return source.Span{Start: shift(span.Start), End: shift(span.End)}
 		}
 		fixes, labels := found.Fixes, found.Labels
-		found.File, found.Span, found.Fixes, found.Labels, found.Variables = cells[index], local(found.Span), nil, nil, nil
+		found.File, found.Span = cells[index], local(found.Span)
+		found.Fixes, found.Labels, found.Variables = nil, nil, nil
 		for _, fix := range fixes {
 			if inside(fix.Span) {
 				fix.Span, fix.Region = local(fix.Span), local(fix.Region)

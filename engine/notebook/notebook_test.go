@@ -11,7 +11,8 @@ import (
 
 // FuzzRead holds each character of the code to a place in the notebook that spells it.
 func FuzzRead(f *testing.F) {
-	f.Add(`{"cells": [{"cell_type": "code", "source": ["a = \"\u00e9\ud83d\ude80\"\n", "é\\"]}, {"cell_type": "code", "source": "b"}]}`)
+	f.Add(`{"cells": [{"cell_type": "code", "source": ["a = \"\u00e9\ud83d\ude80\"\n", "é\\"]}, ` +
+		`{"cell_type": "code", "source": "b"}]}`)
 	f.Add(source.BOM + ` {"cells": [{"source": ["\ud83d", 1, "\udc00\u0041"], "cell_type": "code"}], "metadata": {}}`)
 	f.Add(`{"cells": [{"cell_type": "code", "source": ["\uE000\ud800\u0000é"]}]}`)
 	f.Fuzz(func(t *testing.T, text string) {

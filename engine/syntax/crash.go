@@ -5,8 +5,11 @@ import (
 	"sync/atomic"
 )
 
+// Crashed is what is said of the text on which a grammar crashed.
+const Crashed = "the parser crashed on it; list it in .ignore if it is generated"
+
 var (
-	errCrashed        = errors.New("the parser crashed on it; list it in .ignore if it is generated")
+	errCrashed        = errors.New(Crashed)
 	errCrashedEarlier = errors.New("the parser has crashed, and kelpie must be restarted")
 )
 

@@ -32,7 +32,8 @@ func (a *app) lspCommand() *cobra.Command {
 			ctx, stop := interruptible(command.Context())
 			defer stop()
 			options := lsp.Options{
-				Config: a.config, Version: version, Log: log, Program: programOffPath(), RuleGuide: ruleGuide(), SetUp: a.initIn,
+				Config: a.config, Version: version, Log: log,
+				Program: programOffPath(), RuleGuide: ruleGuide(), SetUp: a.initIn,
 			}
 			if err := lsp.Serve(ctx, a.stdin, a.stdout, options); err != nil {
 				fmt.Fprintln(a.stderr, "kelpie:", err)

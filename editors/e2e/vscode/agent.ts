@@ -1,11 +1,22 @@
 // The agent's prompt describes the file that is on disk.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync } from "node:fs";
 
 import { read, remove, type Scenes } from "./scene.ts";
 import { inHome, write } from "./workbench.ts";
 
 export const agent: Scenes = {
+  "the status bar follows an agent's task": async (editor) => {
+    write(".kelpie/rules/plan.yml", "{id: plan, severity: error, task: {plan: finished}}");
+    const item = editor.page.locator('.statusbar-item[id="kelpie.kelpie.task"]');
+    const todos = ["completed", "in_progress", "pending"].map((status) => ({ content: `Step ${status}`, status }));
+    const call = { hook_event_name: "PostToolUse", tool_name: "TodoWrite", tool_input: { todos }, tool_response: {} };
+    const input = JSON.stringify({ ...call, session_id: "one", cwd: process.cwd() });
+    execFileSync(process.env.KELPIE ?? "", ["hook", "--agent", "claude-code"], { input });
+    await item.getByText("1/3 steps").waitFor();
+  },
+
   "the prompt is written after the save and its fixes, and says how to list the rest": async (editor) => {
     await editor.open("own.py");
     await editor.retype("print(1); exit(2)");

@@ -6,7 +6,7 @@ import { read, remove, type Scenes } from "./scene.ts";
 import { until, write } from "./workbench.ts";
 
 export const authoring: Scenes = {
-  "Ban code like this keeps a shell's variable, takes one statement and drafts no duplicate": async (editor) => {
+  "Ban code like this keeps a variable of shell or PHP, takes one statement and drafts no duplicate": async (editor) => {
     write("clean.sh", "rm -rf $HOME\nrm -rf build\n");
     await editor.open("clean.sh");
     await editor.press("Control+a");
@@ -25,6 +25,16 @@ export const authoring: Scenes = {
     assert.deepEqual(readdirSync(".kelpie/rules"), rules);
     await editor.command("Notifications: Clear All Notifications");
     remove("clean.sh");
+
+    write("page.php", "<?php\nuse_it(\n$_GET['a']\n, $_POST['a']);\n");
+    await editor.open("page.php");
+    await editor.goTo(3);
+    await editor.press("Shift+End");
+    await editor.act("Ban code like this");
+    await editor.focuses("no-get-a.yml");
+    await editor.open("page.php");
+    await editor.shows("lightbulb", "kelpie: 1");
+    remove("page.php");
   },
 
   "a test whose rule is gone is a problem": async (editor) => {

@@ -5,6 +5,9 @@ import { existsSync } from "node:fs";
 import { bringBack, read, remove, type Scenes } from "./scene.ts";
 import { inHome, until, write } from "./workbench.ts";
 
+/** It waits for a file, so that a scene can see it run. */
+const script = 'until test -e ../go; do sleep 0.1; done; ! grep -Hn TODO "$@"';
+
 export const newcomer: Scenes = {
   "a project without rules is set up, by the program inside the extension": async (editor) => {
     write("first.py", "try:\n    ship()\nexcept:\n    pass\n");
@@ -25,7 +28,7 @@ export const newcomer: Scenes = {
   },
 
   "an untrusted workspace has findings and prompts, but starts nothing": async (editor) => {
-    write(".kelpie/rules/todo.yml", `{id: todo, severity: error, files: ["*.txt"], run: '! grep -Hn TODO "$@"'}`);
+    write(".kelpie/rules/todo.yml", `{id: todo, severity: error, files: ["*.txt"], run: '${script}'}`);
     write("notes.txt", "TODO\n");
     await editor.open("orders.py");
     await editor.shows("lightbulb", "kelpie: 1");
@@ -51,10 +54,12 @@ export const newcomer: Scenes = {
     await editor.page.locator('[id="kelpie.kelpie.kelpie"][aria-label*="Review and trust"]').waitFor();
     await editor.shows("shield", "kelpie: awaits trust");
     await editor.status.click();
-    await editor.dialog.getByText('! grep -Hn TODO "$@"').waitFor();
+    await editor.dialog.getByText(script).waitFor();
     await editor.screenshot("consent");
     assert(!existsSync(inHome(".local/state/kelpie/trust")));
     await editor.answer("Trust and Run");
+    await editor.shows("loading", "kelpie: running");
+    write(inHome("go"), "");
     await editor.shows("lightbulb", "kelpie: 1");
     write("notes.txt", "TODO\nTODO, says an agent\n");
     await editor.shows("lightbulb", "kelpie: 2");
@@ -65,15 +70,9 @@ export const newcomer: Scenes = {
     await editor.lists("notes.txt", "orders.py", "refunds.py");
     await editor.command("Notifications: Clear All Notifications");
     await editor.open("orders.py");
-    const hover = editor.page.locator(".monaco-hover:visible");
-    await editor.persist(async () => {
-      await editor.goTo(7, 26);
-      await editor.command("Show or Focus Hover");
-      await hover.getByText("Open the rule").waitFor({ timeout: 5000 });
-    });
-    await editor.screenshot("hover");
-    assert.equal((await hover.innerText()).match(/Log instead of printing/g)?.length, 1);
-    await editor.press("Escape");
+    const hover = await editor.hover(7, 26, "Open the rule");
+    assert.equal(hover.match(/Log instead of printing/g)?.length, 1);
+    assert.match(hover, /refers:.builtins\.print/);
     await editor.goTo(7, 26);
     await editor.act("Fix no-print: replace");
     await editor.shows("check", "kelpie");

@@ -15,6 +15,16 @@ export const problems: Scenes = {
     await editor.lists();
   },
 
+  "a rule on plain text checks a file that has no grammar": async (editor) => {
+    write("NOTES", "");
+    await editor.open("NOTES");
+    await editor.retype("One add-on");
+    await editor.lists("NOTES");
+    await editor.press("Control+s");
+    await until(() => read("NOTES"), "One plugin");
+    await editor.shows("check", "kelpie");
+  },
+
   "what was typed and not saved goes": async (editor) => {
     await editor.open("orders.py");
     await editor.retype("print(1)");

@@ -23,10 +23,12 @@ export function write(file: string, text: string): void {
 /** Waits until `look` gives `want`. */
 export async function until<T>(look: () => T | Promise<T>, want: T): Promise<void> {
   const deadline = Date.now() + patience;
-  while (!isDeepStrictEqual(await look(), want) && Date.now() < deadline) {
+  let seen = await look();
+  while (!isDeepStrictEqual(seen, want) && Date.now() < deadline) {
     await sleep(100);
+    seen = await look();
   }
-  assert.deepEqual(await look(), want);
+  assert.deepEqual(seen, want);
 }
 
 const settings = {
@@ -154,8 +156,22 @@ export class Workbench {
 
   /** Waits for the status bar's icon and words. */
   async shows(icon: string, words: string): Promise<void> {
-    await this.status.locator(`.codicon-${icon}`).waitFor();
-    await until(async () => (await this.status.textContent())?.trim(), words);
+    const text = new RegExp(`^\\s*${words}\\s*$`);
+    await this.status.filter({ has: this.page.locator(`.codicon-${icon}`), hasText: text }).waitFor();
+  }
+
+  /** Waits until the hover at a place has some words, and returns all its text. */
+  async hover(line: number, column: number, words: string): Promise<string> {
+    const hover = this.page.locator(".monaco-hover:visible", { hasText: words });
+    await this.persist(async () => {
+      await this.goTo(line, column);
+      await this.command("Show or Focus Hover");
+      await hover.waitFor(briefly);
+    });
+    await this.screenshot(`hover ${words}`);
+    const text = await hover.innerText();
+    await this.press("Escape");
+    return text;
   }
 
   async toast(words: string): Promise<Locator> {

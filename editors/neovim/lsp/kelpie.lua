@@ -4,13 +4,16 @@ return {
   root_dir = function(buffer, attach)
     -- Neovim cannot address a buffer without a name, so edits would miss it.
     if vim.api.nvim_buf_get_name(buffer) ~= "" then
-      attach(vim.fs.root(buffer, { ".git", ".kelpie", "sgconfig.yml" }))
+      attach(require("kelpie").root(buffer))
     end
   end,
   init_options = { status = true },
   handlers = {
     ["kelpie/status"] = function(err, report)
       require("kelpie").on_status(err, report)
+    end,
+    ["kelpie/task"] = function(err, report)
+      require("kelpie").on_task(err, report)
     end,
   },
   commands = {

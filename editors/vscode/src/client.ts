@@ -4,7 +4,9 @@ import * as lsp from "vscode-languageclient/node";
 
 import { fixWithAgent, type AgentRequest } from "./agent";
 import type { Report } from "./appearance";
+import { folderAtHand } from "./folder";
 import type { Status } from "./status";
+import type { TaskLine } from "./task";
 
 export class Client extends lsp.LanguageClient {
   constructor(server: lsp.Executable, log: vscode.LogOutputChannel, status: Status) {
@@ -25,6 +27,9 @@ export class Client extends lsp.LanguageClient {
     });
     this.onNotification("kelpie/status", (report: Report) => {
       status.take(report);
+    });
+    this.onNotification("kelpie/task", (line: TaskLine) => {
+      status.task.take(line);
     });
     this.onRequest(lsp.ShowMessageRequest.type, ask);
     this.onDidChangeState(({ newState }) => {
@@ -57,11 +62,6 @@ export class Client extends lsp.LanguageClient {
       void vscode.window.showWarningMessage(`kelpie: ${error instanceof Error ? error.message : String(error)}`);
     }
   }
-}
-
-function folderAtHand(): vscode.WorkspaceFolder | undefined {
-  const file = vscode.window.activeNotebookEditor?.notebook.uri ?? vscode.window.activeTextEditor?.document.uri;
-  return (file && vscode.workspace.getWorkspaceFolder(file)) ?? vscode.workspace.workspaceFolders?.[0];
 }
 
 /** A notification would cut a question short, and the person must read all that they agree to. */

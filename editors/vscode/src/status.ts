@@ -2,8 +2,11 @@
 import * as vscode from "vscode";
 
 import { ofReports, ofServer, type Appearance, type Report, type ServerState } from "./appearance";
+import { activeFile, folderAtHand } from "./folder";
+import { TaskStatus } from "./task";
 
 export class Status implements vscode.Disposable {
+  readonly task = new TaskStatus();
   private readonly item = vscode.window.createStatusBarItem("kelpie", vscode.StatusBarAlignment.Right);
   private readonly reports = new Map<string, Report>(); // by URI
   private server: ServerState = "starting";
@@ -29,6 +32,7 @@ export class Status implements vscode.Disposable {
     this.server = state;
     if (state !== "running") {
       this.reports.clear();
+      this.task.clear();
     }
     this.draw();
   }
@@ -40,7 +44,7 @@ export class Status implements vscode.Disposable {
   }
 
   dispose(): void {
-    vscode.Disposable.from(this.item, ...this.listeners).dispose();
+    vscode.Disposable.from(this.item, this.task, ...this.listeners).dispose();
   }
 
   /** Points a newcomer to the first step, once. After that the status bar alone offers it. */
@@ -64,10 +68,9 @@ export class Status implements vscode.Disposable {
 
   private ofActive(): Appearance {
     const notebook = vscode.window.activeNotebookEditor?.notebook;
-    const active = notebook?.uri ?? vscode.window.activeTextEditor?.document.uri;
+    const active = activeFile();
     const reportOn = (uri?: vscode.Uri) => uri && this.reports.get(uri.toString());
-    const own = active && vscode.workspace.getWorkspaceFolder(active);
-    const folder = reportOn((own ?? vscode.workspace.workspaceFolders?.[0])?.uri);
+    const folder = reportOn(folderAtHand()?.uri);
     if (active === undefined) {
       return ofReports(undefined, folder, count(vscode.languages.getDiagnostics().flatMap(([, found]) => found)));
     }

@@ -2,6 +2,22 @@
 local M = {}
 
 local states = {} -- by file name
+local tasks = {} -- by workspace folder
+
+--- Returns the folder that a buffer's server works in, or nil.
+function M.root(buffer)
+  return vim.fs.root(buffer, { ".git", ".kelpie", "sgconfig.yml" })
+end
+
+--- Starts the server for a file that has no file type.
+function M.attach_untyped(buffer)
+  local options = vim.api.nvim_buf_is_loaded(buffer) and vim.bo[buffer]
+  if options and options.filetype == "" and options.buftype == "" and vim.lsp.is_enabled("kelpie") then
+    local config = vim.deepcopy(vim.lsp.config.kelpie)
+    config.root_dir = M.root(buffer)
+    vim.lsp.start(config, { bufnr = buffer })
+  end
+end
 
 --- Takes in the server's kelpie/status notification.
 function M.on_status(_, report)
@@ -13,6 +29,18 @@ end
 function M.status(buffer)
   local attached = #vim.lsp.get_clients({ name = "kelpie", bufnr = buffer or 0 }) > 0
   return attached and states[vim.api.nvim_buf_get_name(buffer or 0)] or ""
+end
+
+--- Takes in the server's kelpie/task notification.
+function M.on_task(_, report)
+  tasks[vim.uri_to_fname(report.uri)] = report.line
+  vim.cmd.redrawstatus()
+end
+
+--- Returns the words of `kelpie task status --line` for a buffer's project, or "".
+function M.task(buffer)
+  local client = vim.lsp.get_clients({ name = "kelpie", bufnr = buffer or 0 })[1]
+  return client and tasks[client.root_dir] or ""
 end
 
 local function copy(prompt)
