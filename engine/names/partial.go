@@ -29,7 +29,7 @@ func (f *File) complete(of *bindings, name string) {
 		return
 	}
 	for key, more := range rest.bindingsOf(name).byScope {
-		more = slices.DeleteFunc(slices.Clone(more), func(b binding) bool { return covers(f.parsed, rest.start(b.at)) })
+		more = slices.DeleteFunc(slices.Clone(more), func(b binding) bool { return covers(f.parsed, b.start) })
 		for i := range more {
 			more[i].elsewhere = true
 		}

@@ -1,6 +1,7 @@
 package names
 
 import (
+	"cmp"
 	"slices"
 
 	"kelpie/engine/source"
@@ -26,6 +27,7 @@ type binding struct {
 	// imported is nil for a name that the file defines.
 	imported *clause
 	at       syntax.Node // the identifier or the import
+	start    int         // of at, which orders the bindings of several trees
 	// branch is the innermost part of the scope that holds it and may not run. It is empty if there is none.
 	branch source.Span
 	// passes is set for Python's global and nonlocal, which send a name to another scope.
@@ -96,7 +98,7 @@ func (f *File) index() {
 func (f *File) bindImport(n syntax.Node) {
 	for _, c := range f.dialect.clauses(f, n) {
 		if b, ok := f.dialect.declares(f, n); ok && c.local != "" {
-			b.imported, b.at = &c, n
+			b.imported, b.at, b.start = &c, n, f.start(n)
 			f.imported[c.local] = slices.Insert(f.imported[c.local], 0, b) // the index runs backwards
 		}
 	}
@@ -111,7 +113,7 @@ func (f *File) bindingsOf(name string) *bindings {
 	for n := f.firstWord[hashWord(name)]; n != 0; n = f.nextWord[n] {
 		if string(f.Bytes(n)) == name {
 			if b, ok := f.dialect.declares(f, n); ok && b.scope != syntax.None {
-				b.at = n
+				b.at, b.start = n, f.start(n)
 				all = append(all, b)
 			}
 		}
@@ -139,7 +141,7 @@ func (f *File) hoistGlobals(all []binding) []binding {
 	return all
 }
 
-func inOrder(a, b binding) int { return a.from - b.from }
+func inOrder(a, b binding) int { return cmp.Or(a.from-b.from, a.start-b.start) }
 
 // bound returns the bindings that a scope has for a name. Of those in the root
 // or a class, scope and at may be nodes of another tree.

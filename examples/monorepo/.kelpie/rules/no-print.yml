@@ -4,4 +4,4 @@ severity: error
 tags: [logging]
 message: Log instead of printing.
 prompt: Pass $$$ARGS to this module's logger instead.
-rule: {pattern: print($$$ARGS)}
+rule: {calls: print, pattern: $_($$$ARGS)}

@@ -3,5 +3,5 @@ language: Python
 severity: error
 message: Log instead of printing.
 prompt: Pass $$$ARGS to this module's logger instead.
-rule: {pattern: print($$$ARGS)}
+rule: {calls: print, pattern: $_($$$ARGS)}
 fix: logger.info($$$ARGS)

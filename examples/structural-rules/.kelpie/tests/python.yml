@@ -7,8 +7,8 @@ invalid:
 ---
 id: request-timeout
 valid:
-  - requests.get(url, timeout=5)
-  - requests.Session()
+  - import requests; requests.get(url, timeout=5)
+  - 'def lookup(requests): return requests.get(key)'
 invalid:
-  - requests.get(url)
-  - requests.post(url, json=body)
+  - import requests; requests.get(url)
+  - from requests import post; post(url, json=body)

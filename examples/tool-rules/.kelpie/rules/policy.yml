@@ -26,6 +26,6 @@ id: no-eval
 language: Python
 severity: error
 action: deny
-rule: {pattern: eval($TEXT)}
+rule: {calls: eval, pattern: $_($TEXT)}
 message: eval runs whatever it is given.
 prompt: Parse $TEXT with ast.literal_eval or json.loads.

@@ -4,4 +4,4 @@ severity: error
 message: A handler must not block.
 prompt: Await asyncio.sleep($SECONDS) instead.
 files: ["handlers/**"] # from api/, not from the root
-rule: {pattern: time.sleep($SECONDS)}
+rule: {calls: time.sleep, pattern: $_($SECONDS)}
