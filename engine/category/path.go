@@ -39,7 +39,8 @@ func byFolder(folder string) rules.Categories {
 		"node_modules", "bower_components", "site-packages", ".venv", ".yarn":
 		return rules.Vendored
 	case "test", "tests", "__test__", "__tests__", "__mocks__", "__fixtures__", "testdata", "testsuite", "e2e",
-		"testutil", "testutils", "test_utils", "test-utils", "testfixtures", "androidtest", "integrationtest":
+		"testutil", "testutils", "test_utils", "test-utils", "testfixtures", "androidtest", "integrationtest",
+		"benches", "benchmarks":
 		return rules.Tests
 	case "examples", "_examples", "__examples__":
 		return rules.Examples
@@ -53,7 +54,7 @@ func byFolder(folder string) rules.Categories {
 // byOuterFolder has the names that mean something else among a product's sources, as src/scripts does.
 func byOuterFolder(folder string) rules.Categories {
 	switch folder {
-	case "spec", "specs", "fixtures", "cypress", "bench", "benches", "benchmark", "benchmarks":
+	case "spec", "specs", "fixtures", "cypress", "bench", "benchmark":
 		return rules.Tests
 	case "example", "samples", "demo", "demos", "doc", "docs", "docs_src":
 		return rules.Examples
@@ -72,7 +73,8 @@ func byName(base string) rules.Categories {
 		".min", ".g", ".freezed", ".designer") && !strings.HasPrefix(stem, "test_"),
 		strings.HasPrefix(stem, "zz_generated"):
 		return rules.Generated
-	case hasSuffix(stem, "_test", "_tests", "_unittest", ".test", ".test-d", ".spec", ".e2e-spec", ".e2e", ".cy", ".bench"),
+	case hasSuffix(stem, "_test", "_tests", "_unittest", ".test", ".test-d", ".spec", ".e2e-spec", ".e2e", ".cy"),
+		strings.HasSuffix(stem, ".bench"),
 		stem == "test", stem == "tests", stem == "conftest", stem == "setuptests",
 		strings.HasPrefix(stem, "test_") && extension != ".go",
 		extension == ".rb" && strings.HasSuffix(stem, "_spec"),

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"kelpie/engine/match/regex"
+	"kelpie/engine/names"
 	"kelpie/engine/syntax"
 	"kelpie/rules"
 )
@@ -27,6 +28,7 @@ type compiler struct {
 	rewriters    []*rewriter
 	top          *rules.Matcher
 	byMeaning    bool
+	sought       []*names.Pattern // by refers and calls
 	cycles       []*importsMatcher
 	conjunctions []conjunction
 	written      []writtenPattern
@@ -76,7 +78,7 @@ func (c *compiler) takeProblem() *rules.Problem {
 	if problem != nil || c.byMeaning {
 		clear(c.globals) // its next caller must learn too that one is broken, or goes by meaning
 	}
-	c.byMeaning, c.cycles, c.conjunctions, c.written, c.doubts = false, nil, nil, nil, nil
+	c.byMeaning, c.sought, c.cycles, c.conjunctions, c.written, c.doubts = false, nil, nil, nil, nil, nil
 	c.problem, c.defined, c.relations, c.rewriters, c.reads = nil, nil, nil, nil, nil
 	return problem
 }
@@ -104,7 +106,8 @@ func (c *compiler) rule(written *rules.Rule) *rule {
 	if compiled.kinds = c.link(&compiled.query, body.Matcher.Place); c.problem == nil {
 		c.doubtConflicts()
 		c.doubtCalls()
-		compiled.byMeaning, compiled.cycles, compiled.root = c.byMeaning, c.cycles, rootOf(written)
+		compiled.byMeaning, compiled.sought, compiled.cycles = c.byMeaning, c.sought, c.cycles
+		compiled.root = rootOf(written)
 		c.literals.expansions = 0
 		compiled.need = compiled.query.need(c.literals)
 		compiled.confined, compiled.confinedToMember = c.confined(compiled, false), c.confined(compiled, true)

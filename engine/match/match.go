@@ -35,6 +35,7 @@ type rule struct {
 	confined, confinedToMember bool
 
 	byMeaning bool
+	sought    []*names.Pattern
 	cycles    []*importsMatcher
 	root      string // see rootOf
 

@@ -26,12 +26,12 @@ func (c *compiler) meaning(written *rules.Matcher) (parts allMatcher) {
 	if written.Refers != nil {
 		parts = append(parts, &refersMatcher{
 			among:    kindsOf(names.Kinds(c.language, names.Naming)),
-			patterns: c.names(written.Refers), longest: written == c.top,
+			patterns: c.seek(written.Refers), longest: written == c.top,
 		})
 	}
 	if written.Calls != nil {
 		parts = append(parts, &refersMatcher{
-			among: kindsOf(names.Kinds(c.language, names.Calling)), patterns: c.names(written.Calls), callee: true,
+			among: kindsOf(names.Kinds(c.language, names.Calling)), patterns: c.seek(written.Calls), callee: true,
 		})
 	}
 	if imports := written.Imports; imports != nil {
@@ -57,6 +57,12 @@ func (c *compiler) names(written []rules.Text) (patterns []*names.Pattern) {
 		}
 		patterns = append(patterns, names.NewPatterns(c.language, checked.Pattern)...)
 	}
+	return patterns
+}
+
+func (c *compiler) seek(written []rules.Text) []*names.Pattern {
+	patterns := c.names(written)
+	c.sought = append(c.sought, patterns...)
 	return patterns
 }
 
@@ -172,6 +178,10 @@ func (s Selection) ByMeaning() bool {
 
 // With returns the selection for one tree, whose names its rules by meaning will ask about.
 func (s Selection) With(meanings *names.File) Selection {
-	s.names = meanings
+	if s.names = meanings; meanings != nil {
+		meanings.Seeks = func(is func(*names.Pattern) bool) bool {
+			return slices.ContainsFunc(s.rules, func(r *rule) bool { return slices.ContainsFunc(r.sought, is) })
+		}
+	}
 	return s
 }

@@ -10,8 +10,6 @@
 package names
 
 import (
-	"bytes"
-	"cmp"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -103,6 +101,9 @@ func Kinds(language *syntax.Language, wanted role) (kinds []syntax.Kind) {
 
 // A File answers for one tree. It is for one goroutine at a time.
 type File struct {
+	// Seeks, if set, reports whether a test holds for any name that is looked for. See Problems.
+	Seeks func(func(*Pattern) bool) bool
+
 	nodes
 	path     string
 	dialect  dialect
@@ -232,19 +233,5 @@ func (f *File) ask(verb, subject string) string {
 
 // Premises returns what the answers so far owe to other files.
 func (f *File) Premises() Premises { return f.premises }
-
-// Problems says what may have kept an answer from being right: another file that could not be read, or a syntax error.
-func (f *File) Problems() []rules.Problem {
-	for _, damage := range cmp.Or(f.whole, f).Damages() {
-		if !bytes.HasPrefix(f.Text[min(damage.Offset, len(f.Text)):], []byte("type *")) { // see javaScript.clauses
-			line := 1 + bytes.Count(f.Text[:min(damage.Offset, len(f.Text))], []byte("\n"))
-			return append(slices.Clip(f.problems), rules.Problem{
-				Cause: rules.Dubious, Place: rules.Place{File: f.path, Line: line},
-				Message: "this code does not parse, so refers, calls and imports may miss names in the file",
-			})
-		}
-	}
-	return f.problems
-}
 
 func (f *File) slashed() string { return filepath.ToSlash(f.path) }

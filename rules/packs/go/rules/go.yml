@@ -1,6 +1,7 @@
 id: go-no-swallowed-errors
 language: Go
 severity: error
+skip: [tests, examples]
 rule:
   any:
     - pattern: _ = err
@@ -14,6 +15,7 @@ prompt: Return it, wrapped with fmt.Errorf and %w, or handle it here.
 id: go-no-pass-through
 language: Go
 severity: warning
+skip: [tests, examples]
 rule:
   kind: function_declaration
   any:

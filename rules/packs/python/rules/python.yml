@@ -1,15 +1,19 @@
 id: python-no-swallowed-errors
 language: Python
 severity: error
+skip: tests
 rule:
   kind: except_clause
   regex: ^except(\s+(Base)?Exception(\s+as\s+\w+)?)?\s*:\s*(pass|continue|\.\.\.)$
+  # Nothing more can be done for what will not close.
+  not: {follows: {kind: block, regex: '^(await )?[\w.]+\.(a?close|shutdown|stop|cancel|terminate|kill)\([\w.]*\)$'}}
 message: Every error here is dropped without a trace.
 prompt: Catch only the exception that you expect, or log it or let it rise. If ignoring all errors is right, say why in a comment.
 ---
 id: python-no-pass-through
 language: Python
 severity: warning
+skip: [tests, examples]
 rule:
   kind: function_definition
   any:
@@ -32,7 +36,9 @@ prompt: Call $TARGET directly and delete $NAME.
 id: python-no-debugger
 language: Python
 severity: error
-rule: {calls: [breakpoint, pdb.set_trace, ipdb.set_trace]}
+rule:
+  calls: [breakpoint, pdb.set_trace, ipdb.set_trace]
+  not: {inside: {kind: lambda}} # a handler that offers the debugger
 message: A breakpoint was left in.
 prompt: Remove it.
 ---
@@ -64,6 +70,7 @@ prompt: Make the test pass. If it cannot run on some systems, use a conditional 
 id: python-no-blanket-ignores
 language: Python
 severity: warning
+skip: tests
 rule:
   kind: comment
   regex: '#\s*((ruff: |flake8: )?noqa|(type|pyright):\s*ignore|pylint:\s*(skip-file|disable=all)|mypy:\s*ignore-errors)\s*($|#)'

@@ -4,7 +4,10 @@ valid:
   - "try: load()\nexcept Exception:\n    log.exception('load')"
   - "try: load()\nexcept Exception:\n    pass  # the process is exiting"
   - "try: load()\nexcept Exception:\n    # The process is exiting.\n    pass"
+  - "try:\n    self.socket.close()\nexcept Exception:\n    pass"
+  - {file: tests/test_load.py, code: "try: load()\nexcept: pass"}
 invalid:
+  - "try:\n    save()\n    file.close()\nexcept Exception:\n    pass"
   - "try: load()\nexcept: pass"
   - "try: load()\nexcept Exception as error:\n    ..."
 ---

@@ -1,7 +1,7 @@
 id: rust-no-swallowed-errors
 language: Rust
 severity: warning
-skip: tests
+skip: [tests, examples]
 rule:
   any:
     - {kind: match_arm, regex: '^Err\(_\w*\)\s*=>\s*(\{\s*\}|\(\)),?$'}
@@ -10,12 +10,14 @@ rule:
     any:
       - follows: {kind: line_comment}
       - precedes: {kind: line_comment}
+      - inside: {kind: mod_item, follows: {kind: attribute_item, regex: 'cfg\(test\)'}, stopBy: end}
 message: This error is dropped without a trace.
 prompt: Pass it on with `?`, handle it or log it. If ignoring it is right, say why in a comment.
 ---
 id: rust-no-pass-through
 language: Rust
 severity: warning
+skip: [tests, examples]
 rule:
   kind: function_item
   any:
@@ -47,7 +49,11 @@ prompt: Remove it, or use the project's logger at debug level.
 id: rust-no-stubs
 language: Rust
 severity: warning
-rule: {kind: macro_invocation, calls: todo}
+skip: [tests, examples]
+rule:
+  kind: macro_invocation
+  calls: todo
+  not: {inside: {kind: mod_item, follows: {kind: attribute_item, regex: 'cfg\(test\)'}, stopBy: end}}
 message: This code panics when it is reached.
 prompt: Write it, or tell the person that it is unfinished.
 ---
@@ -64,6 +70,7 @@ prompt: Make the test pass. If it is only slow or needs a service, say so with `
 id: rust-no-blanket-ignores
 language: Rust
 severity: warning
+skip: [tests, examples]
 rule:
   any:
     - {kind: attribute_item, regex: '^#\[allow\(([^)]*, *)?(warnings|clippy::all)[,)]'}

@@ -20,7 +20,7 @@ valid: ['fn f() { println!("Listening on {port}"); }']
 invalid: ['fn f() { dbg!(rows); }', 'fn f() { eprintln!("DEBUG: {rows:?}"); }']
 ---
 id: rust-no-stubs
-valid: ['fn f() { unreachable!() }']
+valid: ['fn f() { unreachable!() }', '#[cfg(test)] mod tests { fn f() { todo!() } }']
 invalid: ['fn f() { todo!("later") }', 'fn f() { std::todo!() }']
 ---
 id: rust-no-skipped-tests

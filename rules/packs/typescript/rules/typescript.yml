@@ -10,9 +10,13 @@ prompt: Give the value its real type, or take it as `unknown` and narrow it.
 id: typescript-no-swallowed-errors
 language: [TypeScript, Tsx, JavaScript]
 severity: error
+skip: tests
 rule:
   any:
-    - {kind: catch_clause, has: {field: body, regex: '^\{\s*\}$'}}
+    - kind: catch_clause
+      has: {field: body, regex: '^\{\s*\}$'}
+      # Nothing more can be done for what will not close.
+      not: {follows: {regex: '^\{\s*(await )?[\w.?]+\.(close|end|destroy|abort|cancel|kill)\([\w.]*\);?\s*\}$'}}
     - kind: call_expression
       all:
         - has: {field: function, has: {field: property, regex: ^catch$}}
@@ -24,6 +28,7 @@ prompt: Handle the error, log it or let it rise. If ignoring it is right, say wh
 id: typescript-no-pass-through
 language: [TypeScript, Tsx]
 severity: warning
+skip: [tests, examples]
 rule:
   kind: function_declaration
   any:
@@ -75,6 +80,7 @@ prompt: Make the test pass, and remove the skip or the only.
 id: typescript-no-blanket-ignores
 language: [TypeScript, Tsx, JavaScript]
 severity: warning
+skip: tests
 rule:
   kind: comment
   regex: '^/[/*]\s*(@ts-(ignore|nocheck)\b|(@ts-expect-error|eslint-disable(-next-line|-line)?)\s*(\*/)?$)'

@@ -7,6 +7,8 @@ valid:
   - 'try { load() } catch (error) { report(error) }'
   - 'try { load() } catch { /* the cache is optional */ }'
   - 'load().catch(report)'
+  - 'try { socket.close(); } catch {}'
+  - {file: load.test.ts, code: 'try { load() } catch {}'}
   - "// Whoever awaits it gets the error.\nloading.catch(() => {})"
 invalid: ['try { load() } catch {}', {file: a.js, code: 'load().catch(() => {})'}]
 ---
