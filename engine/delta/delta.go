@@ -61,17 +61,30 @@ func Pair(past Past, findings []finding.Finding, changes []source.Change) {
 	p.unchanged()
 	p.pass(finding.Shifted, nil, func(f party) key { return f.key(f.path, f.Mark.Print, f.Mark.Within, f.Mark.Line) })
 	p.pass(finding.Shifted, nil, func(f party) key { return f.key(f.path, f.Mark.Print, f.Mark.Within, 0) })
-	p.match(finding.Shifted, nil, func(old party) key { return old.key(old.path, old.Mark.Gist).given(0) },
-		func(now party) key { return now.key(now.path, gistOfFile(now.Finding)).given(0) })
-	p.pass(finding.Moved, nil, func(f party) key { return f.key("", f.Mark.Print, f.Mark.Within).given(1) })
-	p.pass(finding.Moved, nil, func(f party) key { return f.key("", f.Mark.Print, f.Mark.Line).given(1) })
+	mayMove := p.notOfTheirFiles()
+	p.pass(finding.Moved, mayMove, func(f party) key { return f.key("", f.Mark.Print, f.Mark.Within).given(1) })
+	p.pass(finding.Moved, mayMove, func(f party) key { return f.key("", f.Mark.Print, f.Mark.Line).given(1) })
 	// Another secret in the same place is a new secret.
 	p.old = slices.DeleteFunc(p.old, func(f party) bool { return f.Rule.Action != rules.NoAction })
 	p.edited(past.Own)
 	textless := func(f *finding.Finding) bool { return !hasText(f) }
 	p.pass(finding.Edited, textless, func(f party) key { return f.key(f.path, f.Mark.Line, f.Mark.Within).given(0) })
 	p.pass(finding.Edited, textless, func(f party) key { return f.key(f.path, f.Mark.Gist).given(0) })
+	p.match(finding.Edited, nil, func(old party) key { return old.key(old.path, old.Mark.Gist) }, party.keyOfFile)
 	p.inGaps(past.Gaps)
+}
+
+func (f party) keyOfFile() key { return f.key(f.path, gistOfFile(f.Finding)).given(0) }
+
+// notOfTheirFiles rules out the earlier findings that may be about a whole file which still has them.
+func (p *pairing) notOfTheirFiles() func(*finding.Finding) bool {
+	standing := map[key]bool{}
+	for _, now := range p.now {
+		standing[now.keyOfFile()] = true
+	}
+	return func(old *finding.Finding) bool {
+		return !standing[party{Finding: old}.key(cmp.Or(p.renamed[old.Path()], old.Path()), old.Mark.Gist)]
+	}
 }
 
 // MayHaveMoved reports whether Pair could take one mark for the other in another file.
