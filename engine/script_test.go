@@ -63,7 +63,8 @@ func (p linted) write(name, text string) source.Change {
 
 func (p linted) expect(at check.Moment, want string, changes ...source.Change) Result {
 	p.Helper()
-	x := New(Options{Trust: true}).Run(p.Context(), check.Subject{Files: changes, Compare: at != check.InEditor}, check.Occasion{At: at})
+	subject := check.Subject{Files: changes, Compare: at != check.InEditor}
+	x := New(Options{Trust: true}).Run(p.Context(), subject, check.Occasion{At: at})
 	var got []string
 	for _, found := range x.Findings {
 		got = append(got, strings.TrimSpace(finding.Where(&found, p.dir)+" "+found.Message))
@@ -95,7 +96,8 @@ func TestOnlyNewScriptFindingsAreTold(t *testing.T) {
 			change := p.write("a.py", test.after)
 			info, _ := os.Stat(change.After.Path)
 			for _, at := range []check.Moment{check.AfterEdit, check.AtStop, check.InCheck} {
-				if x := p.expect(at, test.want, change); x.Reaches(rules.Error) != strings.HasPrefix(test.want, "a.py") {
+				x := p.expect(at, test.want, change)
+				if x.Reaches(rules.Error) != strings.HasPrefix(test.want, "a.py") {
 					t.Error("only a finding with a place should be an error")
 				}
 			}
@@ -107,7 +109,8 @@ func TestOnlyNewScriptFindingsAreTold(t *testing.T) {
 }
 
 func TestAnEditIsBlamedForWhatItBreaksElsewhere(t *testing.T) {
-	p := newLinted(t, "{command: 'sh lint.sh *.py', pass: nothing}", "a.py", "def a\ndef old\ndef c\n", "b.py", "use a\n", "c.py", "use c\nBAD\n")
+	p := newLinted(t, "{command: 'sh lint.sh *.py', pass: nothing}",
+		"a.py", "def a\ndef old\ndef c\n", "b.py", "use a\n", "c.py", "use c\nBAD\n")
 	p.expect(check.AfterEdit, "a.py:1:1 a is unused", p.write("b.py", "\n"))
 	p.expect(check.AfterEdit, "", p.write("new.py", "\n"))
 
@@ -140,7 +143,8 @@ func TestMemorySparesTheCopy(t *testing.T) {
 
 func TestChangedLinesDecideWhereACopyCannot(t *testing.T) {
 	for _, blind := range []string{"exit 0", "echo no settings; exit 1", "exit 127"} {
-		p := newLinted(t, fmt.Sprintf(`'test -f ignored || { %s; }; sh lint.sh "$@"'`, blind), ".ignore", "ignored\n", "ignored", "", "a.py", "BAD\n")
+		p := newLinted(t, fmt.Sprintf(`'test -f ignored || { %s; }; sh lint.sh "$@"'`, blind),
+			".ignore", "ignored\n", "ignored", "", "a.py", "BAD\n")
 		subject := check.Subject{Files: []source.Change{p.write("a.py", "BAD\ndef b\n")}, Compare: true}
 		x := New(Options{Trust: true}).Run(t.Context(), subject, check.Occasion{At: check.InCheck})
 		if len(x.Findings) != 1 || x.Findings[0].Message != "b is unused" || len(x.Undecided) != 1 || x.Notices == nil {
@@ -173,7 +177,8 @@ func TestARewriteIsToldAndJudged(t *testing.T) {
 	for _, declared := range []bool{true, false} {
 		p := newLinted(t, "sh lint.sh")
 		p.write(".kelpie/rules/format.yml", fmt.Sprintf(
-			`{files: ['*.py'], run: {command: 'grep -q header "$1" || { echo header | cat - "$1" >tmp; mv tmp "$1"; }', rewrites: %t}}`, declared))
+			`{files: ['*.py'], run: {command: 'grep -q header "$1" || { echo header | cat - "$1" >tmp; mv tmp "$1"; }',
+			  rewrites: %t}}`, declared))
 		changes := []source.Change{p.write("a.py", "BAD\n")}
 		want := "a.py:2:1 bad, in line 2"
 		if !declared {
@@ -203,7 +208,8 @@ func TestWhenAScriptRuns(t *testing.T) {
 
 func TestScriptsRunSideBySide(t *testing.T) {
 	const meet = `{files: ['*.py'], run: {command: 'echo >%s; until test -f %s; do sleep 0.01; done', timeout: 60s}}`
-	p := newLinted(t, "'true'", ".kelpie/rules/a.yml", fmt.Sprintf(meet, "a", "b"), ".kelpie/rules/b.yml", fmt.Sprintf(meet, "b", "a"))
+	p := newLinted(t, "'true'", ".kelpie/rules/a.yml", fmt.Sprintf(meet, "a", "b"),
+		".kelpie/rules/b.yml", fmt.Sprintf(meet, "b", "a"))
 	p.write(".gitignore", "/a\n/b\n")
 	p.expect(check.AfterEdit, "", p.write("a.py", "\n"))
 }

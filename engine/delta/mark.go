@@ -113,14 +113,15 @@ func wordsSaid(found *finding.Finding) string {
 }
 
 // gistOfFile is zero unless a tool's finding lies where tools put those about a
-// whole file: at its very start, or over all the lines from some one to its end.
+// whole file: on its first word, or over all the lines from some one to its end.
 func gistOfFile(found *finding.Finding) uint32 {
 	if !hasText(found) {
 		return 0
 	}
-	text, span := found.File.Text, found.Span
-	atStart := span.Start == 0 || string(text[:span.Start]) == source.BOM
-	if atStart || span.End == len(text) && text[span.Start-1] == '\n' && bytes.ContainsRune(text[span.Start:], '\n') {
+	before, isLong := found.File.Text[:found.Span.Start], bytes.ContainsRune(found.File.Slice(found.Span), '\n')
+	atStart := len(bytes.TrimPrefix(before, []byte(source.BOM))) == 0
+	toEnd := found.Span.End == len(found.File.Text) && (atStart || before[len(before)-1] == '\n')
+	if atStart && !isLong || toEnd && isLong {
 		return hash(1, []byte(wordsSaid(found)))
 	}
 	return 0

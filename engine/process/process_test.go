@@ -25,10 +25,8 @@ func project(t testing.TB, files map[string]string) string {
 	dir := fspath.Real(t.TempDir())
 	for name, text := range files {
 		path := filepath.Join(dir, name)
-		if err := errors.Join(
-			os.MkdirAll(filepath.Dir(path), 0o755),
-			os.WriteFile(path, []byte(text), 0o755),
-		); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o755))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -41,12 +39,8 @@ func TestAnyNameArrivesWhole(t *testing.T) {
 	dir := project(t, nil)
 	seeded.Check(t, func(t *rapid.T) {
 		name := "a" + rapid.StringOfN(rapid.SampledFrom([]rune(" \t\n'\"\\$`()*?;&|<>{}é-")), 1, 8, -1).Draw(t, "name")
-		line := rapid.SampledFrom(
-			[]string{"printf %s", "printf %s {file}", `printf %s "{file}"`, `printf %s '{file}'`},
-		).Draw(
-			t,
-			"line",
-		)
+		lines := []string{"printf %s", "printf %s {file}", `printf %s "{file}"`, `printf %s '{file}'`}
+		line := rapid.SampledFrom(lines).Draw(t, "line")
 		output, err := Run(context.Background(), dir, &rules.Script{Line: line}, Input{Args: []string{name}})
 		if err != nil || string(output.Stdout) != name {
 			t.Fatalf("got %q, %v", output.Stdout, err)
@@ -76,13 +70,8 @@ func TestWhatCannotRunIsAnError(t *testing.T) {
 		{rules.Script{Line: "kill -9 $$"}, "signal: killed"},
 		{rules.Script{Line: "echo bad settings; exit 2", FindingCodes: []int{1}}, "(exit status 2): bad settings"},
 	} {
-		if _, err := Run(
-			t.Context(),
-			dir,
-			&test.script,
-			Input{},
-		); err == nil ||
-			!strings.Contains(err.Error(), test.want) {
+		_, err := Run(t.Context(), dir, &test.script, Input{})
+		if err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%s: got %v, want %q", &test.script, err, test.want)
 		}
 	}
@@ -114,15 +103,9 @@ func TestStoppingEndsTheWholeGroup(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	go Run(
-		ctx,
-		dir,
-		&rules.Script{Line: "(trap '' TERM; sleep 600 >pipe) & wait"},
-		Input{},
-	) //nolint:errcheck // the pipe tells
-	pipe, err := os.Open(
-		filepath.Join(dir, "pipe"),
-	) // returns once the grandchild has the other end
+	script := &rules.Script{Line: "(trap '' TERM; sleep 600 >pipe) & wait"}
+	go Run(ctx, dir, script, Input{})                //nolint:errcheck // the pipe tells
+	pipe, err := os.Open(filepath.Join(dir, "pipe")) // returns once the grandchild has the other end
 	if err != nil {
 		t.Fatal(err)
 	}

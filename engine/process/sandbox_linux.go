@@ -97,12 +97,8 @@ const (
 // thread, and costs each start of kelpie the set-up for doing so.
 func limitWrites(folders []string) error {
 	handled := unix.LandlockRulesetAttr{Handled_access_fs: changeFolder | makeDevice}
-	ruleset, _, failed := unix.Syscall(
-		unix.SYS_LANDLOCK_CREATE_RULESET,
-		uintptr(unsafe.Pointer(&handled)),
-		unsafe.Sizeof(handled),
-		0,
-	)
+	ruleset, _, failed := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&handled)),
+		unsafe.Sizeof(handled), 0)
 	if failed != 0 {
 		return failed
 	}
@@ -129,15 +125,8 @@ func allow(ruleset uintptr, path string, access uint64) error {
 	}
 	defer file.Close()
 	beneath := unix.LandlockPathBeneathAttr{Allowed_access: access, Parent_fd: int32(file.Fd())}
-	_, _, failed := unix.Syscall6(
-		unix.SYS_LANDLOCK_ADD_RULE,
-		ruleset,
-		unix.LANDLOCK_RULE_PATH_BENEATH,
-		uintptr(unsafe.Pointer(&beneath)),
-		0,
-		0,
-		0,
-	)
+	_, _, failed := unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, ruleset, unix.LANDLOCK_RULE_PATH_BENEATH,
+		uintptr(unsafe.Pointer(&beneath)), 0, 0, 0)
 	if failed != 0 {
 		return fmt.Errorf("%s: %w", path, failed)
 	}
@@ -173,12 +162,8 @@ func closeNetwork() error {
 
 func filterCalls(filter []unix.SockFilter) error {
 	program := unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}
-	if _, _, failed := unix.Syscall(
-		unix.SYS_SECCOMP,
-		unix.SECCOMP_SET_MODE_FILTER,
-		0,
-		uintptr(unsafe.Pointer(&program)),
-	); failed != 0 {
+	_, _, failed := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, 0, uintptr(unsafe.Pointer(&program)))
+	if failed != 0 {
 		return failed
 	}
 	return nil

@@ -102,16 +102,10 @@ func TestAScriptThatCannotBeConfinedDoesNotRun(t *testing.T) {
 	}); err != nil {
 		t.Fatal(err)
 	}
-	_, err := Run(
-		t.Context(),
-		dir,
-		&rules.Script{Line: "echo >ran", Sandbox: rules.Sandbox{Writable: []string{"."}}},
-		Input{},
-	)
-	if _, missing := os.Stat(
-		filepath.Join(dir, "ran"),
-	); missing == nil || err == nil ||
-		!strings.Contains(err.Error(), "needs Landlock") {
+	script := &rules.Script{Line: "echo >ran", Sandbox: rules.Sandbox{Writable: []string{"."}}}
+	_, err := Run(t.Context(), dir, script, Input{})
+	_, missing := os.Stat(filepath.Join(dir, "ran"))
+	if missing == nil || err == nil || !strings.Contains(err.Error(), "needs Landlock") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -15,11 +15,8 @@ func (r *Request) Terms() string {
 		command := finding.Printable(strings.ReplaceAll(script.String(), "\r", `\r`))
 		fmt.Fprintf(&text, "  runs  | %s\n", strings.ReplaceAll(command, "\n", "\n        | "))
 		if script.Linter != "" {
-			fmt.Fprintf(
-				&text,
-				"  as the linter %s, with this repository's install of it, settings and plugins\n",
-				script.Linter,
-			)
+			fmt.Fprintf(&text, "  as the linter %s, with this repository's install of it, settings and plugins\n",
+				script.Linter)
 		}
 		if script.Sandbox.NoNetwork {
 			fmt.Fprintln(&text, "  with no network")

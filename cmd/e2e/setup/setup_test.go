@@ -27,12 +27,8 @@ func TestScripts(t *testing.T) {
 		os.Getenv("PATH"),
 	}
 	// The home is outside the scripts' folder, which they make a repository.
-	scripttest.Run(
-		t,
-		map[string]func(*testscript.TestScript, bool, []string){"steps": steps},
-		"PATH="+strings.Join(path, ":"),
-		"HOME="+t.TempDir(),
-	)
+	scripttest.Run(t, map[string]func(*testscript.TestScript, bool, []string){"steps": steps},
+		"PATH="+strings.Join(path, ":"), "HOME="+t.TempDir())
 }
 
 // steps NAME... runs the steps of those names in $WORKFLOW, or else the gate's, as

@@ -53,19 +53,11 @@ func (a *app) initCommand() *cobra.Command {
 		},
 	}
 	i.flags = command.Flags()
-	i.flags.BoolVar(
-		&i.linters,
-		"linters",
-		false,
-		"try the linters that are set up here, trust them and run them as rules",
-	)
+	i.flags.BoolVar(&i.linters, "linters", false,
+		"try the linters that are set up here, trust them and run them as rules")
 	i.flags.BoolVar(&i.baseline, "baseline", false, "accept today's findings, unless there is a baseline already")
-	i.flags.BoolVar(
-		&i.Gate,
-		"gate",
-		false,
-		"write a pre-commit configuration and a GitHub workflow that fail on new findings",
-	)
+	i.flags.BoolVar(&i.Gate, "gate", false,
+		"write a pre-commit configuration and a GitHub workflow that fail on new findings")
 	i.flags.BoolVar(&i.Tidy, "tidy", false, "with --gate, add a weekly workflow that proposes to remove what is stale")
 	i.flags.StringVar(&i.Source, "source", "", "the git `URL[#REF]` from which the workflows build kelpie")
 	i.flags.BoolVar(&i.Private, "private", false, "keep everything out of git status")
@@ -157,12 +149,8 @@ func (i *initialization) choose(set *rules.Set, stack *setup.Stack) {
 		}
 	}
 	if set.Repo != "" && !i.Private {
-		i.Gate = i.wants(
-			"gate",
-			i.Gate,
-			"Fail commits and pull requests on new findings (pre-commit, GitHub Actions)?",
-			i.Preset != "solo",
-		)
+		const question = "Fail commits and pull requests on new findings (pre-commit, GitHub Actions)?"
+		i.Gate = i.wants("gate", i.Gate, question, i.Preset != "solo")
 	}
 }
 
@@ -245,11 +233,8 @@ func (i *initialization) listSteps(plan *setup.Plan) {
 		steps = append(steps, "`kelpie install` puts the rules into your agents' hooks.")
 	}
 	if !plan.Private && plan.Files != nil {
-		steps = append(
-			steps,
-			"`kelpie compile` lists the rules in AGENTS.md and CLAUDE.md.",
-			"Commit the new files to share them.",
-		)
+		steps = append(steps, "`kelpie compile` lists the rules in AGENTS.md and CLAUDE.md.",
+			"Commit the new files to share them.")
 	}
 	if len(steps) > 0 {
 		fmt.Fprintln(i.stdout, "\nNext:\n- "+strings.Join(steps, "\n- "))

@@ -84,10 +84,8 @@ func (x *Examination) Faults() (count int) {
 }
 
 func (x *Examination) say(status Status, format string, args ...any) {
-	if check := (Check{x.area, status, finding.Printable(fmt.Sprintf(format, args...))}); !slices.Contains(
-		x.Checks,
-		check,
-	) {
+	check := Check{x.area, status, finding.Printable(fmt.Sprintf(format, args...))}
+	if !slices.Contains(x.Checks, check) {
 		x.Checks = append(x.Checks, check)
 	}
 }

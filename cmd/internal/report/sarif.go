@@ -106,10 +106,8 @@ func (s *sarif) end(out *bufio.Writer, notices []finding.Notice) {
 	whole := !slices.ContainsFunc(notices, finding.Notice.Fails)
 	writeJSON(out, []object{{"executionSuccessful": whole, "toolExecutionNotifications": notifications}})
 	out.WriteString(`,"tool":`)
-	writeJSON(
-		out,
-		object{"driver": object{"name": "kelpie", "version": s.Version, "rules": append([]object{}, s.rules...)}},
-	)
+	driver := object{"name": "kelpie", "version": s.Version, "rules": append([]object{}, s.rules...)}
+	writeJSON(out, object{"driver": driver})
 	out.WriteString("}]}\n")
 }
 

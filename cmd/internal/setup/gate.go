@@ -52,10 +52,8 @@ func (p *Plan) gate(linters []*Linter) {
 	if p.create(preCommitFile, "repos:\n"+preCommitHook) {
 		p.Steps = append(p.Steps, "Run `pre-commit install` in each clone, with kelpie on PATH.")
 	} else if !p.stack.says("kelpie", preCommitFile) {
-		p.Steps = append(
-			p.Steps,
-			"Add this to the repos in "+preCommitFile+":\n"+strings.TrimRight(preCommitHook, "\n"),
-		)
+		p.Steps = append(p.Steps,
+			"Add this to the repos in "+preCommitFile+":\n"+strings.TrimRight(preCommitHook, "\n"))
 	}
 
 	if !p.workflow(workflowFile, workflowTemplate, linters) && !p.stack.says("kelpie check", workflowFile) {
@@ -96,11 +94,8 @@ func mainBranches(repo string) []string {
 	branches := []string{"main", "master"}
 	_, common := fspath.GitFolders(repo)
 	head, _ := bounded.ReadFile(filepath.Join(common, "refs", "remotes", "origin", "HEAD"), 1<<16, "")
-	if name, ok := strings.CutPrefix(
-		strings.TrimSpace(string(head)),
-		"ref: refs/remotes/origin/",
-	); ok &&
-		!slices.Contains(branches, name) {
+	name, ok := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/remotes/origin/")
+	if ok && !slices.Contains(branches, name) {
 		branches = append(branches, strconv.Quote(name))
 	}
 	return branches

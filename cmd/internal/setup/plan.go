@@ -93,14 +93,8 @@ func NewPlan(set *rules.Set, stack *Stack, choices Choices) (*Plan, error) {
 		for _, name := range ruleFiles {
 			id := strings.TrimSuffix(path.Base(name), ".yml")
 			rule, _ := presetFiles.ReadFile(name)
-			if tests, _ := presetFiles.ReadFile(
-				"presets/" + preset + "/tests/" + id + ".yml",
-			); p.addRule(
-				set,
-				folder,
-				id,
-				string(rule),
-			) {
+			tests, _ := presetFiles.ReadFile("presets/" + preset + "/tests/" + id + ".yml")
+			if p.addRule(set, folder, id, string(rule)) {
 				p.create(folder+"/tests/"+id+".yml", string(tests))
 			}
 		}
@@ -121,10 +115,8 @@ func NewPlan(set *rules.Set, stack *Stack, choices Choices) (*Plan, error) {
 // Has reports whether a rule with the id was read at a scope or a stronger
 // one, even if it is switched off.
 func Has(set *rules.Set, id string, scope rules.Scope) bool {
-	return slices.ContainsFunc(
-		manage.All(set),
-		func(rule *rules.Rule) bool { return rule.ID == id && rule.Origin.Scope >= scope },
-	)
+	isIt := func(rule *rules.Rule) bool { return rule.ID == id && rule.Origin.Scope >= scope }
+	return slices.ContainsFunc(manage.All(set), isIt)
 }
 
 func (p *Plan) addRule(set *rules.Set, folder, id, text string) bool {
@@ -209,10 +201,8 @@ func (p *Plan) Apply() error {
 	}
 	set := workspace.Project().Set
 	for _, rule := range set.Rules {
-		if slices.ContainsFunc(
-			p.Files,
-			func(file File) bool { return fspath.Real(file.Path) == fspath.Real(rule.Origin.File) },
-		) {
+		holdsIt := func(file File) bool { return fspath.Real(file.Path) == fspath.Real(rule.Origin.File) }
+		if slices.ContainsFunc(p.Files, holdsIt) {
 			faults = append(faults, trust.Examine(set, rule).Grant())
 		}
 	}

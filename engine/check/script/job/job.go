@@ -89,8 +89,11 @@ func (j Job) TakesFiles() bool { return j.perFile() || !j.named && j.Script.Pass
 
 // Reaches reports whether a file lies where a job that is given no files looks, or in a folder above, as settings do.
 func (j Job) Reaches(path string) bool {
+	if j.whole || j.pass(j.Script.Pass) != rules.PassFolders {
+		return true
+	}
 	folder := filepath.Dir(path)
-	return j.whole || j.pass(j.Script.Pass) != rules.PassFolders || slices.ContainsFunc(j.Files, func(file string) bool {
+	return slices.ContainsFunc(j.Files, func(file string) bool {
 		given := filepath.Dir(file)
 		return fspath.Within(given, folder) || fspath.Within(folder, given)
 	})

@@ -29,10 +29,8 @@ func project(t testing.TB, files map[string]string) string {
 	dir := fspath.Real(t.TempDir())
 	for name, text := range files {
 		path := filepath.Join(dir, name)
-		if err := errors.Join(
-			os.MkdirAll(filepath.Dir(path), 0o755),
-			os.WriteFile(path, []byte(text), 0o755),
-		); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o755))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -102,18 +100,10 @@ func TestHowFilesArePassed(t *testing.T) {
 
 func TestANameIsNeverMadePartOfOtherCode(t *testing.T) {
 	dir := project(t, nil)
-	outcome, err := jobIn(
-		dir,
-		&rules.Script{Line: `sh -c 'echo saw {file}; exit 1'`},
-		"plain.py",
-		"$(echo ran).py",
-	).check(
-		t,
-	)
-	if got := messages(
-		outcome,
-	); !slices.Equal(got, []string{"saw plain.py"}) || err == nil ||
-		!strings.Contains(err.Error(), "$(echo ran).py") {
+	script := &rules.Script{Line: `sh -c 'echo saw {file}; exit 1'`}
+	outcome, err := jobIn(dir, script, "plain.py", "$(echo ran).py").check(t)
+	got := messages(outcome)
+	if !slices.Equal(got, []string{"saw plain.py"}) || err == nil || !strings.Contains(err.Error(), "$(echo ran).py") {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
@@ -148,19 +138,12 @@ func TestLinesWithoutAFileAreAskedForAgain(t *testing.T) {
 
 func TestATimeoutEndsTheJob(t *testing.T) {
 	dir := project(t, nil)
-	job := jobIn(
-		dir,
-		&rules.Script{Line: `echo "$1" >>started; sleep 600`, Timeout: 200 * time.Millisecond},
-		"a",
-		"b",
-		"c",
-	)
+	job := jobIn(dir, &rules.Script{Line: `echo "$1" >>started; sleep 600`, Timeout: 200 * time.Millisecond}, "a", "b",
+		"c")
 	job.Slots = make(chan struct{}, 1)
 	_, err := job.check(t)
-	if started, _ := os.ReadFile(
-		filepath.Join(dir, "started"),
-	); !errors.Is(err, process.ErrTimeout) ||
-		strings.Count(string(started), "\n") > 1 {
+	started, _ := os.ReadFile(filepath.Join(dir, "started"))
+	if !errors.Is(err, process.ErrTimeout) || strings.Count(string(started), "\n") > 1 {
 		t.Errorf("got %v after starting %q", err, started)
 	}
 }
@@ -174,14 +157,8 @@ func TestOutputIsBounded(t *testing.T) {
 }
 
 func TestProcessesStayUnderTheCap(t *testing.T) {
-	job := jobIn(
-		project(t, nil),
-		&rules.Script{Line: `: "$1"; mkdir lock && sleep 0.01 && rmdir lock`},
-		"a",
-		"b",
-		"c",
-		"d",
-	)
+	job := jobIn(project(t, nil), &rules.Script{Line: `: "$1"; mkdir lock && sleep 0.01 && rmdir lock`}, "a", "b", "c",
+		"d")
 	job.Slots = make(chan struct{}, 1)
 	if outcome, err := job.check(t); err != nil || outcome.Reports != nil {
 		t.Errorf("two ran at once: %v, %v", outcome, err)

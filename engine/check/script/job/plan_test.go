@@ -72,13 +72,8 @@ func TestWhereANamedLinterRuns(t *testing.T) {
 		}
 		var got []string
 		for _, j := range jobIn(dir, &rules.Script{Linter: test.linter}, strings.Fields(test.files)...).Plan(others) {
-			words := slices.Concat(
-				[]string{fspath.Relative(dir, j.Dir) + ":"},
-				j.Script.Words,
-				j.call.Args[len(j.call.Args)-1:],
-				j.arguments(j.Files, j.pass(j.Script.Pass)),
-				j.Env,
-			)
+			words := slices.Concat([]string{fspath.Relative(dir, j.Dir) + ":"}, j.Script.Words,
+				j.call.Args[len(j.call.Args)-1:], j.arguments(j.Files, j.pass(j.Script.Pass)), j.Env)
 			got = append(got, strings.ReplaceAll(strings.Join(words, " "), dir+"/", ""))
 		}
 		if diff := cmp.Diff(test.want, got); diff != "" {
@@ -91,7 +86,7 @@ func TestACommandIsKeptFromWriting(t *testing.T) {
 	dir := project(t, nil)
 	for line, want := range map[string]string{
 		"uv run --no-sync ruff check -q":     "uv run --no-sync ruff check --no-fix --no-fix-only -q",
-		`ruff check a; ruff check b`:         `ruff check --no-fix --no-fix-only a; ruff check --no-fix --no-fix-only b`,
+		"ruff check a; ruff check":           "ruff check --no-fix --no-fix-only a; ruff check --no-fix --no-fix-only",
 		"golangci-lint run --timeout 1m":     "golangci-lint run --fix=false --timeout 1m",
 		"ruff check --fix":                   "",
 		"ruff format --check":                "",
@@ -127,9 +122,7 @@ func TestWhatACopyHolds(t *testing.T) {
 	line := `cat "$1" >gen/out; echo "$PWD/$1:1:" $(cat gen/out node_modules/dep ` +
 		`node_modules/@shop/lib/index; ls -A); exit 1`
 	outcome, err := jobIn(dir, &rules.Script{Line: line}, "a").checkOn(t, map[string][]byte{
-		filepath.Join(dir, "a"): []byte(
-			"old\n",
-		),
+		filepath.Join(dir, "a"):         []byte("old\n"),
 		filepath.Join(dir, "added"):     nil,
 		filepath.Join(dir, "lib/index"): []byte("older\n"),
 	})

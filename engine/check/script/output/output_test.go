@@ -30,11 +30,8 @@ func samples(t testing.TB) (all []sample, dir string, at func() *Places) {
 	var files []string
 	for _, name := range []string{"a.py", "lib/a.py", "n.ipynb", "my dir/b (1):c.py"} {
 		path := filepath.Join(dir, name)
-		if files = append(
-			files,
-			path,
-		); os.MkdirAll(filepath.Dir(path), 0o755) != nil ||
-			os.WriteFile(path, nil, 0o644) != nil {
+		files = append(files, path)
+		if os.MkdirAll(filepath.Dir(path), 0o755) != nil || os.WriteFile(path, nil, 0o644) != nil {
 			t.Fatal("cannot write", path)
 		}
 	}
@@ -46,10 +43,8 @@ func samples(t testing.TB) (all []sample, dir string, at func() *Places) {
 	for i := 0; i < len(archive.Files); i += 2 {
 		name, exit, _ := strings.Cut(archive.Files[i].Name, ": exit ")
 		code, _ := strconv.Atoi(exit)
-		all = append(
-			all,
-			sample{name, fill.Replace(string(archive.Files[i].Data)), string(archive.Files[i+1].Data), code},
-		)
+		all = append(all,
+			sample{name, fill.Replace(string(archive.Files[i].Data)), string(archive.Files[i+1].Data), code})
 	}
 	return all, dir, func() *Places {
 		found := NewPlaces(dir, dir, files)
