@@ -26,7 +26,7 @@ func (e *Engine) Line(call toolcall.Call) *shell.Line {
 	if call.Tool != toolcall.Shell && call.Command == "" { // an MCP tool may carry one
 		return nil
 	}
-	return shell.Parse(call.Command, call.Dir, e.Project(call.Dir).Settings.Limits)
+	return shell.ParseCall(call, e.Project(call.Dir).Settings.Limits)
 }
 
 // readCall gives a subject the call's line, and the texts that it would write.

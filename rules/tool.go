@@ -9,6 +9,8 @@ type Tool struct {
 	Paths, Except Globs
 	// Outside holds for a path that leads out of the project, Inside for the rest.
 	Outside, Inside bool
+	// Ignored holds for a path that git ignores, Unignored for the rest.
+	Ignored, Unignored bool
 	// Command holds for the programs of a shell line, and for no other call.
 	Command *Command
 	// FirstMatch puts the rule in an ordered list.

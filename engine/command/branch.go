@@ -33,7 +33,8 @@ func (m *Matcher) branch(wanted *shell.Command) string {
 			heads[repo] = head(repo)
 		}
 		m.branches[command] = heads[repo]
-		if name := command.Checkout; name != "" && (command.Effect == shell.ReadsOnly || !fspath.Exists(filepath.Join(command.Dir, name))) {
+		name := command.Checkout
+		if name != "" && (command.Effect == shell.ReadsOnly || !fspath.Exists(filepath.Join(command.Dir, name))) {
 			heads[repo] = name
 		}
 	}

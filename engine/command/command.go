@@ -3,7 +3,6 @@
 package command
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -38,11 +37,14 @@ type Matcher struct {
 	Worded *finding.Finding // its message and prompt, if a match filled them in
 	Faults finding.Result
 
-	branches   map[*shell.Command]string
-	taken      map[*shell.Command]string
-	texts      map[textKey]bool
-	bash       map[*rules.Structural]*bashRule
-	statements map[*shell.Script][]source.Span
+	branches       map[*shell.Command]string
+	taken          map[*shell.Command]string
+	fed            map[*shell.Command][]*shell.Command
+	sent           map[*shell.Command][]string
+	statementBytes int // read from files
+	texts          map[textKey]bool
+	bash           map[*rules.Structural]*bashRule
+	statements     map[*shell.Script][]source.Span
 }
 
 type textKey struct {
@@ -52,28 +54,52 @@ type textKey struct {
 }
 
 // Holds reports whether c picks out command, which is one of the line's.
-func (m *Matcher) Holds(c *rules.Command, command *shell.Command) bool { return m.holds(c, command, 0) }
+func (m *Matcher) Holds(c *rules.Command, command *shell.Command) bool {
+	if command.Help && c.Script == nil {
+		return false
+	}
+	return m.holds(c, spelling{command, command.Names, command.Operands, 0, m.Line.Dir}, true)
+}
 
-// holds is Holds where an enclosing condition has taken
-// the first few operands for its subcommand.
-func (m *Matcher) holds(c *rules.Command, command *shell.Command, taken int) bool {
-	if command.Help && c.Script == nil || c.Program != nil && !slices.ContainsFunc(command.Names, c.Program.Match) {
+// holds tries c on one spelling of a command. Where none has been settled on, a condition that names
+// words also tries the synonyms, and what lies within it goes by the one that fits.
+func (m *Matcher) holds(c *rules.Command, s spelling, open bool) bool {
+	if !open || c.Program == nil && c.Subcommand == nil {
+		return m.fits(c, s, open)
+	}
+	if m.fits(c, s, c.Subcommand == nil) {
+		return true
+	}
+	for _, synonym := range s.Synonyms {
+		if s.names, s.operands = synonym.Names, synonym.Operands; m.fits(c, s, false) {
+			return true
+		}
+	}
+	return false
+}
+
+func (m *Matcher) fits(c *rules.Command, s spelling, open bool) bool {
+	command := s.Command
+	if c.Program != nil && !s.isProgram(c.Program) {
 		return false
 	}
-	if !anyOrNone(c.Subcommand, func(words rules.Phrase) bool {
-		taken = leading(words, command.Operands)
-		return taken > 0
-	}) {
+	hasFlags := func(flags rules.Phrase) bool { return s.hasFlags(flags, c.Typed != nil && c.Subcommand == nil) }
+	if !(anyOrNone(c.Subcommand, s.take) && anyOrNone(c.Flags, hasFlags)) && !m.starts(c.Typed, s) {
 		return false
 	}
-	inner := func(inner *rules.Command) bool { return m.holds(inner, command, taken) }
-	return anyOrNone(c.Flags, func(flags rules.Phrase) bool { return hasFlags(flags, command.Options) }) &&
-		anyOrNone(c.Args, func(args rules.Phrase) bool { return hasArgs(args, command.Operands[taken:]) }) &&
+	inner := func(inner *rules.Command) bool { return m.holds(inner, s, open) }
+	among := func(others []*shell.Command) func(*rules.Command) bool {
+		return func(c *rules.Command) bool {
+			return slices.ContainsFunc(others, func(other *shell.Command) bool { return m.Holds(c, other) })
+		}
+	}
+	return anyOrNone(c.Args, s.hasArgs) &&
 		(c.Env == nil || slices.ContainsFunc(command.Env, c.Env.Match)) &&
+		(c.Variables == nil || slices.ContainsFunc(command.Variables(), c.Variables.Match)) &&
 		anyOrNone(c.Text, func(glob rules.Glob) bool { return m.textHolds(glob, command) }) &&
-		anyOrNone(c.PipedFrom, func(from *rules.Command) bool {
-			return slices.ContainsFunc(command.Inputs, func(input *shell.Command) bool { return m.holds(from, input, 0) })
-		}) &&
+		(c.Statements == nil || slices.ContainsFunc(m.statementsOf(command), c.Statements.Match)) &&
+		(c.PipedFrom == nil || slices.ContainsFunc(c.PipedFrom, among(command.Inputs))) &&
+		(c.PipedTo == nil || slices.ContainsFunc(c.PipedTo, among(m.readers(command)))) &&
 		anyOrNone(c.Via, func(via *rules.Command) bool { return m.wraps(via, command) }) &&
 		anyOrNone(c.Any, inner) && !slices.ContainsFunc(c.Except, inner) &&
 		(c.Bash == nil || m.bashHolds(c.Bash, command)) &&
@@ -81,9 +107,35 @@ func (m *Matcher) holds(c *rules.Command, command *shell.Command, taken int) boo
 		(!c.OthersWork || m.takesOthersWork(command))
 }
 
+// starts tries a short form that goes on into the command that its program starts, as "sudo rm -rf" does.
+func (m *Matcher) starts(words rules.Phrase, s spelling) bool {
+	for _, started := range s.Started {
+		for i := 1; i < len(words); i++ {
+			if !rules.IsFlag(words[i]) && slices.ContainsFunc(started.Names, words[i].Match) &&
+				m.Holds(rules.ShortForm(words[i:]), started) && m.fits(rules.ShortForm(words[:i]), s, false) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// readers returns the programs that a command feeds.
+func (m *Matcher) readers(wanted *shell.Command) []*shell.Command {
+	if m.fed == nil {
+		m.fed = map[*shell.Command][]*shell.Command{}
+		for _, command := range m.Line.Commands {
+			for _, input := range command.Inputs {
+				m.fed[input] = append(m.fed[input], command)
+			}
+		}
+	}
+	return m.fed[wanted]
+}
+
 func (m *Matcher) wraps(via *rules.Command, command *shell.Command) bool {
 	for wrapper := command.Wrapper; wrapper != nil; wrapper = wrapper.Wrapper {
-		if m.holds(via, wrapper, 0) {
+		if m.Holds(via, wrapper) {
 			return true
 		}
 	}
@@ -95,76 +147,11 @@ func anyOrNone[T any](alternatives []T, holds func(T) bool) bool {
 	return len(alternatives) == 0 || slices.ContainsFunc(alternatives, holds)
 }
 
-// leading returns how many operands words take from the front, or 0 if they do
-// not fit. It may pass over an operand that could be an option's value.
-func leading(words rules.Phrase, operands []shell.Operand) int {
-	for i, operand := range operands {
-		if isOperand(words[0], operand) {
-			if words = words[1:]; len(words) == 0 {
-				return i + 1
-			}
-		} else if !operand.Doubtful {
-			break
-		}
-	}
-	return 0
-}
-
-func isOperand(word rules.Globs, operand shell.Operand) bool {
-	return namesPath(word, operand.Text) || slices.ContainsFunc(operand.Aliases, word.Match) ||
-		isPlace(operand.Written) && namesPath(word, strings.Replace(strings.ReplaceAll(operand.Written, `"`, ""), "${HOME}", "$HOME", 1))
-}
-
-// namesPath lets a rule's .git stand for ./.git and .git/ too.
-func namesPath(word rules.Globs, text string) bool {
-	return word.Match(text) || strings.Contains(text, "/") && word.Match(path.Clean(text))
-}
-
-// isPlace reports whether a word starts with what a rule would spell ~ or $HOME.
-func isPlace(written string) bool {
-	return strings.HasPrefix(written, "~") || strings.HasPrefix(strings.TrimLeft(written, `"${`), "HOME")
-}
-
-func hasArgs(args rules.Phrase, operands []shell.Operand) bool {
-	for _, word := range args {
-		if !slices.ContainsFunc(operands, func(operand shell.Operand) bool { return isOperand(word, operand) }) {
-			return false
-		}
-	}
-	return true
-}
-
-func hasFlags(flags rules.Phrase, options []shell.Option) bool {
-	for _, word := range flags {
-		if !slices.ContainsFunc(word, func(flag rules.Glob) bool { return hasFlag(flag.Pattern, options) || hasCluster(flag.Pattern, options) }) {
-			return false
-		}
-	}
-	return true
-}
-
-func hasFlag(flag string, options []shell.Option) bool {
-	name, value, valued := strings.Cut(flag, "=")
-	return slices.ContainsFunc(options, func(option shell.Option) bool {
-		// The -C of "git -C dir switch" is not the -C of "git switch -C".
-		if option.Global && !valued && !strings.HasPrefix(name, "--") {
-			return false
-		}
-		return slices.ContainsFunc(option.Names, rules.Glob{Pattern: name}.Match) && (!valued || rules.Glob{Pattern: value}.Match(option.Value))
-	})
-}
-
-// hasCluster lets a rule's -rf stand for -r and -f, however they are written.
-func hasCluster(flag string, options []shell.Option) bool {
-	if len(flag) <= len("-r") || strings.ContainsAny(flag[1:], "-=*?[{") {
-		return false
-	}
-	return !strings.ContainsFunc(flag[1:], func(letter rune) bool { return !hasFlag("-"+string(letter), options) })
-}
-
 func (m *Matcher) textHolds(glob rules.Glob, command *shell.Command) bool {
 	for _, form := range command.Forms() {
-		if glob.Match(form.Text()) {
+		text := form.Text()
+		fed := func(statement shell.Word) bool { return glob.Match(text + " " + strings.TrimSpace(statement.Text)) }
+		if glob.Match(text) || slices.ContainsFunc(command.Statements, fed) {
 			return true
 		}
 	}

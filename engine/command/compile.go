@@ -12,26 +12,27 @@ import (
 	"kelpie/rules"
 )
 
-// Verify compiles the ast-grep rules inside a set's command and tool rules,
-// which judging does only when it must, and returns their faults.
+// Verify returns the faults of a set's command and tool rules that judging would pass over or find too late.
 func Verify(set *rules.Set) (problems []rules.Problem) {
-	var visit func(rule *rules.Rule, command *rules.Command)
-	visit = func(rule *rules.Rule, command *rules.Command) {
-		if command == nil {
-			return
-		}
-		if command.Bash != nil {
-			_, faults := compile(rule, command.Bash, set.Utils)
-			problems = append(problems, faults...)
-		}
-		for _, inner := range slices.Concat(command.PipedFrom, command.Via, command.Any, command.Except) {
-			visit(rule, inner)
+	for _, rule := range set.Rules {
+		if problems = append(problems, Faults(rule, rule.Command, set.Utils)...); rule.Tool != nil {
+			problems = append(problems, Faults(rule, rule.Tool.Command, set.Utils)...)
 		}
 	}
-	for _, rule := range set.Rules {
-		if visit(rule, rule.Command); rule.Tool != nil {
-			visit(rule, rule.Tool.Command)
-		}
+	return problems
+}
+
+// Faults compiles the ast-grep rules within a rule's condition, and tries its short forms on their own text.
+func Faults(rule *rules.Rule, c *rules.Command, utils []*rules.Util) (problems []rules.Problem) {
+	if c == nil {
+		return nil
+	}
+	if c.Bash != nil {
+		_, problems = compile(rule, c.Bash, utils)
+	}
+	problems = append(problems, doubt(rule, c)...)
+	for _, inner := range slices.Concat(c.PipedFrom, c.PipedTo, c.Via, c.Any, c.Except) {
+		problems = append(problems, Faults(rule, inner, utils)...)
 	}
 	return problems
 }
@@ -60,7 +61,7 @@ func finder(rule *rules.Rule, body *rules.Structural, utils []*rules.Util) func(
 		}
 		tree, err := syntax.Parse(bash(), file.Text)
 		if err != nil {
-			return finding.Result{Notices: []finding.Notice{{Place: rule.Origin.Place, RuleID: rule.ID, Message: "not checked: " + err.Error()}}}
+			return finding.Result{Notices: []finding.Notice{finding.CouldNotCheck(rule, err)}}
 		}
 		defer tree.Recycle()
 		return set.Find(file, tree, selection)

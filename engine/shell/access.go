@@ -57,6 +57,7 @@ func (w *walker) impliedArguments(r *reading) (implied []argument) {
 	if r.has(cmdlet) {
 		for _, name := range w.stdin.found {
 			implied = append(implied, argument{r.roleAt(0), []Word{name}})
+			r.command.Operands = append(r.command.Operands, Operand{Word: name})
 		}
 	}
 	return implied

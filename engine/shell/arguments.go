@@ -46,12 +46,11 @@ func read(command *Command, row *program) *reading {
 			r.operand(word)
 		case text == "--":
 			r.dashes, r.doubt = len(command.Operands), false
-			command.Dashed = true
 			r.recast(specOf(r.lookup(text)).operands)
 		case len(text) > 1 && text[0] == '-', (text == "-" || strings.HasPrefix(text, "+")) && r.lookup(text) != "":
 			r.option(word)
 		case strings.HasPrefix(text, "+") && len(r.rows) == 1 && r.lookup("+") != "": // a toolchain
-			command.Options = append(command.Options, Option{Names: []string{text}})
+			command.Operands = append(command.Operands, Operand{Word: word, Doubtful: true})
 		default:
 			r.operand(word)
 		}
@@ -197,6 +196,9 @@ func (r *reading) option(word Word) {
 		entry = r.lookup(letter)
 		known = known && entry != ""
 		if word.Text = cluster[i+1:]; strings.HasPrefix(entry[len(spellings(entry)):], "=") {
+			if len(word.Text) > 1 { // as in -n=prod
+				word.Text = strings.TrimPrefix(word.Text, "=")
+			}
 			r.apply(letter, entry, word, word.Text != "")
 			break
 		}
@@ -230,7 +232,11 @@ func (r *reading) apply(name, entry string, value Word, attached bool) {
 	} else if spec.valued && !spec.attached && !attached && len(r.rest) > 0 {
 		value, attached, r.rest = r.rest[0], true, r.rest[1:]
 	}
-	command.Options = append(command.Options, Option{Names: spec.names, Value: value.Text, Valued: attached})
+	if r.has(oneDash) {
+		spec.names = append(spec.names, "-"+spec.names[0])
+	}
+	command.Options = append(command.Options,
+		Option{Names: spec.names, Value: value.Text, Valued: spec.valued && !spec.attached && spec.role != roleExec})
 	switch {
 	case spec.role == rolePair:
 		r.rest = r.rest[min(1, len(r.rest)):]

@@ -58,6 +58,8 @@ const (
 	targets
 	// runsPackages programs take a subcommand that is not theirs for a script, or for a package's program.
 	runsPackages
+	// dropsDashes programs keep the first "--" among their command's words for themselves.
+	dropsDashes
 	// queries programs send standard input to a database, if they are given no statement.
 	queries
 	// lists programs print the names of the files below their operands.

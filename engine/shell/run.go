@@ -145,6 +145,9 @@ func (w *walker) runArgument(r *reading, argument argument, inputs []*Command) b
 		if r.runs != "" {
 			words = append([]Word{{Text: r.runs}}, words...)
 		}
+		if at := slices.IndexFunc(words, func(word Word) bool { return word.Text == "--" }); at > 0 && r.has(dropsDashes) {
+			words = slices.Concat(words[:at], words[at+1:])
+		}
 		if words = w.withoutSettings(words); r.has(feeds) {
 			w.feed(words, r.marker())
 		} else {

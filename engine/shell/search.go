@@ -70,7 +70,7 @@ func below(folder Word, name string) Word {
 // list prints the names that a search finds, for a program further down the pipe.
 func (w *walker) list(r *reading) {
 	for _, folder := range r.folders() {
-		if !r.has(cmdlet) || r.command.Names[0] != "Get-Item" && w.isFolder(folder) {
+		if r.has(oneDash) || r.command.Names[0] != "Get-Item" && w.isFolder(folder) { // find lists only folders
 			folder = r.found(folder)
 		}
 		w.stdout.found = append(w.stdout.found, folder)

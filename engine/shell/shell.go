@@ -21,6 +21,7 @@ import (
 // A Line is what one shell line would do.
 type Line struct {
 	Script *Script
+	Dir    string // where it starts
 	// Commands are in the order that they start, and include wrappers: a line
 	// that runs "sudo git push" has both that and "git push".
 	Commands []*Command
@@ -52,7 +53,6 @@ type Command struct {
 	Synonyms []Synonym
 	// AnyOrder is set if its operands are targets, as make's are, and so have no order.
 	AnyOrder bool
-	Dashed   bool // it has "--" among its words
 	// Dir is where it runs. It is empty on another machine or in a container.
 	Dir string
 	// Inputs feed it through a pipe or a substitution.
@@ -100,7 +100,7 @@ type Synonym struct {
 type Option struct {
 	Names []string // every spelling that the table knows
 	Value string
-	// Valued is set if Value is surely its own, and no operand.
+	// Valued is set for an option that is known to need a value.
 	Valued bool
 	// Global marks an option before the subcommand, in a program whose
 	// subcommands give the same letters other meanings.
@@ -162,7 +162,7 @@ func Parse(text, dir string, limits rules.Limits) *Line {
 // ParseCall reads a call's line in its own dialect.
 func ParseCall(call toolcall.Call, limits rules.Limits) *Line {
 	text, dir := strings.TrimPrefix(call.Command, source.BOM), call.Dir
-	line := &Line{Script: &Script{Text: text, powerShell: call.Dialect == toolcall.PowerShell}}
+	line := &Line{Dir: dir, Script: &Script{Text: text, powerShell: call.Dialect == toolcall.PowerShell}}
 	if len(text) > limits.ShellLine {
 		line.Script.Text, line.Unread = "", bounded.TooLarge(limits.ShellLine, "limits.shellLine")
 		return line

@@ -7,11 +7,12 @@ var filePrograms = []program{
 	{names: "alias", operands: "alias", effect: ReadsOnly},
 	{names: "echo printf [ test :", operands: "code", effect: ReadsOnly},
 	{
-		names: "ls true false pwd exit return break continue wait sleep which type whereis hash unalias shopt umask " +
+		names: "true false pwd exit return break continue wait sleep which type whereis hash unalias shopt umask " +
 			"ulimit jobs kill date whoami id uname hostname nproc uptime free df du ps pgrep lsof printenv basename " +
 			"dirname realpath readlink stat file seq expr tr yes man help clear tput getconf",
 		effect: ReadsOnly,
 	},
+	{names: "ls", traits: lists, effect: ReadsOnly},
 	{names: "tree", options: "-o=write -L= -I= -P=", effect: ReadsOnly},
 	{
 		names: "cat tac nl wc less more bat,batcat rev strings od hexdump cmp comm md5sum sha1sum sha256sum " +

@@ -16,7 +16,7 @@ var gitPrograms = []program{
 		subcommands: gitSubcommands,
 	},
 	{
-		names: "gh",
+		names: "gh", synonyms: "gh co|gh pr checkout",
 		options: "-R,--repo= -t,--title= -b,--body= -F,--body-file= -B,--base= -H,--head= -l,--label= -a,--assignee= " +
 			"-n,--notes= -q,--jq= --json= -S,--search= -L,--limit= --template=",
 		subcommands: []program{
@@ -32,8 +32,9 @@ var gitPrograms = []program{
 				effect: ReadsOnly,
 			},
 			{
-				names:       "gist secret variable label cache",
-				subcommands: []program{{names: "create,new delete,remove list,ls"}},
+				names: "gist secret variable label cache alias config discussion gpg-key ssh-key org project " +
+					"codespace,cs extension,ext,extensions ruleset,rs agent-task,agent-tasks,agent,agents skill,skills",
+				subcommands: []program{{names: "create,new delete,remove,uninstall list,ls install,add"}},
 			},
 			{names: "search status browse", effect: ReadsOnly},
 		},

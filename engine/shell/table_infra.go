@@ -50,7 +50,8 @@ var infraPrograms = []program{
 		options: "-n,--namespace= --context= --cluster= --kubeconfig= --user= -s,--server= -l,--selector= " +
 			"-o,--output= -c,--container= --as= --as-group= --as-uid= --cache-dir= --certificate-authority= " +
 			"--client-certificate= --client-key= --password= --username= --token= --request-timeout= " +
-			"--tls-server-name= --profile= -v,--v= -A,--all-namespaces --dry-run=?",
+			"--tls-server-name= --profile= --profile-output= --kuberc= --vmodule= --log-flush-frequency= -v,--v= " +
+			"-A,--all-namespaces --dry-run=? -h,--help",
 		subcommands: []program{
 			{names: "exec", options: "-i,--stdin -t,--tty", operands: "data command", traits: remote},
 			{
@@ -65,7 +66,8 @@ var infraPrograms = []program{
 		names: "helm",
 		options: "-n,--namespace= --kube-context= --kubeconfig= --kube-apiserver= --kube-as-user= --kube-as-group= " +
 			"--kube-ca-file= --kube-token= --registry-config= --repository-cache= --repository-config= " +
-			"--burst-limit= --qps= -f,--values= --set= --dry-run=?",
+			"--kube-tls-server-name= --content-cache= --color,--colour= --burst-limit= --qps= -f,--values= --set= " +
+			"--dry-run=? -h,--help",
 		subcommands: []program{
 			{names: "uninstall,del,delete,un list,ls pull,fetch show,inspect history,hist"},
 			{
@@ -76,12 +78,15 @@ var infraPrograms = []program{
 	},
 	{
 		names:   "terraform tofu terragrunt",
-		options: "-chdir=dir -var= -var-file= -target= -out= -auto-approve -destroy -dry-run -help,--help",
+		options: "-chdir=dir -var= -var-file= -target= -out= -auto-approve -destroy -dry-run -h,-help,--help",
 		traits:  oneDash,
 	},
 	{
-		names: "pulumi", options: "-C,--cwd=dir -s,--stack= --color= -y,--yes",
-		subcommands: []program{{names: "up,update destroy,down,dn preview,pre"}},
+		names: "pulumi", options: "-C,--cwd=dir -s,--stack= --color= -y,--yes -h,--help",
+		subcommands: []program{
+			{names: "up,update destroy,down,dn preview,pre"},
+			{names: "stack env", subcommands: []program{{names: "rm,remove ls,list"}}},
+		},
 	},
 	{
 		names: "aws",
@@ -92,8 +97,9 @@ var infraPrograms = []program{
 	{
 		names: "gcloud",
 		options: "--project= --account= --configuration= --format= --filter= --region= --zone= --command= -q,--quiet " +
-			"--dry-run",
+			"--billing-project= --impersonate-service-account= --verbosity= --dry-run -h,--help",
 	},
+	{names: "gsutil", options: "-h= -o= -u= -i= -x= -m -q -r,-R -n -d"},
 	{names: "az", options: "-g,--resource-group= -n,--name= --subscription= -o,--output= --query= -y,--yes -h,--help"},
 
 	{
@@ -135,11 +141,17 @@ var infraPrograms = []program{
 		options:  "-d,--dbname= -h,--host= -U,--username= -p,--port= -f,--file=write -c,--clean -l,--list",
 		operands: "guess",
 	},
+	{names: "goose flyway", options: "-dir= -table= -env= -h,--help", traits: targets | oneDash},
+	{names: "migrate", options: "-path= -source= -database= -h,--help", traits: oneDash},
+	{names: "alembic", options: "-c,--config= -n,--name= -x= -m,--message= -h,--help"},
+	{names: "manage.py django-admin,django", options: "--settings= --pythonpath= --database= -h,--help"},
+	{names: "prisma", options: "--schema= --config= -n,--name= -h,--help"},
 }
 
 var composeSubcommands = []program{
 	{names: "exec run", options: containerOptions, operands: "data command", traits: remote},
 	{names: "down rm", options: "-v,--volumes -f,--force"},
+	{names: "up", options: "-d,--detach -V,--renew-anon-volumes"},
 	{names: "ps logs config", options: "-f,--follow", effect: ReadsOnly},
 }
 

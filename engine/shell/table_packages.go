@@ -90,7 +90,7 @@ var packagePrograms = []program{
 		names: "npm", options: npmOptions,
 		synonyms: "npm test|npm run test; npm start|npm run start; npm stop|npm run stop; npm exec|npx",
 		subcommands: []program{
-			{names: "exec,x", options: "-c,--call=hook", operands: "command"},
+			{names: "exec,x", options: "-c,--call=hook", operands: "command", traits: dropsDashes},
 			{
 				names: "install,i,add,in,ins,inst,insta,instal,isnt,isnta,isntal,isntall " +
 					"uninstall,remove,rm,r,un,unlink update,u,up,upgrade,udpate " +

@@ -35,6 +35,11 @@ var toolPrograms = []program{
 		traits: targets,
 	},
 	{
+		names: "rails", operands: "data", traits: targets, options: "-e,--environment= -h,--help",
+		subcommands: []program{{names: "generate,g destroy,d runner,r console,c server,s test,t dbconsole,db"}},
+	},
+	{names: "php", options: "-r=code -d= -c= -S= -t= -l:read", operands: "command"},
+	{
 		names: "go", options: "-C=dir -run= -bench= -tags= -count= -timeout= -o=write -ldflags= -coverprofile=write",
 		traits: oneDash,
 		subcommands: []program{

@@ -12,38 +12,36 @@ import (
 	"kelpie/rules/yamltext"
 )
 
-// ParseCommand reads the short form, such as "git push --force|-f": a program,
-// its subcommand up to the first flag, then flags and arguments.
+// ParseCommand reads the short form, such as "git push --force|-f".
 func ParseCommand(text string) (*rules.Command, error) {
 	words, err := parsePhrase(text)
 	if err != nil {
 		return nil, err
 	}
-	var subcommand, flags, args rules.Phrase
-	for _, word := range words[1:] {
-		switch {
-		case isFlag(word[0]):
-			flags = append(flags, word)
-		case flags == nil:
-			subcommand = append(subcommand, word)
-		default:
-			args = append(args, word)
+	return rules.ShortForm(words), nil
+}
+
+// wordsOf splits text at the blanks that are not within quotes, and drops the quotes.
+func wordsOf(text string) (words []string) {
+	if !strings.ContainsAny(text, `"'`) {
+		return strings.Fields(text)
+	}
+	for text = strings.TrimSpace(text); text != ""; text = strings.TrimSpace(text) {
+		word := ""
+		for text != "" && !strings.Contains(" \t\r\n", text[:1]) {
+			part, rest := text[:1], text[1:]
+			if quoted, after, closed := strings.Cut(rest, part); closed && quoted != "" && strings.Contains(`"'`, part) {
+				part, rest = quoted, after
+			}
+			word, text = word+part, rest
 		}
+		words = append(words, word)
 	}
-	return &rules.Command{Program: words[0], Subcommand: only(subcommand), Flags: only(flags), Args: only(args)}, nil
+	return words
 }
-
-func only(phrase rules.Phrase) []rules.Phrase {
-	if phrase == nil {
-		return nil
-	}
-	return []rules.Phrase{phrase}
-}
-
-func isFlag(glob glob.Glob) bool { return len(glob.Pattern) > 1 && glob.Pattern[0] == '-' }
 
 func parsePhrase(text string) (phrase rules.Phrase, err error) {
-	for word := range strings.FieldsSeq(text) {
+	for _, word := range wordsOf(text) {
 		var alternatives glob.Globs
 		for pattern := range strings.SplitSeq(word, "|") {
 			if pattern == "" || pattern == "&&" {
@@ -85,7 +83,13 @@ func (r *Reader) command(node *yaml.Node) *rules.Command {
 		return r.commandOf(r.Fields(node, commandShape))
 	default:
 		command, err := ParseCommand(node.Value)
-		r.Check(node, err)
+		if r.Check(node, err); err == nil {
+			typed := command
+			for typed.Typed == nil { // it starts with settings
+				typed = typed.Any[0]
+			}
+			typed.Place = r.Place(node)
+		}
 		return command
 	}
 }
@@ -147,12 +151,8 @@ func (r *Reader) phrase(node *yaml.Node) rules.Phrase {
 
 func (r *Reader) flagPhrase(node *yaml.Node) rules.Phrase {
 	phrase := r.phrase(node)
-	for _, word := range phrase {
-		for _, glob := range word {
-			if !isFlag(glob) {
-				r.Fail(node, "flag %q has no dash; write it as it is typed, or as --name=value", glob.Pattern)
-			}
-		}
+	if phrase != nil && !rules.IsFlag(phrase[0]) {
+		r.Fail(node, "flag %q has no dash; write it as it is typed, or as --name=value", phrase[0][0].Pattern)
 	}
 	return phrase
 }

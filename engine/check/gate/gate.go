@@ -8,7 +8,6 @@ package gate
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -61,6 +60,7 @@ type judgement struct {
 	rules   map[*rules.Set][]*rules.Rule
 	scripts map[*rules.Rule]scriptResult
 	reals   map[string]string // where each path leads
+	ignored map[string]bool   // by git
 	listed  int               // files that wildcards have named
 	hits    []Hit
 
@@ -80,6 +80,7 @@ func (g *Gate) Judge(call toolcall.Call) Decision {
 		rules: map[*rules.Set][]*rules.Rule{}, scripts: map[*rules.Rule]scriptResult{},
 		fileGuards: map[*rules.Set][]*rules.Rule{}, commandGuards: map[bool][]*rules.Rule{},
 	}
+	j.ignored = map[string]bool{}
 	j.reals = map[string]string{call.Dir: call.Dir, j.home.Top: j.home.Top}
 	j.Matcher = command.Matcher{Utils: j.home.Utils, Imaginary: g.Imaginary, OthersWork: g.OthersWork}
 	if j.Line = g.Line; j.Line == nil && call.Tool == toolcall.Shell {
@@ -89,8 +90,9 @@ func (g *Gate) Judge(call toolcall.Call) Decision {
 	for _, subject := range subjects {
 		j.judge(subject)
 	}
-	if j.Line != nil && j.Line.Unread != nil && !j.home.Disabled(call.Dir) && (j.home.Configured || len(j.home.Rules) > 0) {
-		j.Faults.Notify(finding.Notice{Cause: rules.Unreadable, Message: fmt.Sprintf("the command was not fully checked: %v", j.Line.Unread)})
+	inForce := !j.home.Disabled(call.Dir) && (j.home.Configured || len(j.home.Rules) > 0)
+	if j.Line != nil && j.Line.Unread != nil && inForce {
+		j.leftUnread(j.Line.Unread.Error())
 	}
 	return Decision{j.Line, j.hits, j.Faults.Notices, func() (words []string) {
 		for _, subject := range subjects {
@@ -98,6 +100,10 @@ func (g *Gate) Judge(call toolcall.Call) Decision {
 		}
 		return words
 	}}
+}
+
+func (j *judgement) leftUnread(reason string) {
+	j.Faults.Notify(finding.Notice{Cause: rules.Unreadable, Message: "the command was not fully checked: " + reason})
 }
 
 func (j *judgement) judge(s *subject) {
@@ -133,7 +139,8 @@ func (j *judgement) rulesFor(set *rules.Set) []*rules.Rule {
 	if set.Top != j.home.Top {
 		list = slices.Concat(j.home.Rules, list)
 	}
-	list = slices.DeleteFunc(slices.Clone(list), func(rule *rules.Rule) bool { return rule.Command == nil && rule.Tool == nil })
+	isOther := func(rule *rules.Rule) bool { return rule.Command == nil && rule.Tool == nil }
+	list = slices.DeleteFunc(slices.Clone(list), isOther)
 	j.rules[set] = list
 	return list
 }

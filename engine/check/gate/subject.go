@@ -2,16 +2,12 @@ package gate
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"kelpie/engine/finding"
 	"kelpie/engine/shell"
 	"kelpie/engine/toolcall"
-	"kelpie/rules"
 	"kelpie/rules/fspath"
 )
 
@@ -36,7 +32,10 @@ func (j *judgement) subjects() (all []*subject) {
 		all = j.lineSubjects()
 	}
 	for _, path := range j.call.Reads {
-		all = append(all, j.pathSubject(path, shell.Read))
+		isFilter := strings.ContainsAny(filepath.Base(path), "*?[{") && !fspath.Exists(path)
+		for _, path := range j.pathsOf(shell.File{Path: path, Glob: isFilter, Deep: true}) {
+			all = append(all, j.pathSubject(path, shell.Read))
+		}
 	}
 	for _, write := range j.call.Writes {
 		if write.From != "" {
@@ -77,49 +76,6 @@ func (j *judgement) lineSubjects() (all []*subject) {
 		}
 	}
 	return all
-}
-
-// maxListed bounds the patterns of one line and the files that they name.
-const maxListed = 20_000
-
-// pathsOf expands the shell's wildcards. That means listing folders, which a
-// read is not worth unless a tool rule could mind it.
-func (j *judgement) pathsOf(file shell.File) []string {
-	isTool := func(rule *rules.Rule) bool { return rule.Tool != nil }
-	if !file.Glob || file.Access == shell.Read && !slices.ContainsFunc(j.rulesFor(j.gate.Load(j.real(filepath.Dir(file.Path)))), isTool) {
-		return []string{file.Path}
-	}
-	var paths []string
-	room := maxListed - j.listed
-	if room > 0 {
-		paths = expandGlob(file.Path)
-	}
-	if j.listed += 1 + len(paths); len(paths) >= room {
-		paths = paths[:max(room, 0)]
-		j.Faults.Notify(finding.Notice{Cause: rules.Unreadable, Message: fmt.Sprintf("the command was not fully checked: its wildcards name over %d files", maxListed)})
-	}
-	if len(paths) == 0 {
-		return []string{file.Path}
-	}
-	return paths
-}
-
-// expandGlob lists what a pattern names. As in a shell, a wildcard does not
-// match the dot that starts a hidden name.
-func expandGlob(pattern string) (paths []string) {
-	pattern = filepath.Clean(pattern)
-	parts := strings.Split(pattern, string(filepath.Separator))
-	found, _ := filepath.Glob(pattern)
-	for _, path := range found {
-		hidden := false
-		for i, name := range strings.SplitN(path, string(filepath.Separator), len(parts)) {
-			hidden = hidden || strings.HasPrefix(name, ".") && !strings.HasPrefix(parts[i], ".")
-		}
-		if !hidden {
-			paths = append(paths, path)
-		}
-	}
-	return paths
 }
 
 // Proposal gives the text that a shell line would leave in a file, in the form

@@ -1,8 +1,11 @@
 package gate
 
 import (
+	"context"
 	"slices"
+	"time"
 
+	"kelpie/engine/git"
 	"kelpie/engine/toolcall"
 	"kelpie/rules"
 	"kelpie/rules/fspath"
@@ -10,7 +13,8 @@ import (
 
 func (j *judgement) toolHolds(rule *rules.Rule, s *subject) bool {
 	tool := rule.Tool
-	byPath := tool.Paths != nil || tool.Except != nil || tool.Outside || tool.Inside || rule.Files != nil || rule.Ignores != nil
+	byPath := tool.Paths != nil || tool.Except != nil || tool.Outside || tool.Inside || tool.Ignored || tool.Unignored ||
+		rule.Files != nil || rule.Ignores != nil
 	if byPath && s.path == "" || !byPath && s.incidental {
 		return false
 	}
@@ -26,7 +30,24 @@ func (j *judgement) toolHolds(rule *rules.Rule, s *subject) bool {
 	}
 	// A link's own name can only make a rule stricter.
 	bySpelling := s.spelled != s.path && rule.Action != rules.Allow && !tool.Outside
-	return !byPath || j.pathHolds(rule, s.path, s.folder) || bySpelling && j.pathHolds(rule, s.spelled, s.folder)
+	if byPath && !j.pathHolds(rule, s.path, s.folder) && (!bySpelling || !j.pathHolds(rule, s.spelled, s.folder)) {
+		return false
+	}
+	return !tool.Ignored && !tool.Unignored || j.isIgnored(s.path) == tool.Ignored
+}
+
+// isIgnored costs a run of git, so it is asked last, and of the first few paths only.
+func (j *judgement) isIgnored(path string) bool {
+	const maxAsked = 32
+	ignored, known := j.ignored[path]
+	if repo := fspath.Repository(path); !known && repo != "" && !j.Imaginary && len(j.ignored) < maxAsked {
+		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+		defer cancel()
+		found, _ := git.Open(repo).Ignored(ctx, []string{path})
+		ignored = found != nil
+		j.ignored[path] = ignored
+	}
+	return ignored
 }
 
 func (j *judgement) pathHolds(rule *rules.Rule, path string, folder bool) bool {

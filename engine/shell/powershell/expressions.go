@@ -119,11 +119,11 @@ func (r *reader) members(words []string) []string {
 	for r.err == nil {
 		if start := r.at; r.peek() == '[' {
 			words = append(words, r.bracketed()...)
-		} else if r.take(".", "?.", "::") == "" || r.takeWhile(isNameChar) == "" {
+		} else if r.take(".", "?.", "::") == "" || !isNameChar(r.peek()) {
 			r.at = start
 			break
-		} else if r.take("(") != "" {
-			words = append(words, r.call("method")...)
+		} else if name := r.takeWhile(isNameChar); r.take("(") != "" {
+			words = append(words, r.call("object."+strings.ToLower(name))...)
 		}
 		plain = false
 	}

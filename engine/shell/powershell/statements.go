@@ -244,7 +244,8 @@ func (r *reader) list() (items []string) {
 }
 
 func (r *reader) redirection() (text string, found bool) {
-	start, stream := r.at, r.take("*", "1", "2", "3", "4", "5", "6")
+	start := r.at
+	stream := r.take("*", "1", "2", "3", "4", "5", "6")
 	operator := r.take(">&1", ">&2", ">>", ">")
 	if operator == "" {
 		if r.at = start; r.peek() == '<' {

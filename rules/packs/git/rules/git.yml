@@ -45,8 +45,14 @@ command:
   program: git
   subcommand: push
   any:
-    - args: ['{,*:}{,refs/heads/}{main,master}']
+    - args: ['{,+,*:}{,heads/,refs/heads/}{main,master}', ':']
+    - flags: --all|--mirror
+    # The branch that is checked out: by a name for it, by a word that may be one, or for want of any other.
     - branches: [main, master]
+      any:
+        - subcommand: 'push * {,+,*:}{,refs/heads/}$*'
+        - args: '{,+}{HEAD,@}'
+        - except: [{subcommand: push * *}, {flags: --tags}]
   except: {flags: --dry-run}
 action: ask
 message: This may publish straight to the main branch.

@@ -15,8 +15,13 @@ valid: [git branch -d topic, 'git push origin HEAD:topic']
 invalid: [git branch -D topic, git push origin --delete topic, 'git push origin :topic']
 ---
 id: git-ask-before-pushing-main
-valid: [git push origin fix/main-menu, 'git push origin main:backup', git switch -c fix && git push]
-invalid: [git push origin main, git push origin refs/heads/main, 'git push origin HEAD:refs/heads/master', git switch main && git push]
+valid: [git push origin fix/main-menu, 'git push origin main:backup', git switch -c fix && git push,
+  git switch main && git push -u origin fix, git switch main && git push origin v1.2, git switch main && git push --tags,
+  'git switch main && git push origin HEAD:review/x', git switch main && git push origin "v$N", git switch -c fix && git push origin HEAD]
+invalid: [git push origin main, git push origin refs/heads/main, 'git push origin HEAD:refs/heads/master', git switch main && git push,
+  git switch main && git push origin, git switch main && git push -u origin HEAD, git switch main && git push origin fix @,
+  git switch main && git push origin "$(git branch --show-current)", 'git switch main && git push origin HEAD:$BRANCH',
+  git switch main && git push --follow-tags, git push --all origin]
 ---
 id: git-no-interactive
 valid: [GIT_SEQUENCE_EDITOR=true git rebase -i --autosquash main, GIT_EDITOR=true git rebase -i main, git stash show -p, git log -p, yes | git add -p]

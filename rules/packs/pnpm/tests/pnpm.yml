@@ -7,5 +7,5 @@ valid: [pnpm add -D typescript, npm ls -g]
 invalid: [npm i -g typescript, pnpm add --global typescript]
 ---
 id: pnpm-prefer-exec
-valid: [pnpm exec tsc]
-invalid: [npx tsc]
+valid: [pnpm exec cowsay, npx tsc --noEmit]
+invalid: [npx cowsay, npx -y create-vite]

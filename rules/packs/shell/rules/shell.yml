@@ -1,9 +1,19 @@
 id: shell-no-sweeping-delete
 command:
-  program: rm
-  flags: --recursive
-  args: ['{/,~,$HOME,..,../..,.git}', '{,~,$HOME,..}/\*', '/{bin,etc,home,opt,usr,var,Users}{,/\*}',
-    '{?:,/?}{,/\*,/Users,/Windows}']
+  # A {} is every file that find comes to. Each place is also known when the line gets there with cd.
+  args:
+    - /{,\*,\{\}}
+    - /{bin,etc,home,opt,usr,var,Users}{,/\*,/\{\}}
+    - ~{,/\*,/.\*,/\{\}}|$HOME{,/\*}
+    - ..{,/..}{,/\*,/\{\}}|.git{,/\*,/\{\}}
+    - '{?:,/?}{,/\*,/Users,/Windows}'
+  any:
+    - rm --recursive
+    - {program: rm|shred|unlink, args: '*/\{\}'}
+    - program: find
+      flags: -delete
+      except: {flags: ['-{i,}{name,path,regex}=*[^*]*', -empty], except: [{flags: -not}, {args: '!'}]}
+  except: {flags: --dry-run}
 message: This would delete far more than the work at hand.
 prompt: Name the folders that you mean to remove.
 ---
@@ -14,8 +24,8 @@ prompt: Leave disks to the person. Say which command you need them to run.
 ---
 id: shell-no-pipe-to-shell
 command:
-  program: sh|bash|zsh|dash|eval|source
-  pipedFrom: [curl|wget, {program: tee, pipedFrom: curl|wget}]
+  program: sh|bash|zsh|dash|eval|source|pwsh
+  pipedFrom: [curl|wget|object.downloadstring, {program: tee, pipedFrom: curl|wget}]
   # The download is the script, and not data for another one.
   any: [{except: {args: '*'}}, {flags: -s}, {subcommand: '$_|-|/dev/stdin|/dev/fd/*'}]
 message: This runs a download that nobody has read.
