@@ -4,7 +4,9 @@ import (
 	"github.com/zeebo/xxh3"
 	"gopkg.in/yaml.v3"
 
+	"kelpie/engine/secret"
 	"kelpie/engine/store"
+	"kelpie/rules"
 	"kelpie/rules/decode"
 )
 
@@ -47,10 +49,10 @@ func (p *parsedYAML) Recall(text []byte, use func([]*yaml.Node)) bool {
 
 func (p *parsedYAML) Remember(text []byte, documents []*yaml.Node) {
 	var body, whole encoder
-	count, aliased := 0, false
+	count, unfit := 0, secret.Holds(text)
 	var encode func(*yaml.Node)
 	encode = func(node *yaml.Node) {
-		count, aliased = count+1, aliased || node.Kind == yaml.AliasNode
+		count, unfit = count+1, unfit || node.Kind == yaml.AliasNode || mayHoldLogin(node)
 		body.number(int(node.Kind))
 		body.number(int(node.Style))
 		body.number(node.Line)
@@ -59,10 +61,16 @@ func (p *parsedYAML) Remember(text []byte, documents []*yaml.Node) {
 		body.string(node.Value)
 		encodeList(&body, node.Content, encode)
 	}
-	if encodeList(&body, documents, encode); !aliased {
+	if encodeList(&body, documents, encode); !unfit {
 		whole.number(count)
 		p.keep(xxh3.Hash(text), string(append(whole, body...)))
 	}
+}
+
+// mayHoldLogin is true of a URL with a user's name or a query, as a pack's or a judge's may be.
+func mayHoldLogin(node *yaml.Node) bool {
+	_, secrets := rules.CutLogin(node.Value)
+	return len(secrets) > 0
 }
 
 func (p *parsedYAML) Close() { p.save() }
