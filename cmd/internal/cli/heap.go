@@ -4,7 +4,6 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 )
 
 const (
@@ -22,13 +21,14 @@ func paceCollections() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	debug.SetGCPercent(100 * firstCollection / smallestHeap)
+	const most = 100 * firstCollection / smallestHeap
+	debug.SetGCPercent(most)
 	var afterCollection func(struct{})
 	watch := func() { runtime.AddCleanup(new([32]byte), afterCollection, struct{}{}) }
 	afterCollection = func(struct{}) {
-		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(live)
-		debug.SetGCPercent(min(max(int(100*garbageRoom/(live[0].Value.Uint64()+1)), 33), 100*firstCollection/smallestHeap))
+		var heap runtime.MemStats // every hook would pay for the initialiser of runtime/metrics
+		runtime.ReadMemStats(&heap)
+		debug.SetGCPercent(min(max(int(100*garbageRoom/(heap.HeapAlloc+1)), 33), most))
 		watch()
 	}
 	watch()

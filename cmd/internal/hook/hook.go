@@ -36,6 +36,7 @@ const grace = 5 * time.Second
 // hook", and version is for the statistics. From here on, a crash of the process
 // ends in a notice and exit status 0.
 func Run(version string, args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) {
+	growStack(0)
 	began := time.Now()
 	event, from, err := receive(args, stdin)
 	var answer conversation.Answer
@@ -163,6 +164,7 @@ func within(limit time.Duration, work func(context.Context) conversation.Answer)
 				done <- notChecked(fmt.Errorf("it crashed: %v", cause))
 			}
 		}()
+		growStack(0)
 		done <- work(ctx)
 	}()
 	var answer conversation.Answer
@@ -180,6 +182,17 @@ func within(limit time.Duration, work func(context.Context) conversation.Answer)
 	late := fmt.Sprintf("kelpie: judging was cut short after %v, so some rules were not checked.", limit)
 	answer.Notice = agent.Paragraphs(answer.Notice, late)
 	return answer
+}
+
+// growStack grows the stack while it is shallow. Each copy of a deep one pages in the tables of all its functions.
+//
+//go:noinline
+func growStack(index int) byte {
+	if index == 0 { // the frame counts though it is never touched
+		return 0
+	}
+	var room [24 << 10]byte
+	return room[index]
 }
 
 func notChecked(reason error) conversation.Answer {
