@@ -5,8 +5,11 @@ skip: tests
 rule:
   kind: except_clause
   regex: ^except(\s+(Base)?Exception(\s+as\s+\w+)?)?\s*:\s*(pass|continue|\.\.\.)$
-  # Nothing more can be done for what will not close.
-  not: {follows: {kind: block, regex: '^(await )?[\w.]+\.(a?close|shutdown|stop|cancel|terminate|kill)\([\w.]*\)$'}}
+  # Nothing more can be done for a clean-up that fails.
+  not:
+    follows:
+      kind: block
+      regex: '^(await )?([\w.]+\.(a?close|shutdown|stop|cancel|terminate|kill|unlink|rmtree)|os\.remove)\([^;\n]*$'
 message: Every error here is dropped without a trace.
 prompt: Catch only the exception that you expect, or log it or let it rise. If ignoring all errors is right, say why in a comment.
 ---

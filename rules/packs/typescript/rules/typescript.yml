@@ -15,7 +15,7 @@ rule:
   any:
     - kind: catch_clause
       has: {field: body, regex: '^\{\s*\}$'}
-      # Nothing more can be done for what will not close.
+      # Nothing more can be done for a clean-up that fails.
       not: {follows: {regex: '^\{\s*(await )?[\w.?]+\.(close|end|destroy|abort|cancel|kill)\([\w.]*\);?\s*\}$'}}
     - kind: call_expression
       all:
@@ -39,6 +39,8 @@ rule:
     - pattern: 'function $NAME($A: $_, $B: $_) { return $TARGET($A, $B) }'
   not:
     any:
+      - inside: {kind: statement_block} # its target may be a variable that changes
+      - has: {field: parameters, has: {has: {field: value, regex: .}}} # it supplies a default
       - has: {field: return_type, kind: type_predicate_annotation}
       - follows: {any: [{kind: comment}, {kind: function_signature}]}
       - inside: {kind: export_statement, follows: {any: [{kind: comment}, {has: {kind: function_signature}}]}}

@@ -15,6 +15,8 @@ invalid: ['try { load() } catch {}', {file: a.js, code: 'load().catch(() => {})'
 id: typescript-no-pass-through
 valid:
   - 'function load(path: string): Config { return parse(path, true) }'
+  - 'function make() { let step = first; function run(a: A) { return step(a) } }'
+  - 'function equal(a: A, depth: number = -1): boolean { return same(a, depth) }'
   - 'function isUser(value: unknown): value is User { return check(value) }'
   - "/** @deprecated */\nexport function load(path: string): Config { return parse(path) }"
 invalid:
