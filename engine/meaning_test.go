@@ -44,7 +44,8 @@ func TestShortcutsKeepWhatNamesMean(t *testing.T) {
 			"function f() {\n  fs.rm(1), r(2), fetch(3);\n}", "r(4);", "export default () => fetch(5);",
 		},
 	} {
-		padding := strings.Repeat(map[string]string{"a.py": "x = 1\n", "a.go": "var x = 1\n", "a.ts": "x = 1;\n"}[name], 40)
+		filler := map[string]string{"a.py": "x = 1\n", "a.go": "var x = 1\n", "a.ts": "x = 1;\n"}[name]
+		padding := strings.Repeat(filler, 40)
 		version := func(chosen []string) *source.File {
 			return source.New(filepath.Join(root, name), []byte(strings.Join(chosen, "\n")+"\n"+padding))
 		}

@@ -125,13 +125,15 @@ func BenchmarkLayers(b *testing.B) {
 	modules := filepath.Join(os.Getenv("KELPIE_TOOLS"), "imports", "node_modules")
 	cruiser := filepath.Join(modules, ".bin", "depcruise")
 	for _, c := range []struct{ name, ours, theirs string }{
-		{"layers", `{id: banned-1, language: ts, files: ['**/util/**'], rule: {imports: ['**/observable/**', '**/operators/**']}}
+		{"layers", `{id: banned-1, language: ts, files: ['**/util/**'],
+  rule: {imports: ['**/observable/**', '**/operators/**']}}
 ---
 {id: banned-2, language: ts, ignores: ['**/scheduler/**'], rule: {imports: '**/scheduler/**'}}`,
 			`{"name": "banned-1", "from": {"path": "/util/"}, "to": {"path": "/(observable|operators)/"}},
 			{"name": "banned-2", "from": {"pathNot": "/scheduler/"}, "to": {"path": "/scheduler/"}}`},
 		{"cycles", `{id: banned-1, language: ts, rule: {imports: {cycle: true}}}`,
-			`{"name": "banned-1", "from": {}, "to": {"circular": true, "viaOnly": {"dependencyTypesNot": ["type-only"]}}}`},
+			`{"name": "banned-1", "from": {},
+			"to": {"circular": true, "viaOnly": {"dependencyTypesNot": ["type-only"]}}}`},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			w := newWorkbench(b, 0)
@@ -140,7 +142,8 @@ func BenchmarkLayers(b *testing.B) {
 			}
 			w.write("rules/layers.yml", c.ours)
 			w.write("tsconfig.json", "{}")
-			w.write(".dependency-cruiser.json", `{"forbidden": [`+c.theirs+`], "options": {"tsPreCompilationDeps": true}}`)
+			w.write(".dependency-cruiser.json",
+				`{"forbidden": [`+c.theirs+`], "options": {"tsPreCompilationDeps": true}}`)
 			ours := w.lines(`"ruleId"`, w.kelpie, "check", "--format", "jsonl", "src")
 			theirs := w.lines(" banned-", cruiser, "src")
 			for w.Loop() {

@@ -22,8 +22,9 @@ func TestPaths(t *testing.T) {
 	for want, names := range map[rules.Categories]string{
 		0: `a.go src/scripts/menu.js src/bin/tool.rs cmd/dist/build.go src/contest.py src/latest.ts test_runner.go
 			src/main/java/com/example/vendor/Contest.java app/docs/page.tsx src/vendors/list.ts make_gen.go`,
-		rules.Generated: "a.pb.go api/a_pb2.py a.min.js dist/index.js dist/a.d.ts src/__generated__/a.ts routeTree.gen.ts",
-		rules.Vendored:  "vendor/example.com/a.go pip/_vendor/a.py src/third_party/a.c web/node_modules/a/b.js",
+		rules.Generated: `a.pb.go api/a_pb2.py a.min.js dist/index.js dist/a.d.ts src/__generated__/a.ts
+			routeTree.gen.ts`,
+		rules.Vendored: "vendor/example.com/a.go pip/_vendor/a.py src/third_party/a.c web/node_modules/a/b.js",
 		rules.Tests: `a_test.go tests/a.py src/a.test.ts src/a.spec.tsx test_a.py conftest.py src/tests.rs Tests/A.swift
 			src/test/java/a/B.java CartTest.kt benches/a.rs idle_test/a.py spec/a_spec.rb src/__mocks__/a.js`,
 		rules.Examples: "examples/a.py packages/ui/demo/a.ts src/Button.stories.tsx docs/conf.py",

@@ -196,7 +196,8 @@ func pastBraces(text []byte, at int) int {
 // language is nil for data, such as JSON, and for a language that only compiles to JavaScript.
 func (t tag) language(usual string) *syntax.Language {
 	switch {
-	case t.lang == "js", t.lang == "jsx", t.lang == "javascript", t.lang == "ts", t.lang == "tsx", t.lang == "typescript":
+	case t.lang == "js", t.lang == "jsx", t.lang == "javascript", t.lang == "ts", t.lang == "tsx",
+		t.lang == "typescript":
 		return named(t.lang)
 	case t.lang != "":
 		return nil

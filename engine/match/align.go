@@ -52,14 +52,16 @@ func (p *pattern) compare(r *run, g *goal, n syntax.Node) outcome {
 	case tokenGoal:
 		return p.compareToken(t, g, n)
 	case parentGoal:
-		if (g.kind == t.Kind(n) || g.kind == 0 || p.strictness == templated) && !t.IsLeaf(n) && p.align(r, g.children, n) {
+		if (g.kind == t.Kind(n) || g.kind == 0 || p.strictness == templated) && !t.IsLeaf(n) &&
+			p.align(r, g.children, n) {
 			return matched
 		}
 	default:
 		if t.IsExtra(n) && p.strictness.ignoresComments() && (g != &p.root || p.strictness.ignoresUnnamedGoals()) {
 			return passNode
 		}
-		if (!g.named || t.IsNamed(n)) && (g.text == "" || r.bind(binding{name: g.text, first: n, last: n, many: g.form == manyGoal})) {
+		if (!g.named || t.IsNamed(n)) &&
+			(g.text == "" || r.bind(binding{name: g.text, first: n, last: n, many: g.form == manyGoal})) {
 			return matched
 		}
 	}
@@ -166,7 +168,8 @@ func (p *pattern) endsMany(r *run, after *goal, n syntax.Node, count int) bool {
 func (p *pattern) mayOmit(goals []goal) bool {
 	for i := range goals {
 		g := &goals[i]
-		if p.strictness == exact || g.form != manyGoal && (g.named || g.form == parentGoal || !p.strictness.ignoresUnnamedGoals()) {
+		if p.strictness == exact ||
+			g.form != manyGoal && (g.named || g.form == parentGoal || !p.strictness.ignoresUnnamedGoals()) {
 			return false
 		}
 	}

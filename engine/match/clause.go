@@ -24,7 +24,8 @@ var clauses = [...]clause{
 }
 
 func (c clause) starts(code string) bool {
-	name := code[:len(code)-len(strings.TrimLeftFunc(code, func(r rune) bool { return r > '~' || isWordByte(byte(r)) }))]
+	inName := func(r rune) bool { return r > '~' || isWordByte(byte(r)) }
+	name := code[:len(code)-len(strings.TrimLeftFunc(code, inName))]
 	return c.start == name || c.start == pathStart && strings.HasPrefix(code[len(name):], pathStart)
 }
 

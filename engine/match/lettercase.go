@@ -42,7 +42,8 @@ func capitalize(text string) string {
 // words splits at separators, before a capital that follows a small letter, and
 // before the last of several characters that are not small letters, as in XML|Http.
 func words(text string, how *rules.Convert) (all []string) {
-	for part := range strings.FieldsFuncSeq(text, func(c rune) bool { return strings.ContainsRune(how.Separators, c) }) {
+	separates := func(c rune) bool { return strings.ContainsRune(how.Separators, c) }
+	for part := range strings.FieldsFuncSeq(text, separates) {
 		start, previous, others := 0, 0, 0 // others counts back to the last small letter
 		for at, c := range part {
 			cut := start

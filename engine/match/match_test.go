@@ -60,8 +60,10 @@ func TestExamples(t *testing.T) {
 
 func TestABrokenRuleIsNamedWithItsPlaceAndMend(t *testing.T) {
 	for _, c := range []struct{ rule, want string }{
-		{"rule: {kind: call_expresion}", `3:14: rule "r": unknown JavaScript kind "call_expresion"; did you mean "call_expression"?`},
-		{"rule: {kind: array, has: {field: fuction, kind: number}}", `3:34: rule "r": unknown JavaScript field "fuction"; did you mean "function"?`},
+		{"rule: {kind: call_expresion}",
+			`3:14: rule "r": unknown JavaScript kind "call_expresion"; did you mean "call_expression"?`},
+		{"rule: {kind: array, has: {field: fuction, kind: number}}",
+			`3:34: rule "r": unknown JavaScript field "fuction"; did you mean "function"?`},
 		{"rule: {kind: array, follows: {field: body, kind: number}}", "only has and inside take a field"},
 		{"rule: {kind: 'array > *'}", `expected a kind at "*"`},
 		{"rule: {kind: 'array:first-child'}", "expected :is(), :not()"},
@@ -98,7 +100,8 @@ func TestABrokenRuleIsNamedWithItsPlaceAndMend(t *testing.T) {
 
 func TestABrokenUtilFailsEachOfItsCallers(t *testing.T) {
 	utils := loadUtils(t, "id: broken\nlanguage: js\nrule: {kind: aray}").Utils
-	_, problems := tryCompile("js", "rule: {matches: broken}\n---\n{id: s, language: js, rule: {matches: broken}}", utils)
+	_, problems := tryCompile("js", "rule: {matches: broken}\n---\n{id: s, language: js, rule: {matches: broken}}",
+		utils)
 	if len(problems) != 2 || problems[1].RuleID != "s" || filepath.Base(problems[1].Place.File) != "utils.yml" {
 		t.Errorf("got %v, want a problem in utils.yml for each rule", problems)
 	}
@@ -107,8 +110,10 @@ func TestABrokenUtilFailsEachOfItsCallers(t *testing.T) {
 func TestAnArgumentCanBePassedOn(t *testing.T) {
 	set := compile(t, "js", "rule: {matches: {outer: {y: {pattern: f($A)}}}}",
 		"{id: inner, language: js, arguments: [x], rule: {kind: array, has: {matches: x}}}",
-		"{id: outer, language: js, arguments: [y], rule: {kind: arguments, has: {matches: {inner: {x: {matches: y}}}}}}")
-	if got := render(check(set, "js", "g([f(1)]); g([1])").Findings, false); !slices.Equal(got, []string{"([f(1)]) | A=1"}) {
+		"{id: outer, language: js, arguments: [y], "+
+			"rule: {kind: arguments, has: {matches: {inner: {x: {matches: y}}}}}}")
+	got := render(check(set, "js", "g([f(1)]); g([1])").Findings, false)
+	if !slices.Equal(got, []string{"([f(1)]) | A=1"}) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -155,7 +160,8 @@ func TestEachKeywordBelongsToAKindAndIsAToken(t *testing.T) {
 		}
 		for item := range strings.FieldsSeq(group.kinds) {
 			kind, _, _ := strings.Cut(item, ":")
-			if _, err := language.Kind(kind); err != nil || kind != "comment" && !slices.Contains(tokens, keyword(name, kind)) {
+			if _, err := language.Kind(kind); err != nil ||
+				kind != "comment" && !slices.Contains(tokens, keyword(name, kind)) {
 				t.Errorf("%s %s: %v", name, item, err)
 			}
 		}
@@ -169,7 +175,8 @@ func TestEmbeddedCodeIsFoundAtItsPlaceInTheHost(t *testing.T) {
 		"- {hostLanguage: js, rule: {pattern: 'code.$LANG`$CONTENT`'}, injected: [python, ruby]}")
 	injections := load.New("").Load(folder).Settings.Injections
 	for _, c := range []struct{ host, code, want string }{
-		{"html", `<script>a</script><script lang="ts">b</script><script lang=x>c</script><style>d{}</style>`, "JavaScript a, TypeScript b, Css d{}"},
+		{"html", `<script>a</script><script lang="ts">b</script><script lang=x>c</script><style>d{}</style>`,
+			"JavaScript a, TypeScript b, Css d{}"},
 		{"js", "css`a{}`; code.py`b`; code.x`c`", "Css a{}, Python b"},
 	} {
 		host, file := must(syntax.Named(c.host)), source.New("", []byte(c.code))

@@ -85,8 +85,10 @@ const (
 )
 
 var (
-	errTooCostly = errors.New("the rule takes too long on this file; narrow its relations with stopBy, or add the file to its ignores")
-	errTooDeep   = errors.New("the rule's utils or rewriters call each other too deeply; check that each call moves on to another node")
+	errTooCostly = errors.New(
+		"the rule takes too long on this file; narrow its relations with stopBy, or add the file to its ignores")
+	errTooDeep = errors.New(
+		"the rule's utils or rewriters call each other too deeply; check that each call moves on to another node")
 )
 
 var runs = sync.Pool{New: func() any { return new(run) }}

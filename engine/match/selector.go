@@ -41,7 +41,8 @@ func nameLength(text string) (length int) {
 
 func (p *selectorParser) expected(what string) {
 	if p.err == nil {
-		p.err = fmt.Errorf("expected %s at %.20q; to match a keyword or punctuation, use pattern or regex", what, p.rest)
+		p.err = fmt.Errorf("expected %s at %.20q; to match a keyword or punctuation, use pattern or regex", what,
+			p.rest)
 	}
 	p.rest = ""
 }
@@ -124,7 +125,9 @@ func (p *selectorParser) pseudoClass() *rules.Matcher {
 		matcher.Has = &rules.Relation{Matcher: p.list(), Far: far}
 	case opened && (name == "nth-child" || name == "nth-last-child"):
 		length := len(p.rest) - len(strings.TrimLeft(p.rest, "0123456789nN+- "))
-		matcher.NthChild = &rules.NthChild{Position: rules.Text{Value: p.rest[:length], Place: p.place}, Reverse: name != "nth-child"}
+		matcher.NthChild = &rules.NthChild{
+			Position: rules.Text{Value: p.rest[:length], Place: p.place}, Reverse: name != "nth-child",
+		}
 		if p.rest = p.rest[length:]; p.accept("of") {
 			matcher.NthChild.OfRule = p.list()
 		}

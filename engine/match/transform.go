@@ -40,7 +40,8 @@ func (c *compiler) transforms(written []rules.Transform) (ordered []transform) {
 			return !slices.ContainsFunc(waiting, func(other transform) bool { return other.Name.Value == t.source })
 		})
 		if next < 0 || c.problem != nil {
-			c.fail(waiting[0].Source.Place, "$%s is made from itself; start from a metavariable of the rule", waiting[0].source)
+			c.fail(waiting[0].Source.Place, "$%s is made from itself; start from a metavariable of the rule",
+				waiting[0].source)
 			break
 		}
 		c.requireVariable(waiting[next].source, waiting[next].Source.Place)

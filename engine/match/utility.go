@@ -156,7 +156,8 @@ func (c *compiler) arguments(written rules.Call, called *utility) (arguments []m
 	for _, name := range called.parameters {
 		index := slices.IndexFunc(written.Arguments, func(a rules.Named) bool { return a.Name.Value == name })
 		if index < 0 {
-			c.fail(written.ID.Place, "util %q takes the argument %q; write matches: {%s: {%s: RULE}}", called.id, name, called.id, name)
+			c.fail(written.ID.Place, "util %q takes the argument %q; write matches: {%s: {%s: RULE}}", called.id, name,
+				called.id, name)
 			break
 		}
 		arguments = append(arguments, c.matcher(written.Arguments[index].Matcher))
@@ -243,7 +244,9 @@ func (c *compiler) refuseCycles(u *utility) {
 	u.state = visiting
 	for _, call := range u.direct {
 		if call.utility.state == visiting {
-			c.fail(call.place, "util %q calls itself on the same node; break the cycle, or put the call under has or inside", call.utility.id)
+			c.fail(call.place,
+				"util %q calls itself on the same node; break the cycle, or put the call under has or inside",
+				call.utility.id)
 		}
 		c.refuseCycles(call.utility)
 	}

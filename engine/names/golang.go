@@ -126,7 +126,8 @@ func (golang) qualify(f *File, u use) (names []string) {
 	if name == "_" {
 		return nil
 	} else if len(found) > 0 {
-		b := found[max(slices.IndexFunc(found, func(b binding) bool { return b.imported == nil || !b.imported.guessed }), 0)]
+		isSure := func(b binding) bool { return b.imported == nil || !b.imported.guessed }
+		b := found[max(slices.IndexFunc(found, isSure), 0)]
 		if b.imported != nil {
 			return []string{join(".", b.imported.module, u.members...)}
 		}
@@ -205,7 +206,8 @@ func (golang) spelling(name string) spelling {
 	}
 	s := spelled(rest, ".", "builtin")
 	// A name of the file's own package is not qualified, and its folder can have any name.
-	if s.name, s.qualifiers = name, s.qualifiers[:min(len(s.qualifiers), 1)]; !listed(goStandard, strings.FieldsFunc(name+".x", isGoSeparator)[0]) {
+	s.name, s.qualifiers = name, s.qualifiers[:min(len(s.qualifiers), 1)]
+	if !listed(goStandard, strings.FieldsFunc(name+".x", isGoSeparator)[0]) {
 		s.qualifiers = nil
 	}
 	if !isWord(s.last) {

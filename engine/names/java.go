@@ -36,7 +36,8 @@ func (java) use(f *File, n syntax.Node) (u use, ok bool) {
 		n = parent
 	case f.is(f.Parent(top), "import_declaration", "package_declaration", "labeled_statement", "break_statement",
 		"continue_statement", "constructor_declaration", "switch_label") || f.in(n, "key") || f.declared(n),
-		f.is(parent, "field_access", "scoped_identifier", "scoped_type_identifier", "method_reference") && n != f.first(parent):
+		f.is(parent, "field_access", "scoped_identifier", "scoped_type_identifier", "method_reference") &&
+			n != f.first(parent):
 		return u, false
 	}
 	u.space = values | types
@@ -92,7 +93,8 @@ func (java) declares(f *File, n syntax.Node) (binding, bool) {
 		case "spread_parameter":
 			b.scope = f.parent(f.Parent(declaration))
 		case "local_variable_declaration":
-			b.scope, b.from = f.around(declaration, "block", "constructor_body", "for_statement", "switch_block"), f.start(n)
+			b.scope = f.around(declaration, "block", "constructor_body", "for_statement", "switch_block")
+			b.from = f.start(n)
 		default:
 			b.scope = members(declaration)
 		}
@@ -114,7 +116,8 @@ func (java) declares(f *File, n syntax.Node) (binding, bool) {
 		return b, f.is(n, "identifier") && n != f.first(owner) && b.scope != syntax.Root
 	case "method_declaration", "annotation_type_element_declaration":
 		b.scope, b.space = members(owner), routines
-	case "class_declaration", "interface_declaration", "enum_declaration", "record_declaration", "annotation_type_declaration":
+	case "class_declaration", "interface_declaration", "enum_declaration", "record_declaration",
+		"annotation_type_declaration":
 		b.scope, b.space = members(owner), types
 	case "type_parameter":
 		b.scope, b.space = f.parent(f.Parent(owner)), types

@@ -57,7 +57,8 @@ func (j javaScript) use(f *File, n syntax.Node) (u use, ok bool) {
 	} else if f.is(n, "nested_type_identifier") || f.is(parent, "nested_type_identifier") {
 		u.space = anySpace
 	}
-	return u, u.root != syntax.None && (f.roles[f.Kind(u.root)]&Naming != 0 || f.is(u.root, "import") || j.loads(f, u.root) != "")
+	return u, u.root != syntax.None &&
+		(f.roles[f.Kind(u.root)]&Naming != 0 || f.is(u.root, "import") || j.loads(f, u.root) != "")
 }
 
 // chain takes the members off an expression.
@@ -90,7 +91,8 @@ func (javaScript) unwrapped(f *File, n syntax.Node) syntax.Node {
 
 // literal returns the text of a string that has nothing put into it, or "".
 func (javaScript) literal(f *File, n syntax.Node) string {
-	if text := f.text(n); f.is(n, "string", "template_string") && len(text) > 2 && !f.holds(n, "template_substitution") {
+	if text := f.text(n); f.is(n, "string", "template_string") && len(text) > 2 &&
+		!f.holds(n, "template_substitution") {
 		return text[1 : len(text)-1]
 	}
 	return ""
@@ -141,7 +143,8 @@ func (j javaScript) declares(f *File, n syntax.Node) (binding, bool) {
 		}
 		b.scope = j.scopeOf(f, f.Parent(owner), f.is(f.Parent(owner), "variable_declaration"))
 		if value := j.chain(f, f.child(owner, "value")); plain && j.loads(f, value.root) != "" {
-			b.imported = &clause{module: j.loads(f, value.root), member: strings.Join(append(value.members, members...), ".")}
+			member := strings.Join(append(value.members, members...), ".")
+			b.imported = &clause{module: j.loads(f, value.root), member: member}
 			b.space = anySpace
 		}
 	case "for_in_statement":
@@ -163,7 +166,8 @@ func (j javaScript) declares(f *File, n syntax.Node) (binding, bool) {
 	case "function_declaration", "generator_function_declaration", "function_signature":
 		b.scope = j.scopeOf(f, owner, false)
 		return b, f.in(target, "name")
-	case "class_declaration", "abstract_class_declaration", "enum_declaration", "internal_module", "module", "import_alias":
+	case "class_declaration", "abstract_class_declaration", "enum_declaration", "internal_module", "module",
+		"import_alias":
 		b.scope, b.space = j.scopeOf(f, owner, false), anySpace
 		return b, f.in(target, "name") || f.is(owner, "import_alias") && target == f.first(owner)
 	case "interface_declaration", "type_alias_declaration":
@@ -214,7 +218,8 @@ func (javaScript) scopeOf(f *File, declaration syntax.Node, hoisted bool) syntax
 		f.is(f.parent(scope), "ambient_declaration") {
 		return syntax.None
 	}
-	for hoisted && scope != syntax.Root && !(f.is(scope, "statement_block") && f.in(scope, "body") && !isLoop(f.kind(f.Parent(scope)))) {
+	for hoisted && scope != syntax.Root &&
+		!(f.is(scope, "statement_block") && f.in(scope, "body") && !isLoop(f.kind(f.Parent(scope)))) {
 		scope = f.around(scope, "statement_block")
 	}
 	return scope
@@ -233,7 +238,8 @@ func (j javaScript) clauses(f *File, n syntax.Node) (clauses []clause) {
 		}
 		c := clause{module: j.literal(f, f.first(f.child(n, "arguments"))), typeOnly: j.inType(f, n)}
 		c.deferred = f.is(callee, "import") || f.around(n, "function_declaration", "function_expression", "function",
-			"arrow_function", "method_definition", "generator_function", "generator_function_declaration") != syntax.Root
+			"arrow_function", "method_definition", "generator_function",
+			"generator_function_declaration") != syntax.Root
 		return slices.DeleteFunc([]clause{c}, func(c clause) bool { return c.module == "" })
 	}
 	base := clause{module: j.literal(f, f.child(n, "source"))}
@@ -373,7 +379,8 @@ func packageOf(specifier string) string {
 
 func (javaScript) spelling(name string) spelling {
 	name = strings.TrimPrefix(name, "node:")
-	if first, rest, ok := strings.Cut(name, "."); ok && listed(globalObjects, first) && !strings.ContainsAny(rest, wildcards) {
+	if first, rest, ok := strings.Cut(name, "."); ok && listed(globalObjects, first) &&
+		!strings.ContainsAny(rest, wildcards) {
 		name = rest
 	}
 	folder, rest := path.Split(name)
@@ -390,5 +397,5 @@ func (javaScript) spelling(name string) spelling {
 }
 
 // wellKnownObjects are globals and modules of Node.js, which code can reach only by spelling them.
-const wellKnownObjects = `Array Date JSON Math Number Object Promise Reflect String console document localStorage location
-	navigator process sessionStorage Buffer assert child_process crypto fs https net os path vm`
+const wellKnownObjects = `Array Date JSON Math Number Object Promise Reflect String console document localStorage
+	location navigator process sessionStorage Buffer assert child_process crypto fs https net os path vm`

@@ -251,7 +251,8 @@ func (r *Resolver) workspaceAt(root string) (w workspace) {
 	w.members = map[string]string{}
 	for _, folder := range folders {
 		if path := filepath.Join(folder, "package.json"); r.isFile(path) {
-			manifest, _ := load(r, "package", path, decodeJSON[packageJSON]) // a fault is told where it is imported from
+			// A fault is told where the package is imported from.
+			manifest, _ := load(r, "package", path, decodeJSON[packageJSON])
 			if name, ok := manifest.Name.(string); ok && w.members[name] == "" {
 				w.members[name] = folder
 			}

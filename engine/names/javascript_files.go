@@ -42,7 +42,8 @@ func (j javaScript) answer(r *Resolver, folder, _, specifier string) answer {
 	aliased, sure := config.aliases(specifier)
 	if manifest := r.nearest(folder, "package.json"); manifest != "" && specifier[0] == '#' {
 		own, fault := load(r, "package", manifest, decodeJSON[packageJSON])
-		aliased, problem = append(aliased, targets(filepath.Dir(manifest), own.Imports, specifier)...), cmp.Or(problem, fault)
+		aliased = append(aliased, targets(filepath.Dir(manifest), own.Imports, specifier)...)
+		problem = cmp.Or(problem, fault)
 	}
 	for _, path := range aliased {
 		if file := j.moduleFile(r, path, false); file != "" && !isInstalled(file) {

@@ -46,17 +46,20 @@ func NewPatterns(language *syntax.Language, text string) (patterns []*Pattern) {
 // Flaw says why no name of a language can be text, or returns "".
 func Flaw(language *syntax.Language, text string) string {
 	switch {
-	case strings.ContainsAny(text, "(") && !strings.Contains(text, "/") || strings.HasPrefix(text, "$") && capitalised(text[1:]):
+	case strings.ContainsAny(text, "(") && !strings.Contains(text, "/") ||
+		strings.HasPrefix(text, "$") && capitalised(text[1:]):
 		return "it is code; give only the name, with * for any part"
 	case strings.HasPrefix(text, "!"):
 		return "a list has no exceptions; put this name under not"
-	case strings.HasPrefix(text, "../") || strings.HasPrefix(text, ".") && language.Name == "Python" && !strings.Contains(text, "/"):
+	case strings.HasPrefix(text, "../") ||
+		strings.HasPrefix(text, ".") && language.Name == "Python" && !strings.Contains(text, "/"):
 		return "it is relative; write it from the project's root"
 	case strings.HasSuffix(text, "/"):
 		return "it names no file; end it with **"
 	case language.Name != "Rust" && strings.Contains(text, "::"):
 		return language.Name + " has dots between the parts of a name"
-	case language.Name == "Rust" && strings.Contains(text, ".") && !strings.Contains(text, "/") && !strings.HasSuffix(text, ".rs"):
+	case language.Name == "Rust" && strings.Contains(text, ".") && !strings.Contains(text, "/") &&
+		!strings.HasSuffix(text, ".rs"):
 		return "Rust has :: between the parts of a name"
 	}
 	return ""

@@ -29,7 +29,8 @@ func (p python) use(f *File, n syntax.Node) (u use, ok bool) {
 	switch f.kind(n) {
 	case "dotted_name":
 		parts := f.parts(n)
-		if !f.is(parent, "class_pattern") && (len(parts) == 1 || !f.is(f.around(n, "case_clause", "block"), "case_clause")) {
+		if !f.is(parent, "class_pattern") &&
+			(len(parts) == 1 || !f.is(f.around(n, "case_clause", "block"), "case_clause")) {
 			return u, false
 		}
 		for _, part := range parts[1:] {
@@ -123,7 +124,8 @@ func (p python) declares(f *File, n syntax.Node) (binding, bool) {
 
 // scopeOf returns the root, or the body of the function or class whose code holds n.
 func (python) scopeOf(f *File, n syntax.Node) syntax.Node {
-	for n != syntax.Root && !(f.is(f.Parent(n), "function_definition", "class_definition", "lambda") && f.in(n, "body")) {
+	for n != syntax.Root &&
+		!(f.is(f.Parent(n), "function_definition", "class_definition", "lambda") && f.in(n, "body")) {
 		n = f.Parent(n)
 	}
 	return n
@@ -179,7 +181,8 @@ func (p python) clauses(f *File, n syntax.Node) (clauses []clause) {
 	}
 	for inner := n; inner != syntax.Root; inner = f.Parent(inner) {
 		condition := f.text(f.child(f.Parent(inner), "condition"))
-		checking := f.in(inner, "consequence") && (condition == "TYPE_CHECKING" || strings.HasSuffix(condition, ".TYPE_CHECKING"))
+		checking := f.in(inner, "consequence") &&
+			(condition == "TYPE_CHECKING" || strings.HasSuffix(condition, ".TYPE_CHECKING"))
 		for i := range clauses {
 			clauses[i].typeOnly = clauses[i].typeOnly || checking
 			clauses[i].deferred = clauses[i].deferred || f.is(inner, "function_definition", "lambda")
@@ -205,7 +208,8 @@ func (p python) lookup(f *File, n syntax.Node) (found []binding, global bool) {
 		isClass := f.is(owner, "class_definition") && f.in(scope, "body")
 		isFunction := f.is(owner, "function_definition", "lambda") && f.in(scope, "body")
 		// The first iterable of a comprehension is evaluated outside it, and only a class's own code sees its names.
-		if f.is(owner, "for_in_clause") && f.in(scope, "right") && f.holding(f.Parent(owner), "for_in_clause") == owner {
+		if f.is(owner, "for_in_clause") && f.in(scope, "right") &&
+			f.holding(f.Parent(owner), "for_in_clause") == owner {
 			iterable = f.Parent(owner)
 		}
 		if scope != iterable && (!isClass || !nested) {
@@ -322,17 +326,18 @@ func (python) spelling(name string) spelling {
 	return spelled(name, ".", "builtins")
 }
 
-const pythonBuiltins = `abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile
-	complex delattr dict dir divmod enumerate eval exec exit filter float format frozenset getattr globals hasattr hash
-	help hex id input int isinstance issubclass iter len list locals map max memoryview min next object oct open ord pow
-	print property quit range repr reversed round set setattr slice sorted staticmethod str sum super tuple type vars zip
-	__import__ Ellipsis NotImplemented ArithmeticError AssertionError AttributeError BaseException BaseExceptionGroup
-	BlockingIOError BrokenPipeError BufferError BytesWarning ChildProcessError ConnectionAbortedError ConnectionError
-	ConnectionRefusedError ConnectionResetError DeprecationWarning EOFError EncodingWarning EnvironmentError Exception
-	ExceptionGroup FileExistsError FileNotFoundError FloatingPointError FutureWarning GeneratorExit IOError ImportError
-	ImportWarning IndentationError IndexError InterruptedError IsADirectoryError KeyError KeyboardInterrupt LookupError
-	MemoryError ModuleNotFoundError NameError NotADirectoryError NotImplementedError OSError OverflowError
-	PendingDeprecationWarning PermissionError ProcessLookupError PythonFinalizationError RecursionError ReferenceError
-	ResourceWarning RuntimeError RuntimeWarning StopAsyncIteration StopIteration SyntaxError SyntaxWarning SystemError
-	SystemExit TabError TimeoutError TypeError UnboundLocalError UnicodeDecodeError UnicodeEncodeError UnicodeError
-	UnicodeTranslateError UnicodeWarning UserWarning ValueError Warning ZeroDivisionError`
+const pythonBuiltins = `abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr classmethod
+	compile complex delattr dict dir divmod enumerate eval exec exit filter float format frozenset getattr globals
+	hasattr hash help hex id input int isinstance issubclass iter len list locals map max memoryview min next object
+	oct open ord pow print property quit range repr reversed round set setattr slice sorted staticmethod str sum super
+	tuple type vars zip __import__ Ellipsis NotImplemented ArithmeticError AssertionError AttributeError BaseException
+	BaseExceptionGroup BlockingIOError BrokenPipeError BufferError BytesWarning ChildProcessError
+	ConnectionAbortedError ConnectionError ConnectionRefusedError ConnectionResetError DeprecationWarning EOFError
+	EncodingWarning EnvironmentError Exception ExceptionGroup FileExistsError FileNotFoundError FloatingPointError
+	FutureWarning GeneratorExit IOError ImportError ImportWarning IndentationError IndexError InterruptedError
+	IsADirectoryError KeyError KeyboardInterrupt LookupError MemoryError ModuleNotFoundError NameError
+	NotADirectoryError NotImplementedError OSError OverflowError PendingDeprecationWarning PermissionError
+	ProcessLookupError PythonFinalizationError RecursionError ReferenceError ResourceWarning RuntimeError
+	RuntimeWarning StopAsyncIteration StopIteration SyntaxError SyntaxWarning SystemError SystemExit TabError
+	TimeoutError TypeError UnboundLocalError UnicodeDecodeError UnicodeEncodeError UnicodeError UnicodeTranslateError
+	UnicodeWarning UserWarning ValueError Warning ZeroDivisionError`

@@ -78,7 +78,8 @@ func (rust) tokens(f *File, n syntax.Node) (u use, ok bool) {
 	case ":", "=": // a field, or a named argument
 		return u, false
 	}
-	for len(u.members) < maxMembers && f.is(n-1, "::") && f.is(n-2, "identifier", "crate", "self", "super") && f.Parent(n-2) == f.Parent(n) {
+	for len(u.members) < maxMembers && f.is(n-1, "::") && f.is(n-2, "identifier", "crate", "self", "super") &&
+		f.Parent(n-2) == f.Parent(n) {
 		u.members, n, u.space = slices.Insert(u.members, 0, f.text(n)), n-2, types
 	}
 	u.root = n
@@ -346,7 +347,8 @@ func (rust) answer(r *Resolver, folder, verb, subject string) answer {
 		} else if parts[0] != "src" && len(parts) == 2 {
 			parts = parts[1:]
 		}
-		if parts = parts[1:]; len(parts) > 0 && (subject == "mod.rs" || len(parts) == 1 && listed("lib.rs main.rs", subject)) {
+		if parts = parts[1:]; len(parts) > 0 &&
+			(subject == "mod.rs" || len(parts) == 1 && listed("lib.rs main.rs", subject)) {
 			parts = parts[:len(parts)-1]
 		}
 		return answer{text: join("::", "crate", parts...)}
@@ -378,7 +380,8 @@ func crateName(text string) (name string, _ error) {
 func (rust) spelling(name string) spelling {
 	name = strings.TrimSuffix(strings.TrimPrefix(name, "::"), "!")
 	first, rest, _ := strings.Cut(name, "::")
-	if full := cmp.Or(preludePath(first, types), preludePath(name, routines)); full != "" && !listed("env file line", name) {
+	if full := cmp.Or(preludePath(first, types), preludePath(name, routines)); full != "" &&
+		!listed("env file line", name) {
 		name = join("::", full, rest)
 	}
 	s := spelled(name, "::", "")
@@ -406,12 +409,13 @@ func preludePath(name string, in space) string {
 
 const (
 	rustPrelude = `boxed::Box string::String string::ToString vec::Vec option::Option option::Option::Some
-		option::Option::None result::Result result::Result::Ok result::Result::Err mem::drop mem::size_of mem::size_of_val
-		mem::align_of mem::align_of_val clone::Clone default::Default convert::From convert::Into convert::TryFrom
-		convert::TryInto convert::AsRef convert::AsMut iter::Iterator iter::IntoIterator iter::FromIterator iter::Extend
-		borrow::ToOwned ops::Drop ops::Fn ops::FnMut ops::FnOnce marker::Copy marker::Send marker::Sized marker::Sync
-		marker::Unpin cmp::Eq cmp::Ord cmp::PartialEq cmp::PartialOrd`
+		option::Option::None result::Result result::Result::Ok result::Result::Err mem::drop mem::size_of
+		mem::size_of_val mem::align_of mem::align_of_val clone::Clone default::Default convert::From convert::Into
+		convert::TryFrom convert::TryInto convert::AsRef convert::AsMut iter::Iterator iter::IntoIterator
+		iter::FromIterator iter::Extend borrow::ToOwned ops::Drop ops::Fn ops::FnMut ops::FnOnce marker::Copy
+		marker::Send marker::Sized marker::Sync marker::Unpin cmp::Eq cmp::Ord cmp::PartialEq cmp::PartialOrd`
 	rustMacros = `assert assert_eq assert_ne cfg column compile_error concat dbg debug_assert debug_assert_eq
 		debug_assert_ne env eprint eprintln file format format_args include include_bytes include_str line matches
-		module_path option_env panic print println stringify thread_local todo unimplemented unreachable vec write writeln`
+		module_path option_env panic print println stringify thread_local todo unimplemented unreachable vec write
+		writeln`
 )

@@ -42,7 +42,8 @@ func (a *app) ruleTryCommand() *cobra.Command {
 			} else if command.Flags().Changed("rewrite") {
 				drafts[0].Structural.Fixes = []rules.Fix{{Template: rules.Text{Value: replacement}}}
 			}
-			err = c.run(command.Context(), engine.Options{Choose: func(*rules.Set) []*rules.Rule { return drafts }}, paths)
+			onlyDrafts := func(*rules.Set) []*rules.Rule { return drafts }
+			err = c.run(command.Context(), engine.Options{Choose: onlyDrafts}, paths)
 			if err == nil && c.shown == 0 {
 				fmt.Fprintln(a.stderr, "kelpie: no hits; `kelpie rule tree` shows how code is parsed")
 			}
@@ -53,7 +54,8 @@ func (a *app) ruleTryCommand() *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.StringVarP(&pattern, "pattern", "p", "", "look for this `CODE`, in which $A is any node and $$$A any run of nodes")
+	flags.StringVarP(&pattern, "pattern", "p", "",
+		"look for this `CODE`, in which $A is any node and $$$A any run of nodes")
 	flags.StringSliceVarP(&languages, "lang", "l", nil, "the pattern's `LANGUAGE`; may be repeated")
 	flags.StringVar(&replacement, "rewrite", "", "give the pattern this `TEMPLATE` as its fix")
 	flags.StringVar(&draftPath, "from", "", "try the rules in this `FILE`, or - for standard input")
@@ -77,7 +79,8 @@ func patternRule(pattern string, meaning manage.Meaning, languages []string) *ru
 		matcher.Imports = &rules.Imports{To: texts(meaning.Imports), Types: true}
 	}
 	return &rules.Rule{
-		ID: "pattern", Languages: texts(languages), Severity: rules.Hint, Structural: &rules.Structural{Matcher: matcher},
+		ID: "pattern", Languages: texts(languages), Severity: rules.Hint,
+		Structural: &rules.Structural{Matcher: matcher},
 	}
 }
 
@@ -93,12 +96,14 @@ func (a *app) readDrafts(argument string, project *engine.Project) ([]*rules.Rul
 	if err != nil {
 		return nil, err
 	}
-	drafts, problems := decode.Rules(file.Text, rules.Origin{File: file.Path, Scope: rules.ScopeProject, Root: project.Root})
+	drafts, problems := decode.Rules(file.Text,
+		rules.Origin{File: file.Path, Scope: rules.ScopeProject, Root: project.Root})
 	for _, draft := range drafts {
 		draft.Severity = max(draft.Severity, rules.Hint)
 		if draft.Structural == nil {
 			problems = append(problems, finding.Notice{Place: draft.Origin.Place, RuleID: draft.ID,
-				Message: "only structural rules can be tried on files; save this one, give it cases and run `kelpie test`"})
+				Message: "only structural rules can be tried on files; " +
+					"save this one, give it cases and run `kelpie test`"})
 		}
 	}
 	if len(drafts)+len(problems) == 0 {

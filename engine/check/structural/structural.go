@@ -87,7 +87,8 @@ func (x *index) languagesOf(rule *rules.Rule) []*syntax.Language {
 // covers reports whether any wanted rule could have a finding in a file of a language.
 func (x *index) covers(path string, language *syntax.Language, wanted check.Filter) bool {
 	covered := func(language *syntax.Language) bool {
-		return x.languages[language] != nil && slices.ContainsFunc(x.languages[language].rules, func(rule *rules.Rule) bool {
+		g := x.languages[language]
+		return g != nil && slices.ContainsFunc(g.rules, func(rule *rules.Rule) bool {
 			return wanted(rule) && rule.Covers(path)
 		})
 	}
@@ -148,7 +149,8 @@ func (c *Checker) Verify(project *check.Project) (notices []finding.Notice) {
 
 // doubts lists the parts of rules that can never match. A rule that names no language is not at fault in each.
 func (x *index) doubts(language *syntax.Language) []finding.Notice {
-	return slices.DeleteFunc(slices.Clone(x.languages[language].compile().set.Doubts()), func(doubt finding.Notice) bool {
+	all := slices.Clone(x.languages[language].compile().set.Doubts())
+	return slices.DeleteFunc(all, func(doubt finding.Notice) bool {
 		rule := x.Rule(doubt.RuleID)
 		return rule != nil && rule.Languages == nil && len(byExtension(rule)) > 1
 	})
@@ -191,7 +193,8 @@ func (c *Checker) Check(ctx context.Context, subject check.Subject, on check.Occ
 				if s.isApart {
 					project = cmp.Or(project.Safeguards, project)
 				}
-				return s.before(c.indexOf(project), func(rule *rules.Rule) bool { return fired(rule) && s.wanted(rule) })
+				return s.before(c.indexOf(project),
+					func(rule *rules.Rule) bool { return fired(rule) && s.wanted(rule) })
 			}, earlier.Add)
 			return earlier
 		})
@@ -200,7 +203,9 @@ func (c *Checker) Check(ctx context.Context, subject check.Subject, on check.Occ
 }
 
 // plan adds the searches that a change needs: one or, if some safeguards must look apart, two.
-func (c *Checker) plan(searches []*search, subject *check.Subject, change source.Change, wanted check.Filter) []*search {
+func (c *Checker) plan(
+	searches []*search, subject *check.Subject, change source.Change, wanted check.Filter,
+) []*search {
 	project := c.env.ProjectOf(change.Path())
 	if !subject.Has(project, change.Path()) {
 		return searches
