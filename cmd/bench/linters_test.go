@@ -137,12 +137,8 @@ func (c *lintedWork) setUp() {
 	for n := range lintedFiles {
 		c.write(fmt.Sprintf(c.name, n/perFolder, n%perFolder), c.module(n/perFolder, n%perFolder))
 	}
-	for folder := range editedFiles {
-		c.write(c.file(folder), c.harmless(folder))
-	}
 	c.commit()
 	c.time("", "", c.kelpie, "trust")
-	c.runByHand("")
 }
 
 func (c *lintedWork) file(folder int) string { return fmt.Sprintf(c.name, folder, perFolder/2) }
@@ -168,6 +164,9 @@ func (c *lintedWork) runByHand(label string) {
 }
 
 func (c *lintedWork) converse() {
+	for folder := range editedFiles {
+		c.write(c.file(folder), c.harmless(folder))
+	}
 	c.runByHand("")
 	c.runByHand("by-hand")
 	c.session += "s"

@@ -82,7 +82,8 @@ type OtherText struct {
 	Overlay []string // for an {overlay} file, as the go command reads it
 	Header  string   // goes before the text of each {file}
 	Env     []string
-	Most    int // files, past which a copy is the better way; zero is any number
+	Most    int  // files, past which a copy is the better way; zero is any number
+	Quicker bool // than reading one file from disk
 }
 
 // A Variant is a call for some projects. Only its arguments are inherited.

@@ -14,6 +14,7 @@ format: json
 otherText:
   stdin: [--stdin-filename, "{file}"]
   most: 8
+  quicker: true # it then starts no search for files, and writes no cache
 variants:
   # Ruff holds a file to "include" only when it finds the file in a folder.
   - when:

@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"kelpie/engine/memo"
 	"kelpie/engine/process"
 	"kelpie/engine/secret"
 	"kelpie/engine/store"
@@ -35,8 +36,14 @@ type scratch struct {
 
 // newScratch prefers the user's cache to the shared temporary folder, since tools
 // look for settings in every folder above them. It clears what a power cut left.
-func newScratch() (*scratch, error) {
-	path, err := store.Copies.NewFolder("")
+// Tools' caches go by paths, so one use gets the same folder again unless another run has it.
+func newScratch(use ...string) (*scratch, error) {
+	store.Copies.Prune(nil)
+	path := store.Copies.Path(memo.KeyOf(use...).String()[:16])
+	err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.Mkdir(path, 0o700))
+	if err != nil {
+		path, err = store.Copies.NewFolder("")
+	}
 	if err != nil {
 		if path, err = os.MkdirTemp("", "kelpie-copy-"); err != nil {
 			return nil, err
@@ -81,7 +88,7 @@ func newReplica(ctx context.Context, jobs []Job, texts map[string][]byte) (*repl
 		return nil, fmt.Errorf("the project has more than %d files, which is too many to copy", MaxCopyFiles)
 	}
 	var err error
-	if r.scratch, err = newScratch(); err != nil {
+	if r.scratch, err = newScratch(r.from, jobs[0].Script.Linter, jobs[0].Script.String()); err != nil {
 		return nil, err
 	}
 	r.to = filepath.Join(r.path, filepath.Base(r.from))

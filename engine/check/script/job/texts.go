@@ -12,10 +12,14 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"kelpie/engine/source"
+	"kelpie/rules/bounded"
 	"kelpie/rules/fspath"
 )
+
+const maxLoneFile = 1 << 20
 
 // Texts stand in for some of the project's files. The zero value is the project as it lies on disk.
 type Texts struct {
@@ -60,7 +64,7 @@ func Run(ctx context.Context, jobs []Job, texts Texts) []Outcome {
 }
 
 func (j Job) runOn(ctx context.Context, texts map[string][]byte, copied func() (*replica, error)) Outcome {
-	switch bearing := j.bearing(texts); {
+	switch bearing := j.withLoneFile(j.bearing(texts)); {
 	case len(j.Files) == 0:
 		return Outcome{}
 	case !j.call.Writes && len(bearing) == 0:
@@ -93,6 +97,17 @@ func (j Job) bearing(texts map[string][]byte) map[string][]byte {
 	return texts
 }
 
+// withLoneFile adds the text on disk of a job's one file, for a linter that is quicker when handed it.
+func (j Job) withLoneFile(texts map[string][]byte) map[string][]byte {
+	if way := j.call.OtherText; way != nil && way.Quicker && len(texts) == 0 && len(j.Files) == 1 {
+		// Of a file that it cannot read, the linter has its own to say.
+		if text, err := bounded.ReadFile(j.Files[0], maxLoneFile, ""); err == nil && len(text) > 0 && utf8.Valid(text) {
+			return map[string][]byte{j.Files[0]: text}
+		}
+	}
+	return texts
+}
+
 func (j Job) canHandOver(texts map[string][]byte) bool {
 	way := j.call.OtherText
 	if way == nil || way.Most > 0 && len(texts) > way.Most || way.Stdin != nil && len(j.Files) > way.Most {
@@ -122,7 +137,7 @@ func (j Job) handOver(ctx context.Context, texts map[string][]byte) Outcome {
 		}
 		return Merge(outcomes)
 	}
-	folder, err := newScratch()
+	folder, err := newScratch(j.Dir, j.Linter.Name, "texts")
 	if err != nil {
 		return Outcome{Err: err}
 	}
