@@ -18,7 +18,7 @@ import (
 func (s *scriptRun) markAndRemember() {
 	if s.recalled = s.round.InHook(); s.recalled {
 		for _, j := range s.oldJobs(false) {
-			past, whole := s.recall(j, true)
+			past, whole := s.recall(j, s.round.texts(true))
 			s.past.add(past)
 			s.recalled = s.recalled && whole
 		}
@@ -32,6 +32,7 @@ func (s *scriptRun) markAndRemember() {
 
 // rememberAll gives each job that worked the findings in the files that it spoke of.
 func (s *scriptRun) rememberAll(jobs []job.Job, outcomes []job.Outcome, findings []finding.Finding, old bool) {
+	texts := s.round.texts(old)
 	for i, outcome := range outcomes {
 		named := map[string]bool{}
 		for _, report := range outcome.Reports {
@@ -39,7 +40,7 @@ func (s *scriptRun) rememberAll(jobs []job.Job, outcomes []job.Outcome, findings
 		}
 		isOthers := func(found finding.Finding) bool { return !named[found.Path()] }
 		if outcome.Err == nil {
-			s.remember(jobs[i], old, s.recordOf(slices.DeleteFunc(slices.Clone(findings), isOthers), outcome.Rest))
+			s.remember(jobs[i], texts, s.recordOf(slices.DeleteFunc(slices.Clone(findings), isOthers), outcome.Rest))
 		}
 	}
 }

@@ -126,10 +126,10 @@ func (past record) findings(s *scriptRun) (findings []finding.Finding) {
 	return findings
 }
 
-// keys returns where a job's answer is kept, for the texts before the change or after it: by
+// keys returns where a job's answer is kept, with texts in place of some files: by
 // each file for a tool that is given files, and otherwise whole, by the state of its folders or its project.
-func (s *scriptRun) keys(j job.Job, old bool) map[string]memo.Key {
-	texts, identity := s.round.texts(old), append(j.Identity(), s.ID)
+func (s *scriptRun) keys(j job.Job, texts map[string][]byte) map[string]memo.Key {
+	identity := append(j.Identity(), s.ID)
 	if !j.TakesFiles() {
 		if s.tree.before == nil {
 			return nil
@@ -168,9 +168,9 @@ func (s *scriptRun) reads(path string) bool {
 	return is
 }
 
-// recall returns what a job said of the texts before or after the change, and whether that is all of it.
-func (s *scriptRun) recall(j job.Job, old bool) (all record, whole bool) {
-	keys := s.keys(j, old)
+// recall returns what a job said with texts in place of some files, and whether that is all of it.
+func (s *scriptRun) recall(j job.Job, texts map[string][]byte) (all record, whole bool) {
+	keys := s.keys(j, texts)
 	whole = keys != nil
 	for path, key := range keys {
 		var past record
@@ -184,8 +184,8 @@ func (s *scriptRun) recall(j job.Job, old bool) (all record, whole bool) {
 }
 
 // remember keeps what a job said, for the next edit and the stop.
-func (s *scriptRun) remember(j job.Job, old bool, said record) {
-	keys := s.keys(j, old)
+func (s *scriptRun) remember(j job.Job, texts map[string][]byte, said record) {
+	keys := s.keys(j, texts)
 	for path := range said.Files {
 		if _, isOwn := keys[path]; len(keys) > 1 && !isOwn {
 			return // it cannot be split by file

@@ -227,19 +227,23 @@ func (r *round) differing() (files []*source.File) {
 	return files
 }
 
-// texts returns each changed file's old or present text, or nil where it has none.
-func (r *round) texts(old bool) map[string][]byte {
-	texts := make(map[string][]byte, len(r.changes))
-	for path := range r.changes {
+func (r *round) texts(old bool) map[string][]byte { return textsOf(r.changes, old) }
+
+// textsOf returns each changed file's old or present text, or nil where it has none.
+func textsOf(changes map[string]source.Change, old bool) map[string][]byte {
+	texts := make(map[string][]byte, len(changes))
+	for path := range changes {
 		texts[path] = nil
 	}
-	for _, change := range r.changes {
+	for _, change := range changes {
 		file := change.After
 		if old {
 			file = change.Before
 		}
 		if file != nil {
-			texts[file.Path] = append([]byte{}, file.Text...)
+			if texts[file.Path] = slices.Clip(file.Text); file.Text == nil {
+				texts[file.Path] = []byte{}
+			}
 		}
 	}
 	return texts
@@ -283,7 +287,7 @@ func (s *scriptRun) runNow(ctx context.Context, unsaved map[string][]byte) {
 	if s.first != nil {
 		s.outcomes, due = s.first.outcomes, due[len(s.first.jobs):]
 		for i, j := range due {
-			if present, whole := s.recall(j, false); whole && s.round.InHook() {
+			if present, whole := s.recall(j, s.round.texts(false)); whole && s.round.InHook() {
 				s.spared.add(present)
 				due[i].Files = nil
 			}

@@ -94,11 +94,18 @@ func (s *scriptRun) isEdited(found finding.Finding) bool {
 	return !s.untouched[found.Path()](found.Span)
 }
 
-// leaveToSecond reports whether a second comparison will follow, whose run on earlier texts will do for both.
+// leaveToSecond reports whether a second comparison will follow that has to run on its
+// earlier texts anyway. That run then does for both.
 func (s *scriptRun) leaveToSecond() bool {
-	if s.round.Also != nil && !s.Script.Rewrites {
-		others := s.round.Also()
-		s.unverified = len(others) == 1 && others[0].Steps == nil
+	if s.round.Also == nil || s.Script.Rewrites {
+		return false
+	}
+	if others := s.round.Also(); len(others) == 1 && others[0].Steps == nil {
+		texts := textsOf(others[0].ByPath(), true)
+		s.unverified = slices.ContainsFunc(s.oldJobs(false), func(j job.Job) bool {
+			_, whole := s.recall(j, texts)
+			return !whole
+		})
 	}
 	return s.unverified
 }
