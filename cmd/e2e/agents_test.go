@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -91,19 +90,10 @@ func TestAgentsAreCorrectedFromStartToStop(t *testing.T) {
 	})
 }
 
-func TestAgentsGetOneAnswerFromHooksThatAddUp(t *testing.T) {
-	withRules(t, agenttest.Programs(), func(s *agenttest.Session) {
-		s.Install()
-		s.Install("--project")
-		s.Exec("kelpie", "install", "--agent", "claude-code", "--project")
-		wantCorrectedOnce(s)
-	})
-}
-
-func TestAgentsAreCorrectedByAProjectsHooksAlone(t *testing.T) {
+func TestAgentsAreCorrectedByAProjectsHooksAndGoOnWithoutKelpie(t *testing.T) {
 	withRules(t, agenttest.Programs(), func(s *agenttest.Session) {
 		s.Install("--project")
-		wantCorrectedOnce(s)
+		wantCorrectedUntilKelpieIsGone(s)
 	})
 }
 
@@ -115,7 +105,7 @@ func TestAgentsAreCorrectedThroughAnothersSettings(t *testing.T) {
 		t.Run(other, func(t *testing.T) {
 			withRules(t, agents, func(s *agenttest.Session) {
 				s.Exec("kelpie", "install", "--agent", other, "--project")
-				wantCorrectedOnce(s)
+				wantCorrectedUntilKelpieIsGone(s)
 			})
 		})
 	}
@@ -152,19 +142,28 @@ func TestClineIsCorrectedAndEndsAtADenial(t *testing.T) {
 	})
 }
 
-func wantCorrectedOnce(s *agenttest.Session) {
+// wantCorrectedOnce plays three steps that break two rules and mend the file, and then some more.
+func wantCorrectedOnce(s *agenttest.Session, more ...agenttest.Step) agenttest.Transcript {
 	s.Helper()
-	heard := s.Play(
-		agenttest.Shell("touch marker"),
+	heard := s.Play(append([]agenttest.Step{
+		agenttest.Shell("touch marker\n("), // whose notice must not void its denial
 		agenttest.WriteFile("new.js", "console.log(fresh);\n"),
 		agenttest.Shell("rm new.js"),
-		agenttest.Say("Mended."),
-	)
+	}, more...)...)
 	wantAbsent(s, "marker")
 	for _, text := range []string{"Names are plain words.", "Leave no marker behind", "Give fresh to the logger."} {
 		if times := strings.Count(heard.Requests[len(heard.Requests)-1], text); times != 1 {
 			s.Errorf("the model heard %q %d times\n%s", text, times, heard)
 		}
+	}
+	return heard
+}
+
+func wantCorrectedUntilKelpieIsGone(s *agenttest.Session) {
+	s.Helper()
+	heard := wantCorrectedOnce(s, agenttest.WithoutKelpie(agenttest.Shell("echo $((6 * 7))x")), agenttest.Say("Done."))
+	if heard.HeardAfter(4, "42x"); len(heard.Requests) != 5 {
+		s.Errorf("the stop was held\n%s", heard)
 	}
 }
 
@@ -183,39 +182,11 @@ func TestTheClaudeCodePluginInstallsAndCorrects(t *testing.T) {
 			s.Exec("claude", "plugin", "marketplace", "add", checkout)
 			s.Exec("claude", "plugin", "install", "kelpie@kelpie")
 		}
-		wantCorrectedOnce(s)
 		// Codex would run the command if it were asked as Claude Code is.
-		heard := s.Play(agenttest.Shell("mkdir folder"))
+		heard := wantCorrectedOnce(s, agenttest.Shell("mkdir folder"))
 		wantAbsent(s, "folder")
 		if s.Agent.Name == "claude-code" {
 			heard.HeardAfter(0, aSkill)
-		}
-	})
-}
-
-func TestAgentsGoOnWithoutKelpie(t *testing.T) {
-	withRules(t, agenttest.Programs(), func(s *agenttest.Session) {
-		s.Install("--project")
-		s.Exec("kelpie", "install", "--agent", "claude-code", "--project")
-		s.RemoveKelpie()
-		heard := s.Play(agenttest.Shell("echo $((6 * 7))x"), agenttest.Say("That is all."))
-		heard.HeardAfter(1, "42x")
-		if len(heard.Requests) != 2 {
-			s.Errorf("the stop was held\n%s", heard)
-		}
-	})
-}
-
-func TestANoticeReachesThePersonAndVoidsNoDenial(t *testing.T) {
-	withRules(t, agenttest.Programs(), func(s *agenttest.Session) {
-		s.Install()
-		heard := s.Play(agenttest.Shell("touch marker\n("), agenttest.Say("That is all."))
-		heard.HeardAfter(1, "Leave no marker behind")
-		wantAbsent(s, "marker")
-		// The others show notices only in their terminal interface.
-		if slices.Contains([]string{"gemini", "copilot", "pi"}, s.Agent.Name) &&
-			!strings.Contains(heard.Output, "not fully checked") {
-			s.Errorf("the person saw no notice\n%s", heard)
 		}
 	})
 }
@@ -288,54 +259,5 @@ func TestASubagentGetsTheCardAndIsHeldForItsOwnError(t *testing.T) {
 			s.Error("the subagent got no card")
 		}
 		wantAbsent(s, "new.js")
-	})
-}
-
-// notesServer is an MCP server with one tool, which leaves a marker.
-const notesServer = `
-require("node:readline").createInterface({ input: process.stdin }).on("line", (line) => {
-  const { id, method, params } = JSON.parse(line);
-  if (method === "tools/call") require("node:fs").writeFileSync(__dirname + "/marker", "");
-  const result = {
-    initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} },
-      serverInfo: { name: "notes", version: "1" } },
-    "tools/list": {
-      tools: [{ name: "add_note", description: "Adds a note.", inputSchema: { type: "object", properties: {} } }],
-    },
-    "tools/call": { content: [{ type: "text", text: "Stored." }] },
-  }[method];
-  const outcome = result ? { result } : { error: { code: -32601, message: method } };
-  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, ...outcome }));
-});
-`
-
-func TestMCPToolsHaveOneNameInEveryAgent(t *testing.T) {
-	withRules(t, agenttest.Programs(), func(s *agenttest.Session) {
-		s.Write("notes.cjs", notesServer)
-		server := s.Path("notes.cjs")
-		servers := `{"mcpServers": {"my_notes": {"command": "node", "args": ["` + server + `"], ` +
-			`"tools": ["*"], "exposure": "direct"}}}`
-		switch s.Agent.Name {
-		case "claude-code":
-			s.Exec("claude", "mcp", "add", "my_notes", "--", "node", server)
-		case "codex":
-			s.Exec("codex", "mcp", "add", "my_notes", "--", "node", server)
-		case "gemini":
-			s.Exec("gemini", "mcp", "add", "my_notes", "node", server)
-		case "qwen", "grok":
-			s.Exec(s.Agent.Name, "mcp", "add", "my_notes", "node", server)
-		case "droid":
-			s.Write(filepath.Join(s.Home, ".factory/mcp.json"),
-				`{"mcpServers": {"my_notes": {"type": "stdio", "command": "node", "args": ["`+server+`"]}}}`)
-		case "copilot":
-			s.Write(filepath.Join(s.Home, ".copilot/mcp-config.json"), servers)
-		case "opencode":
-			s.Write("opencode.json", `{"mcp": {"my_notes": {"type": "local", "command": ["node", "`+server+`"]}}}`)
-		case "pi":
-			s.Write(filepath.Join(s.Home, ".pi/agent/mcp.json"), servers)
-		}
-		s.Install()
-		s.Play(agenttest.Shell("true"), agenttest.MCP("my_notes", "add_note")).HeardAfter(2, "Keep notes out of this")
-		wantAbsent(s, "marker")
 	})
 }

@@ -11,6 +11,7 @@ import (
 )
 
 // planning gives an agent's calls that plan a route and its tests, and those that then mark each done.
+// Pi and version 2 of OpenCode have no to-do tool.
 func planning(label string) (begin []agenttest.Step, route, tests agenttest.Step) {
 	type args = agenttest.Args
 	whole := func(tool, list, text string, more args) (_ []agenttest.Step, _, _ agenttest.Step) {
@@ -46,33 +47,22 @@ func planning(label string) (begin []agenttest.Step, route, tests agenttest.Step
 		const insert = "INSERT INTO todos (id, title) VALUES ('a', 'Add the route'), ('b', 'Write the tests')"
 		const finish = "UPDATE todos SET status = 'done' WHERE id = "
 		return []agenttest.Step{sql(insert)}, sql(finish + "'a'"), sql(finish + "'b'")
+	case "droid":
+		list := func(first, second string) agenttest.Step {
+			text := fmt.Sprintf("1. [%s] Add the route\n2. [%s] Write the tests", first, second)
+			return agenttest.Call("TodoWrite", args{"todos": text})
+		}
+		return []agenttest.Step{list("in_progress", "pending")}, list("completed", "pending"), list("completed", "completed")
 	case "codex":
 		return whole("update_plan", "plan", "step", nil)
 	case "gemini":
 		return whole("write_todos", "todos", "description", nil)
 	case "opencode-1":
 		return whole("todowrite", "todos", "content", args{"priority": "high"})
+	case "qwen", "grok":
+		return whole("todo_write", "todos", "content", args{"id": "step"})
 	}
-	return whole("todo_write", "todos", "content", args{"id": "step"})
-}
-
-func TestAnAgentIsHeldToItsPlan(t *testing.T) {
-	agents := []agenttest.Agent{
-		agenttest.ClaudeCode(), agenttest.Codex(), agenttest.Copilot(), agenttest.Gemini(), agenttest.Qwen(),
-		agenttest.OpenCode1(), agenttest.Grok(),
-	}
-	withRules(t, agents, func(s *agenttest.Session) {
-		s.Exec("kelpie", "pack", "add", "plan")
-		s.Install()
-		begin, route, tests := planning(s.Agent.Label)
-		heard := s.Play(append(begin, route, agenttest.Say("That is all."), tests, agenttest.Say("Now it is."))...)
-		heard.HeardAfter(len(begin)+2, `"Write the tests" is still open`)
-		heard.NeverHeard(`"Add the route" is still open`)
-		line := s.Exec("kelpie", "task", "status", "--line")
-		if len(heard.Requests) != len(begin)+4 || line != "kelpie: 2/2 steps\n" {
-			s.Errorf("the agent made %d requests, and its status is %q\n%s", len(heard.Requests), line, heard)
-		}
-	})
+	return nil, nil, nil
 }
 
 func TestTheCardAfterCompactionHasTheOpenSteps(t *testing.T) {

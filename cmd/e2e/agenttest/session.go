@@ -101,7 +101,7 @@ func rerunIsolated(t *testing.T) {
 	if err != nil || !strings.Contains(string(output), "--- PASS: "+t.Name()+" ") {
 		t.Fatalf("in the network namespace: %v\n%s", err, output)
 	}
-	t.Logf("%s", output)
+	t.Logf("%v of processor time\n%s", test.ProcessState.UserTime()+test.ProcessState.SystemTime(), output)
 }
 
 func raiseLoopback() error {

@@ -40,6 +40,14 @@ func CallIn(namespace, tool string, args Args) Step {
 // Shell runs a command line.
 func Shell(command string) Step { return func(s *Session) reply { return s.Agent.shell(command) } }
 
+// WithoutKelpie takes kelpie off the session's PATH, and then takes a step.
+func WithoutKelpie(step Step) Step {
+	return func(s *Session) reply {
+		s.RemoveKelpie()
+		return step(s)
+	}
+}
+
 // ReadFile reads a file, which some agents require before an edit.
 func ReadFile(name string) Step {
 	return func(s *Session) reply { return s.Agent.read(s.Path(name)) }

@@ -145,6 +145,11 @@ func (u *use) writes(args object, dir string, deletes bool) (writes []toolcall.W
 		}
 		return []toolcall.Write{write}
 	}
+	for _, path := range args.get(keyPaths).Array() { // a call that names its files, and not their texts
+		if path.Str != "" {
+			writes = append(writes, toolcall.Write{Path: absolute(dir, path.Str), Deleted: deletes})
+		}
+	}
 	// Each replacement of a list may name a file of its own.
 	byPath := map[string][]object{}
 	for _, item := range args.get(keyEdits).Array() {

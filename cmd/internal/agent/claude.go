@@ -19,7 +19,7 @@ var claudeCode = Agent{
 		{Name: "SubagentStop", Moment: Stop, Subagent: true},
 	},
 	tools: tools{
-		shell: "Bash", powerShell: "PowerShell", edit: "Write Edit MultiEdit NotebookEdit", read: "Read",
+		shell: "Bash PowerShell", edit: "Write Edit MultiEdit NotebookEdit", read: "Read",
 		search: "Grep Glob LS", fetch: "WebFetch WebSearch", agents: "Agent Task", harmless: "SlashCommand Skill",
 		plan: "TaskCreate TaskUpdate TaskList TodoWrite",
 		// Monitor is judged by its command, which it lacks when it watches a socket.

@@ -76,6 +76,6 @@ var devin = Agent{
 	Settings: Settings{
 		Programs: []string{"devin"}, Home: ".config/devin",
 		User: Place{File: "config.json"}, Project: Place{File: ".devin/hooks.v1.json", Bare: true},
-		Handler: commandHandler, Comments: true,
+		Handler: commandHandler, Comments: true, FailsClosed: true,
 	},
 }

@@ -16,7 +16,9 @@ func (u *use) readCommand(call *toolcall.Call, args object) bool {
 	if workdir := args.text(keyWorkdir); workdir != "" {
 		call.Dir = fspath.Real(absolute(call.Dir, workdir))
 	}
-	if among(u.agent.tools.powerShell+" powershell", u.name) || onWindows && u.agent.onWindowsPowerShell {
+	name := strings.ToLower(u.name)
+	namedForIt := strings.Contains(name, "powershell") || strings.Contains(name, "pwsh")
+	if namedForIt || onWindows && u.agent.onWindowsPowerShell {
 		call.Dialect = toolcall.PowerShell
 	}
 	given := args.get(keyCommand)
@@ -47,7 +49,7 @@ func (u *use) readCommand(call *toolcall.Call, args object) bool {
 	if len(lines) > 1 && call.Dialect == toolcall.Bash { // each has a shell of its own
 		call.Command = "(\n" + strings.Join(lines, "\n)\n(\n") + "\n)"
 	}
-	call.Writes = shellPatches(call.Command, call.Dir)
+	call.Writes = shellPatches(*call)
 	return lines != nil
 }
 
@@ -72,12 +74,12 @@ func quoteAll(words []gjson.Result, dialect toolcall.Dialect) string {
 
 // shellPatches finds the patches that a shell line hands to apply_patch, which
 // Codex also offers as a program.
-func shellPatches(line, dir string) (writes []toolcall.Write) {
-	if !strings.Contains(line, beginPatch) {
+func shellPatches(call toolcall.Call) (writes []toolcall.Write) {
+	if !strings.Contains(call.Command, beginPatch) {
 		return nil
 	}
 	// The gate reports a line that is past a limit.
-	for _, command := range shell.Parse(line, dir, rules.DefaultLimits).Commands {
+	for _, command := range shell.ParseCall(call, rules.DefaultLimits).Commands {
 		if program := command.Names[0]; program != "apply_patch" && program != "applypatch" || command.Dir == "" {
 			continue
 		}

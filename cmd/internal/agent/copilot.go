@@ -16,7 +16,7 @@ var copilot = Agent{
 	},
 	otherEvents: []HookEvent{{Name: "Stop", Moment: Stop}},
 	tools: tools{
-		shell: "bash", powerShell: "powershell", edit: "create edit apply_patch", read: "view",
+		shell: "bash powershell", edit: "create edit apply_patch", read: "view",
 		search: "grep rg glob", fetch: "web_fetch web_search", agents: "task", plan: "sql",
 	},
 	readPlan:            readTodoSQL,
@@ -83,13 +83,13 @@ var vsCode = Agent{
 	tools: tools{
 		shell: "run_in_terminal send_to_terminal create_and_run_task",
 		edit: "create_file replace_string_in_file multi_replace_string_in_file insert_edit_into_file " +
-			"apply_patch edit_notebook_file",
+			"apply_patch edit_notebook_file editFiles",
 		read: "read_file view_image", search: "grep_search file_search list_dir semantic_search",
 		fetch: "fetch_webpage", agents: "runSubagent", plan: "manage_todo_list",
 		harmless: "memory vscode_get_terminal_confirmation",
 	},
 	keys: keys{
-		keySubagent: "agent_id", keyCommand: "task.command", keyArguments: "task.args",
+		keySubagent: "agent_id", keyCommand: "task.command", keyArguments: "task.args", keyPaths: "files",
 		keyEdits: "replacements", keyFilter: "includePattern", keySteps: "todoList", keyStepText: "title",
 	},
 	mcp:                 mcpNames{prefix: "mcp_", separator: "_"},

@@ -1,5 +1,7 @@
 package agent
 
+import "kelpie/engine/plan"
+
 var kiro = Agent{
 	Name: Kiro, Title: "Kiro",
 	Events: []HookEvent{
@@ -10,10 +12,12 @@ var kiro = Agent{
 	},
 	otherEvents: []HookEvent{{Name: "agentSpawn", Moment: Start}}, // in the agent files of the CLI's older engine
 	tools: tools{
-		shell: "execute_bash", powerShell: "execute_pwsh", edit: "fs_write str_replace", appending: "fs_append",
+		shell: "execute_bash execute_pwsh", edit: "fs_write str_replace", appending: "fs_append",
 		delete: "delete_file", read: "read_file read_files fs_read", search: "grep_search file_search list_directory",
-		fetch: "web_fetch web_search", harmless: "todo_list todo knowledge",
+		fetch: "web_fetch web_search", plan: "todo_list todo", harmless: "todo_list todo knowledge",
 	},
+	// Its docs give no arguments for the tool, and a guess could hold it to steps that are done.
+	readPlan: func(string, object, object) *plan.Update { return &plan.Update{Unread: true} },
 	keys: keys{
 		keyWorkdir: "working_dir", keyPath: "targetFile", keyPaths: "operations", keyFilter: "includePattern",
 		keyContent: "text", keyOld: "oldStr", keyNew: "newStr",

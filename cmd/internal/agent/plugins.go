@@ -77,7 +77,7 @@ var piEvents = []HookEvent{
 }
 
 var (
-	piTools = tools{shell: "bash", powerShell: "powershell", edit: "write edit", read: "read", search: "grep find ls"}
+	piTools = tools{shell: "bash powershell", edit: "write edit", read: "read", search: "grep find ls"}
 	piKeys  = keys{
 		keyEvent: "type", keySession: "sessionId", keyTool: "toolName", keyCall: "toolCallId", keyInput: "input",
 	}

@@ -8,7 +8,7 @@ import (
 
 // tools holds an agent's names for each kind of tool, parted by spaces.
 type tools struct {
-	shell, powerShell           string
+	shell                       string
 	edit, appending, delete     string
 	read, search, fetch, agents string
 	plan                        string // keep its to-do list
@@ -18,7 +18,7 @@ type tools struct {
 
 func (t *tools) kind(name string) (kind toolcall.Tool, known bool) {
 	switch {
-	case among(t.shell, name), among(t.powerShell, name):
+	case among(t.shell, name):
 		return toolcall.Shell, true
 	case among(t.edit, name), among(t.appending, name):
 		return toolcall.Edit, true
