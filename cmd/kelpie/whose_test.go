@@ -11,8 +11,9 @@ import (
 )
 
 // TestWhoseWorkACommandTakes plays scenes in a real repository. A step that starts with "person"
-// or "agent" is a shell line that they run, and "edit" is a line that the agent's tool appends to a
-// file. Any other gives the files that kelpie names for a line, which is only judged.
+// changes it between calls, and one with "agent" during a call, or with "import" during a call in which git
+// brings code in. "edit" is a line that the agent's tool appends to a file. Any other step gives the files
+// that kelpie names for a line. No line that kelpie is given is run.
 func TestWhoseWorkACommandTakes(t *testing.T) {
 	t.Parallel()
 	for name, scene := range map[string]string{
@@ -35,6 +36,13 @@ func TestWhoseWorkACommandTakes(t *testing.T) {
 			: git add -A && git reset -q notes.md && git restore --staged src/idea.txt && git commit
 			: git add -A && git commit a.txt
 			: git commit -a --dry-run
+			notes.md: sh -c 'git -C src stage ..' && git commit -m Fix -- a.txt notes.md
+			notes.md: git -c alias.ci=commit ci -qam Fix
+			notes.md: for f in a.txt notes.md; do git add "$f"; done; git commit
+			notes.md: git mv notes.md docs.md && git commit -a
+			notes.md: git mv notes.md docs.md && git add docs.md && git commit
+			notes.md: git update-index notes.md && git commit
+			notes.md: git diff | git apply --cached && git commit
 			notes.md: git restore .
 			notes.md: git checkout -- notes.md
 			notes.md: git checkout HEAD notes.md
@@ -87,28 +95,41 @@ func TestWhoseWorkACommandTakes(t *testing.T) {
 			: git reset --hard HEAD~1
 			a.txt notes.md src/b.txt: git reset --hard empty
 			agent git add -A; git commit -qm More
-			agent git reset -q --soft HEAD~2
+			import git reset -q --soft HEAD~2
 			agent git rm -q --cached .gitignore
 			: git commit`,
 		"a move of the person's work": `
 			person echo mine >>notes.md
+			agent true
 			agent mv notes.md moved.md
 			moved.md: git add moved.md && git commit`,
 		"stashes": `
 			person echo mine >>notes.md; echo mine >idea.txt
-			agent git stash -qu
+			import git stash -qu
 			edit a.txt ours
-			agent git stash -q
+			import git stash -q
 			: git stash drop
 			idea.txt notes.md: git stash drop 'stash@{1}'
 			idea.txt notes.md: git stash clear
-			agent git stash pop -q; git stash pop -q
+			import git stash pop -q; git stash pop -q
 			idea.txt notes.md: git add . && git commit`,
+		"an upstream change to its file": `
+			person git switch -qc side; sed 1s/a/b/ a.txt >new; mv new a.txt; git commit -qam Side; git switch -q main
+			edit a.txt ours
+			import git merge -q --autostash side
+			: git commit -a`,
+		"a file with other line ends": `
+			person git config core.autocrlf true; rm a.txt src/b.txt; git checkout -q .
+			edit a.txt ours
+			agent rm src/b.txt
+			: git commit -a
+			agent git add -A
+			: git commit`,
 		"a merge": `
 			person git switch -qc side; echo theirs | tee -a a.txt >>notes.md; git commit -qam Side; git switch -q main
 			edit a.txt ours
 			agent git commit -qam Ours
-			agent git merge -q side || true
+			import git merge -q side || true
 			agent grep -v '^[<=>]' a.txt >a.new; mv a.new a.txt
 			: git add -A && git commit
 			person echo mine >>notes.md
@@ -147,10 +168,11 @@ func (s session) playStep(t *testing.T, step string) {
 	switch who, line, _ := strings.Cut(step, " "); who {
 	case "person":
 		s.shell(t, line)
-	case "agent":
-		s.hear(t, "PreToolUse", shellCall(line))
+	case "agent", "import":
+		standIn := shellCall(map[string]string{"agent": "make", "import": "git pull"}[who])
+		s.hear(t, "PreToolUse", standIn)
 		s.shell(t, line)
-		s.hear(t, "PostToolUse", shellCall(line))
+		s.hear(t, "PostToolUse", standIn)
 	case "edit":
 		name, added, _ := strings.Cut(line, " ")
 		text, _ := os.ReadFile(filepath.Join(s.dir, name))

@@ -76,7 +76,7 @@ func (t *Tracker) stepsByPath() (steps map[string][]state.Edit, movedFrom map[st
 // leadsTo reports whether steps alone made a version out of an earlier one.
 func leadsTo(steps []state.Edit, version, earlier state.Version) bool {
 	for _, step := range slices.Backward(steps) {
-		if step.After != version {
+		if step.After != version || step.Before == committedVersion && earlier != committedVersion {
 			continue
 		}
 		if version = step.Before; version == earlier {
@@ -155,6 +155,8 @@ func (s *scan) carry(ctx context.Context, e edit, during bool) {
 	moved := s.old.Head != s.picture.Head
 	if wasClean || moved && s.committed("ORIG_HEAD", e.path, e.after).version == e.before.version {
 		e.before.version = committedVersion
+	} else {
+		s.keep(e.path, e.after)
 	}
 	s.carried = append(s.carried, state.Edit{Path: e.path, Before: e.before.version, After: e.after.version})
 }

@@ -31,6 +31,13 @@ func (t *tree) play(ctx context.Context, command *shell.Command) []change {
 			return take(files, inIndex|onDisk)
 		}
 		stage(files)
+	case "mv":
+		t.move(ctx, command, operands)
+	case "apply": // a patch that git itself makes may hold anything
+		fromGit := slices.ContainsFunc(command.Inputs, func(input *shell.Command) bool { return verbOf(input) == "diff" })
+		if fromGit && has(command, "--cached") {
+			stage(tracked(t.named(ctx, whole)))
+		}
 	case "reset":
 		return t.reset(ctx, command, operands)
 	case "restore":
@@ -66,6 +73,12 @@ func (t *tree) add(ctx context.Context, call invocation) {
 		stage(tracked(files))
 	default:
 		stage(files)
+	}
+}
+
+func (t *tree) move(ctx context.Context, command *shell.Command, operands []shell.Operand) {
+	if last := len(operands) - 1; last > 0 {
+		t.moved = append(t.moved, t.named(ctx, t.naming(command, operands[:last]))...)
 	}
 }
 

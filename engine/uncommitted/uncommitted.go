@@ -87,6 +87,7 @@ type tree struct {
 	line    *shell.Line
 	made    func(path, from, to string) bool
 	files   map[string]*file
+	moved   []*file    // by the line, so that any pathspec may name them
 	stashes [][]change // that the line makes, the last on top
 	// renumbered is set once the line has removed a stash that was there before.
 	renumbered bool
@@ -134,7 +135,7 @@ func (t *tree) named(ctx context.Context, call invocation) (files []*file) {
 	for _, entry := range pending {
 		files = append(files, t.file(entry.Path))
 	}
-	return files
+	return append(files, t.moved...)
 }
 
 func tracked(files []*file) []*file {

@@ -37,16 +37,17 @@ func namesItsRepository(command *shell.Command) bool {
 		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE"
 	}) || slices.ContainsFunc(command.Options, func(option shell.Option) bool {
 		return option.Names[0] == "--git-dir" || option.Names[0] == "--work-tree"
-	}) || isRunBy(command, "git") // in each submodule, say
+	}) || isRunBy(command, func(wrapper *shell.Command) bool {
+		return verbOf(wrapper) == "submodule" || verbOf(wrapper) == "for-each-repo"
+	})
 }
 
-func isRunBy(command *shell.Command, programs ...string) bool {
-	for wrapper := command.Wrapper; wrapper != nil; wrapper = wrapper.Wrapper {
-		if slices.Contains(programs, wrapper.Names[0]) && wrapper.Effect != shell.Imports {
-			return true
-		}
-	}
-	return false
+func isRunBy(command *shell.Command, wanted func(wrapper *shell.Command) bool) bool {
+	return command.Wrapper != nil && (wanted(command.Wrapper) || isRunBy(command.Wrapper, wanted))
+}
+
+func addsArguments(wrapper *shell.Command) bool {
+	return wrapper.Names[0] == "xargs" || wrapper.Names[0] == "parallel"
 }
 
 // isAdrift reports whether a command runs in a folder that only running the line would tell.
@@ -75,7 +76,7 @@ const everything = ":/"
 func (t *tree) naming(command *shell.Command, operands []shell.Operand) invocation {
 	call := invocation{Command: command}
 	unknown := func(operand shell.Operand) bool { return operand.Unknown || operand.Text == "{}" }
-	if has(command, "--pathspec-from-file") || isRunBy(command, "xargs", "parallel") ||
+	if has(command, "--pathspec-from-file") || isRunBy(command, addsArguments) ||
 		slices.ContainsFunc(operands, unknown) || len(operands) > 0 && isAdrift(t.line, command) {
 		call.pathspecs = []string{everything}
 		return call
