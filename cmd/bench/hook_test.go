@@ -57,6 +57,23 @@ func BenchmarkCommandHook(b *testing.B) {
 	})
 }
 
+// BenchmarkStatusLine times the line when it must be counted anew, with an error open, and when nothing has changed.
+func BenchmarkStatusLine(b *testing.B) {
+	sizes(b, "rules", []int{20, 200}, func(b *testing.B, count int) {
+		w := newWorkbench(b, count)
+		w.write("a.go", w.library("net/http/cookie.go"))
+		w.commit()
+		w.hook("", "SessionStart", nil)
+		for round := 0; round%10 != 0 || w.Loop(); round++ {
+			w.edit("a.go", round)
+			for _, label := range []string{"line-after-edit", "line"} {
+				w.want(w.time(label, "", w.kelpie, "task", "status", "--line"), "error")
+			}
+		}
+		w.report()
+	})
+}
+
 func BenchmarkAfterCommandAndStop(b *testing.B) {
 	sizes(b, "files", []int{5000, 50_000}, func(b *testing.B, count int) {
 		w := newWorkbench(b, 20)

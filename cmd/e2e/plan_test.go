@@ -52,7 +52,8 @@ func planning(label string) (begin []agenttest.Step, route, tests agenttest.Step
 			text := fmt.Sprintf("1. [%s] Add the route\n2. [%s] Write the tests", first, second)
 			return agenttest.Call("TodoWrite", args{"todos": text})
 		}
-		return []agenttest.Step{list("in_progress", "pending")}, list("completed", "pending"), list("completed", "completed")
+		const open, done = "pending", "completed"
+		return []agenttest.Step{list("in_progress", open)}, list(done, open), list(done, done)
 	case "codex":
 		return whole("update_plan", "plan", "step", nil)
 	case "gemini":
@@ -95,7 +96,8 @@ func TestPisFooterHasTheStatusLine(t *testing.T) {
 				shown = append(shown, line)
 			}
 		}
-		if !strings.Contains(strings.Join(shown, ""), "kelpie: 1 error") || strings.Contains(shown[len(shown)-1], "error") {
+		if !strings.Contains(strings.Join(shown, ""), "kelpie: 1 error") ||
+			strings.Contains(shown[len(shown)-1], "error") {
 			s.Errorf("the footer showed\n%s", shown)
 		}
 	})

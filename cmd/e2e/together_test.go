@@ -30,7 +30,7 @@ func TestHooksThatAddUpAnswerOnceOnMCPToolsCommitsAndThePlan(t *testing.T) {
 		}
 		heard := wantCorrectedOnce(s, steps...)
 		heard.HeardAfter(4, "Keep notes out of this")
-		heard.HeardAfter(5, "Somebody else changed README.md.")
+		heard.HeardAfter(5, "Somebody else changed README.md")
 		// The others show notices only in their terminal interface.
 		if slices.Contains([]string{"gemini", "copilot", "pi"}, s.Agent.Name) &&
 			!strings.Contains(heard.Output, "not fully checked") {

@@ -60,6 +60,7 @@ func TestWhoseWorkACommandTakes(t *testing.T) {
 			: git checkout -f a.txt
 			: git checkout main
 			: git checkout "$BRANCH"
+			: git -C "$REPO" checkout main
 			: cd src && git restore .
 			: git stash -u && git reset --hard && git clean -fd`,
 		"the person's staged work": `
@@ -125,6 +126,11 @@ func TestWhoseWorkACommandTakes(t *testing.T) {
 			: git commit -a
 			agent git add -A
 			: git commit`,
+		"a submodule": `
+			person git init -q lib; git -C lib commit -qm One --allow-empty; git add lib; git commit -qm Lib
+			person git -C lib commit -qm Two --allow-empty
+			lib: git commit -a
+			: git reset --hard`,
 		"a merge": `
 			person git switch -qc side; echo theirs | tee -a a.txt >>notes.md; git commit -qam Side; git switch -q main
 			edit a.txt ours
@@ -155,7 +161,8 @@ func (s session) shell(t *testing.T, line string) {
 	time.Sleep(12 * time.Millisecond) // files get their times from a clock that ticks slowly
 	cmd := exec.CommandContext(t.Context(), "sh", "-ec", line)
 	cmd.Dir, cmd.Env = s.dir, slices.Concat(s.env, []string{
-		"GIT_AUTHOR_NAME=A", "GIT_AUTHOR_EMAIL=a@example.com", "GIT_COMMITTER_NAME=A", "GIT_COMMITTER_EMAIL=a@example.com",
+		"GIT_AUTHOR_NAME=A", "GIT_AUTHOR_EMAIL=a@example.com",
+		"GIT_COMMITTER_NAME=A", "GIT_COMMITTER_EMAIL=a@example.com",
 	})
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%s: %v\n%s", line, err, out)

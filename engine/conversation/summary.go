@@ -14,8 +14,10 @@ import (
 	"kelpie/engine/finding"
 	"kelpie/engine/plan"
 	"kelpie/engine/state"
+	"kelpie/engine/toolcall"
 	"kelpie/engine/track"
 	"kelpie/rules"
+	"kelpie/rules/fspath"
 )
 
 // idleAfter is when the latest conversation in a project stops being news.
@@ -25,16 +27,19 @@ const idleAfter = 12 * time.Hour
 // that an agent knows by id or, without one, the latest in the project. It runs no
 // program, and is "" when there is nothing to say.
 func StatusLine(ctx context.Context, e *engine.Engine, dir, agent, id string) string {
-	project := e.Project(dir)
+	top := fspath.Repository(dir) // the rules are loaded only if something has changed
+	if top == "" {
+		top = e.Project(dir).Top
+	}
 	store, known := state.Of(agent, id), true
 	if id == "" {
-		store, known = state.Latest(project.Top)
+		store, known = state.Latest(top)
 	}
 	var counts state.Summary
 	if active := store.LastActive(); known && !active.IsZero() && (id != "" || time.Since(active) < idleAfter) {
 		// The minute in the key is for what has no stamp of its own, such as the rules.
-		counts = store.Summarise(fmt.Sprint(project.Top, time.Now().Unix()/60), func() (state.Summary, []string) {
-			return viewOf(e).summarise(ctx, store, project)
+		counts = store.Summarise(fmt.Sprint(top, time.Now().Unix()/60), func() (state.Summary, []string) {
+			return viewOf(e).summarise(ctx, store, top)
 		})
 	}
 	var parts []string
@@ -43,7 +48,7 @@ func StatusLine(ctx context.Context, e *engine.Engine, dir, agent, id string) st
 			parts = append(parts, words)
 		}
 	}
-	_, paused := pausedBy(project, readOrders(&finding.Result{}), dir)
+	_, paused := viewOf(e).pauses(readOrders(&finding.Result{}), toolcall.Call{Dir: dir})
 	add(paused, "paused")
 	add(counts.Steps > 0, fmt.Sprintf("%d/%d steps", counts.StepsDone, counts.Steps))
 	add(counts.Errors > 0, finding.Plural(counts.Errors, "error"))
@@ -52,9 +57,9 @@ func StatusLine(ctx context.Context, e *engine.Engine, dir, agent, id string) st
 }
 
 func (e view) summarise(
-	ctx context.Context, store state.Conversation, project *engine.Project,
+	ctx context.Context, store state.Conversation, top string,
 ) (counts state.Summary, files []string) {
-	work := e.tracker(store).WorkIn(project.Top)
+	work := e.tracker(store).WorkIn(top)
 	counts.Steps, counts.StepsDone = len(work.Plan.Steps), len(work.Plan.With(plan.Done))
 	changed := map[task.Check]time.Time{}
 	for _, file := range work.Files {
@@ -85,7 +90,7 @@ func (e view) summarise(
 	}
 	if slices.ContainsFunc(work.Files, func(file *track.File) bool { return file.Told }) {
 		subject, _ := e.subjectOf(ctx, work)
-		counts.Errors += len(e.errorsIn(ctx, subject, project.Top).Findings)
+		counts.Errors += len(e.errorsIn(ctx, subject, top).Findings)
 	}
 	return counts, files
 }

@@ -20,8 +20,9 @@ type Pending struct {
 }
 
 // Pending lists such files among those that some pathspecs name from the folder dir, or all if there are none.
+// A submodule is one if it has another commit checked out.
 func (r *Repo) Pending(ctx context.Context, dir string, pathspecs []string) (files []Pending, _ error) {
-	args := []string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=all"}
+	args := strings.Fields("status --porcelain -z --no-renames --untracked-files=all --ignore-submodules=dirty")
 	cmd := r.unfiltered(ctx, slices.Concat(args, []string{"--"}, pathspecs)...)
 	cmd.Dir = dir
 	out, err := output(cmd)

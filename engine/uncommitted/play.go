@@ -34,8 +34,8 @@ func (t *tree) play(ctx context.Context, command *shell.Command) []change {
 	case "mv":
 		t.move(ctx, command, operands)
 	case "apply": // a patch that git itself makes may hold anything
-		fromGit := slices.ContainsFunc(command.Inputs, func(input *shell.Command) bool { return verbOf(input) == "diff" })
-		if fromGit && has(command, "--cached") {
+		isDiff := func(input *shell.Command) bool { return verbOf(input) == "diff" }
+		if slices.ContainsFunc(command.Inputs, isDiff) && has(command, "--cached") {
 			stage(tracked(t.named(ctx, whole)))
 		}
 	case "reset":
@@ -97,7 +97,7 @@ func (t *tree) commit(ctx context.Context, call invocation) []change {
 
 // revision takes a commit off the front of operands, if they start with one.
 func (t *tree) revision(ctx context.Context, command *shell.Command, operands []shell.Operand) (string, invocation) {
-	dashes := slices.IndexFunc(command.Words, func(word shell.Word) bool { return word.Text == "--" })
+	dashes := dashesAt(command)
 	if len(operands) == 0 || dashes >= 0 && len(operands) < len(command.Words)-dashes {
 		return "", t.naming(command, operands)
 	}
@@ -154,7 +154,7 @@ func (t *tree) checkout(ctx context.Context, command *shell.Command, operands []
 		source, call = t.revision(ctx, command, operands)
 	}
 	// A lone word is a branch if it names no file, or if the line does not say what it is.
-	lone := source == "" && len(operands) == 1 && command.Words[len(command.Words)-2].Text != "--"
+	lone := source == "" && len(operands) == 1 && dashesAt(command) < 0
 	forced := has(command, "--force")
 	switch {
 	case call.pathspecs == nil && forced, lone && forced && len(t.named(ctx, call)) == 0 && !isFile(call):

@@ -29,13 +29,15 @@ var ErrUntold = errors.New("the line does not say what the command acts on")
 // OfOthers returns the files in which one of a line's commands would commit or destroy work
 // that is not the conversation's. Without a conversation, all work is somebody else's.
 func OfOthers(ctx context.Context, line *shell.Line, wanted *shell.Command, own Conversation) ([]string, error) {
-	if verb := verbOf(wanted); verb == "" {
+	verb := verbOf(wanted)
+	elsewhere := wanted.Dir == "" || namesItsRepository(wanted) || isAdrift(line, wanted) && verb != "commit"
+	if verb == "" || elsewhere && seemsToSwitch(wanted) {
 		return nil, nil
-	} else if wanted.Dir == "" || namesItsRepository(wanted) || isAdrift(line, wanted) && verb != "commit" {
+	} else if elsewhere {
 		return nil, ErrUntold
 	}
 	root := treeOf(wanted)
-	if root == "" && verbOf(wanted) == "worktree" { // it may be named by the end of its path
+	if root == "" && verb == "worktree" { // it may be named by the end of its path
 		return nil, ErrUntold
 	} else if root == "" {
 		return nil, nil
@@ -56,7 +58,9 @@ func OfOthers(ctx context.Context, line *shell.Line, wanted *shell.Command, own 
 	}
 	var paths []string
 	for _, taken := range tree.play(ctx, wanted) {
-		if !tree.made(taken.path, taken.from, taken.to) {
+		spared := slices.Contains([]string{"reset", "restore", "checkout", "switch"}, verb) &&
+			fspath.IsRepository(taken.path) // these leave a submodule as it is
+		if !spared && !tree.made(taken.path, taken.from, taken.to) {
 			paths = append(paths, taken.path)
 		}
 	}

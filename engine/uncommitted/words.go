@@ -50,6 +50,17 @@ func addsArguments(wrapper *shell.Command) bool {
 	return wrapper.Names[0] == "xargs" || wrapper.Names[0] == "parallel"
 }
 
+// dashesAt returns the place of "--" among a command's words, or -1.
+func dashesAt(command *shell.Command) int {
+	return slices.IndexFunc(command.Words, func(word shell.Word) bool { return word.Text == "--" })
+}
+
+// seemsToSwitch picks out a checkout of a branch by its words alone.
+func seemsToSwitch(command *shell.Command) bool {
+	return verbOf(command) == "checkout" && len(command.Operands) == 2 && dashesAt(command) < 0 &&
+		!has(command, "--force", "--patch") && strings.IndexAny(command.Operands[1].Text, ".:*") != 0
+}
+
 // isAdrift reports whether a command runs in a folder that only running the line would tell.
 func isAdrift(line *shell.Line, command *shell.Command) bool {
 	unknown := func(word shell.Word) bool { return word.Unknown }

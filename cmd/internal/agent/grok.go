@@ -23,8 +23,9 @@ var grok = Agent{
 		return readTodoList(tool, payload.inner(payload.at("toolResult.TodosUpdated")), payload)
 	},
 	keys: keys{
-		keyEvent: "hookEventName", keySession: "sessionId", keyAgain: "stopHookActive", keyBackground: "backgroundTasks",
+		keyEvent: "hookEventName", keySession: "sessionId", keyAgain: "stopHookActive",
 		keyTool: "toolName", keyCall: "toolUseId", keyInput: "toolInput", keyPath: "target_file target_directory",
+		keyBackground: "backgroundTasks",
 	},
 	mcp:                 mcpNames{separator: "__"},
 	onWindowsPowerShell: true,
