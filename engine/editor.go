@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"cmp"
 
 	"kelpie/engine/component"
@@ -24,8 +25,10 @@ func (e *Engine) WithUnsaved(file *source.File) *Engine {
 func (p *Project) Suppression(found *finding.Finding, language *syntax.Language) (finding.Fix, bool) {
 	guest, _ := syntax.Named(found.Language) // a script's finding names none
 	written := cmp.Or(guest, language)
-	if language == nil && !component.Is(found.Path()) || written == nil || written.Comment.Open == "" ||
-		found.Unplaced || found.Rule == suppress.UnusedRule {
+	if language == nil && !component.Is(found.Path()) {
+		written = &syntax.Language{Comment: commentOf(found.File)}
+	}
+	if written == nil || written.Comment.Open == "" || found.Unplaced || found.Rule == suppress.UnusedRule {
 		return finding.Fix{}, false
 	}
 	for _, way := range suppress.Insertions(found, written) {
@@ -39,4 +42,16 @@ func (p *Project) Suppression(found *finding.Finding, language *syntax.Language)
 		}
 	}
 	return finding.Fix{}, false
+}
+
+// commentOf tells how a file without a grammar writes comments, by the first one that it has.
+func commentOf(file *source.File) syntax.Comment {
+	for line := range bytes.Lines(file.Plain()) {
+		for _, sign := range []string{"#", "//", "--", ";", "%"} {
+			if bytes.HasPrefix(line, []byte(sign+" ")) {
+				return syntax.Comment{Open: sign}
+			}
+		}
+	}
+	return syntax.Comment{}
 }

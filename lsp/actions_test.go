@@ -164,3 +164,13 @@ func TestFixAllFinishesNestedFixes(t *testing.T) {
 		e.equal(e.texts["a.js"], want)
 	}
 }
+
+func TestAFileWithoutAGrammarIsSuppressedInItsOwnComments(t *testing.T) {
+	e := start(t, "-- .kelpie/rules/r.yml --\n{id: r, text: secret}", `{}`)
+	e.open("app.ini", "; Settings\r\nkey = secret\r\n")
+	e.choose("app.ini", at(1, 7), "Suppress r here")
+	e.equal(e.texts["app.ini"], "; Settings\r\n; kelpie-ignore: r - \r\nkey = secret\r\n")
+	e.expect("app.ini")
+	e.open("notes.txt", "secret\n")
+	e.equal(e.actions("notes.txt", at(0, 0)).Get(`#(title%"Suppress*")`).Exists(), false)
+}

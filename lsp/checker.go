@@ -30,7 +30,7 @@ func (s *server) newChecker() *checker {
 	return &checker{Engine: engine.New(options), crash: s.crash, filter: walk.NewFilter(s.ctx)}
 }
 
-func paying(cost check.Cost) check.Occasion { return check.Occasion{At: check.InEditor, Costs: cost} }
+func inEditor(cost check.Cost) check.Occasion { return check.Occasion{At: check.InEditor, Costs: cost} }
 
 // ignores reports whether a check of the project would pass over a file.
 func (c *checker) ignores(path string) bool {
@@ -49,20 +49,20 @@ func (c *checker) ignores(path string) bool {
 func (c *checker) checkText(file *source.File, tree *check.Buffer) finding.Result {
 	subject := check.File(file)
 	subject.Buffer = tree
-	found := c.Run(context.Background(), subject, paying(check.InProcess)).Result
+	found := c.Run(context.Background(), subject, inEditor(check.InProcess)).Result
 	c.crash.note(found.Notices)
 	return found
 }
 
 // runPrograms leaves out formatters unless they may rewrite, since looking at a file must not change it.
 func (c *checker) runPrograms(ctx context.Context, paths []string, mayRewrite bool) finding.Result {
-	on := paying(check.Program)
+	on := inEditor(check.Program)
 	on.Only = func(rule *rules.Rule) bool { return mayRewrite || !c.Needs(rule).Writes }
 	return c.Run(ctx, c.List(ctx, paths).Subject(), on).Result
 }
 
 func (c *checker) askModel(ctx context.Context, file *source.File) finding.Result {
-	return c.Run(ctx, check.File(file), paying(check.Model)).Result
+	return c.Run(ctx, check.File(file), inEditor(check.Model)).Result
 }
 
 // covers reports whether a file has a rule of some cost.
@@ -83,5 +83,5 @@ func (c *checker) coversText(file *source.File, otherwise *syntax.Language) bool
 }
 
 func (c *checker) costing(cost check.Cost) check.Filter {
-	return func(rule *rules.Rule) bool { return paying(cost).Wants(rule, c.Needs(rule)) }
+	return func(rule *rules.Rule) bool { return inEditor(cost).Wants(rule, c.Needs(rule)) }
 }

@@ -24,8 +24,8 @@ import (
 	"kelpie/rules/hometest"
 )
 
-// patience is how long a test waits for a message before it fails.
-const patience = 60 * time.Second
+// timeout is how long a test waits for a message before it fails.
+const timeout = 60 * time.Second
 
 type object = map[string]any
 
@@ -246,7 +246,7 @@ func (e *editor) call(method string, params any) gjson.Result {
 // take waits for the first message that is wanted, and takes it out of the inbox.
 func (e *editor) take(what string, wanted func(message) bool) message {
 	e.Helper()
-	for deadline := time.After(patience); ; {
+	for deadline := time.After(timeout); ; {
 		e.mutex.Lock()
 		if i := slices.IndexFunc(e.inbox, wanted); i >= 0 {
 			defer e.mutex.Unlock()
@@ -310,7 +310,7 @@ func (e *editor) execute(command string, argument any) gjson.Result {
 // eventually tries until got gives want, for what no message announces.
 func eventually[T any](e *editor, got func() T, want T) {
 	e.Helper()
-	for deadline := time.Now().Add(patience); !cmp.Equal(got(), want); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(timeout); !cmp.Equal(got(), want); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			e.equal(got(), want)
 		}

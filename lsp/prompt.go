@@ -40,8 +40,8 @@ func ofRule(findings []finding.Finding, id string) []finding.Finding {
 	return slices.DeleteFunc(slices.Clone(findings), func(found finding.Finding) bool { return found.Rule.ID != id })
 }
 
-// essence is a finding's code, less what a formatter changes.
-func essence(found *finding.Finding) string {
+// bareCode is a finding's code, less what a formatter changes.
+func bareCode(found *finding.Finding) string {
 	const enough = 256
 	code := bytes.Map(func(r rune) rune {
 		if bytes.ContainsRune([]byte(" \t\r\n'\",;"), r) {
@@ -57,7 +57,7 @@ func topicOf(found *finding.Finding, all []finding.Finding) *topic {
 	index := slices.IndexFunc(same, func(other finding.Finding) bool {
 		return other.File == found.File && other.Span == found.Span && other.Message == found.Message
 	})
-	return &topic{found.Rule.ID, index, len(same), essence(found)}
+	return &topic{found.Rule.ID, index, len(same), bareCode(found)}
 }
 
 // pick returns the finding with the same code that is nearest in order. Failing that, one that
@@ -65,7 +65,7 @@ func topicOf(found *finding.Finding, all []finding.Finding) *topic {
 func (t *topic) pick(all []finding.Finding) (picked *finding.Finding) {
 	same, nearest := ofRule(all, t.Rule), len(all)+t.Count
 	for i := range same {
-		if distance := max(i-t.Index, t.Index-i); distance < nearest && essence(&same[i]) == t.Code {
+		if distance := max(i-t.Index, t.Index-i); distance < nearest && bareCode(&same[i]) == t.Code {
 			picked, nearest = &same[i], distance
 		}
 	}

@@ -65,7 +65,7 @@ func (s *server) changedOnDisk(path string) {
 func (s *server) recheckOpen(ctx context.Context, job map[string]reason) {
 	defer restSince(ctx, time.Now())
 	view := s.currentView()
-	paths := slices.DeleteFunc(slices.Collect(maps.Keys(job)), func(path string) bool { return !view.heeds(path) })
+	paths := slices.DeleteFunc(slices.Collect(maps.Keys(job)), func(path string) bool { return !view.reads(path) })
 	var renewed []*snapshot
 	s.mutex.Lock()
 	for _, old := range slices.Collect(maps.Values(s.documents)) {

@@ -86,7 +86,7 @@ func (s *server) statusOf(snap *snapshot, checked *result) status {
 	s.mutex.Lock()
 	running := snap.running || !current
 	s.mutex.Unlock()
-	if held, ok := snap.view.hindrance(notices, snap.project()); ok {
+	if held, ok := snap.view.blockedStatus(notices, snap.project()); ok {
 		return held
 	}
 	switch {
@@ -113,8 +113,8 @@ func (s *snapshot) showsInText(notice finding.Notice) bool {
 	return notice.Place.File == s.path && notice.Place.Line > 0
 }
 
-// hindrance returns the status for notices that kept something from being checked, if any did.
-func (v *view) hindrance(notices []finding.Notice, project *engine.Project) (status, bool) {
+// blockedStatus returns the status for notices that kept something from being checked, if any did.
+func (v *view) blockedStatus(notices []finding.Notice, project *engine.Project) (status, bool) {
 	var failing finding.Result
 	failing.Notify(slices.DeleteFunc(slices.Clone(notices), func(n finding.Notice) bool { return !n.Fails() })...)
 	if len(failing.Notices) == 0 {
@@ -210,7 +210,7 @@ func (s *server) folderStatus(
 		return !fspath.Within(root, notice.Place.File) && fspath.WithinAny(view.roots(), notice.Place.File)
 	}))
 	slices.SortFunc(notices, func(a, b finding.Notice) int { return strings.Compare(a.Error(), b.Error()) })
-	if held, ok := view.hindrance(notices, own); ok {
+	if held, ok := view.blockedStatus(notices, own); ok {
 		return held, inspected
 	}
 	switch {

@@ -94,13 +94,13 @@ func (v *view) inWorkspace(path string) bool {
 	return slices.ContainsFunc(v.folders, func(f folder) bool { return fspath.Within(f.real, path) })
 }
 
-// heeds reports whether a check of the workspace could read a path.
-func (v *view) heeds(path string) bool { return v.inWorkspace(path) && !v.ignores(path) }
+// reads reports whether a check of the workspace could read a path.
+func (v *view) reads(path string) bool { return v.inWorkspace(path) && !v.ignores(path) }
 
 // filesAt lists the files at and below some paths that a check of the workspace reads.
 func (v *view) filesAt(ctx context.Context, paths []string) (files []string) {
 	paths = slices.DeleteFunc(paths, func(path string) bool {
-		return !fspath.Exists(path) || !v.heeds(path) && !slices.Contains(v.roots(), path)
+		return !fspath.Exists(path) || !v.reads(path) && !slices.Contains(v.roots(), path)
 	})
 	for entry := range v.List(ctx, paths).Files {
 		if !v.ignores(entry.Path) {

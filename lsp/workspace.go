@@ -52,7 +52,7 @@ func (s *server) scanQueued(ctx context.Context, job map[string]reason) {
 	s.mutex.Lock()
 	view, last := s.view, s.scanned
 	s.mutex.Unlock()
-	if last != nil && last.view == view && !slices.ContainsFunc(slices.Collect(maps.Keys(job)), view.heeds) {
+	if last != nil && last.view == view && !slices.ContainsFunc(slices.Collect(maps.Keys(job)), view.reads) {
 		return
 	}
 	defer restSince(ctx, time.Now())

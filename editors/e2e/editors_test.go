@@ -74,12 +74,10 @@ func (d *desk) command(words ...string) *exec.Cmd {
 
 func (d *desk) run(words ...string) {
 	d.Helper()
-	output, err := d.command(words...).CombinedOutput()
-	if err != nil {
-		d.Fatalf("%s: %v\n%s", words[0], err, output)
-	}
-	if len(output) > 0 {
-		d.Logf("%s", output)
+	command, output := d.command(words...), d.Output()
+	command.Stdout, command.Stderr = output, output
+	if err := command.Run(); err != nil {
+		d.Fatalf("%s: %v", words[0], err)
 	}
 }
 

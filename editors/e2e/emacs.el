@@ -46,5 +46,6 @@
 
 (call-process "kelpie" nil nil nil "task" "pause")
 (find-file "OTHER")
+(kelpie)
 (await "the mode line" (lambda () (equal (kelpie-mode-line) " kelpie: no rules, paused ")))
 (eglot-shutdown (eglot-current-server))

@@ -77,8 +77,11 @@
 (defun kelpie ()
   "Check this project's buffers of the current major mode with kelpie."
   (interactive)
-  (let ((eglot-server-programs `((,major-mode kelpie-server ,@kelpie-command))))
-    (call-interactively #'eglot)))
+  (when (eq major-mode 'fundamental-mode) ; which Eglot never manages
+    (text-mode))
+  (unless (cl-typep (eglot-current-server) 'kelpie-server)
+    (let ((eglot-server-programs `((,major-mode kelpie-server ,@kelpie-command))))
+      (call-interactively #'eglot))))
 
 (provide 'kelpie)
 ;;; kelpie.el ends here

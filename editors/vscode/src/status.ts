@@ -74,10 +74,11 @@ export class Status implements vscode.Disposable {
     if (active === undefined) {
       return ofReports(undefined, folder, count(vscode.languages.getDiagnostics().flatMap(([, found]) => found)));
     }
-    // A text that the server has not reported on must not borrow its folder's tick.
+    // A text that the server has not reported on may borrow any state of its folder but the tick.
     const file = reportOn(active);
     const texts = notebook?.getCells().map((cell) => cell.document.uri) ?? [active];
-    return ofReports(file, file && folder, count(texts.flatMap((uri) => vscode.languages.getDiagnostics(uri))));
+    const around = file !== undefined || folder?.state !== "checked" ? folder : undefined;
+    return ofReports(file, around, count(texts.flatMap((uri) => vscode.languages.getDiagnostics(uri))));
   }
 }
 
