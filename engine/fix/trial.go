@@ -1,9 +1,11 @@
 package fix
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"sort"
+	"strings"
 
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
@@ -43,8 +45,10 @@ func (t *trial) run(edits []*edit) {
 		regions[len(regions)-1].edits = append(regions[len(regions)-1].edits, e)
 	}
 	whole := source.Span{End: len(t.file.Text)}
-	if len(own) > 0 && !t.tryItems(languageOf(own[0]), own) {
-		t.try(&piece{language: languageOf(own[0]), span: whole, edits: own})
+	if len(own) > 0 {
+		if language := languageOf(own[0]); !t.arePlainlyHarmless(language, own) && !t.tryItems(language, own) {
+			t.try(&piece{language: language, span: whole, edits: own})
+		}
 	}
 	for i := range regions {
 		t.try(&regions[i])
@@ -60,6 +64,47 @@ func languageOf(e *edit) (language *syntax.Language) {
 		language, _ = syntax.Named(e.found.Language)
 	}
 	return language
+}
+
+// arePlainlyHarmless spares the usual fixes a parse of the old text, and of most of the new: each
+// stays within a line and becomes one node, with no comment in it, of a statement without a fault.
+func (t *trial) arePlainlyHarmless(language *syntax.Language, edits []*edit) bool {
+	if language == nil || !language.Outlined() {
+		return false
+	}
+	fixes, spans, shift := make([]finding.Fix, len(edits)), make([]source.Span, len(edits)), 0
+	for i, e := range edits {
+		if strings.Contains(e.Text, "\n") || bytes.Contains(t.file.Slice(e.Span), []byte("\n")) {
+			return false
+		}
+		fixes[i], spans[i] = e.Fix, source.Span{Start: e.Span.Start + shift, End: e.Span.Start + shift + len(e.Text)}
+		shift += growth(e.Fix)
+	}
+	outline := language.Outline(Apply(t.file, fixes).Text)
+	if outline == nil {
+		return false
+	}
+	defer outline.Recycle()
+	after := outline.ParseSpans(spans...)
+	if after == nil {
+		return false
+	}
+	defer after.Recycle()
+	isOdd := func(span source.Span) bool { return !isOneNodeOfCode(after, span) }
+	return !slices.ContainsFunc(spans, isOdd) && after.Faults() == 0
+}
+
+func isOneNodeOfCode(tree *syntax.Tree, span source.Span) bool {
+	n := tree.NodeAt(span.Start)
+	for n != syntax.Root && tree.Span(n).End < span.End {
+		n = tree.Parent(n)
+	}
+	for part := n; tree.Span(n) == span && !tree.IsComment(part); {
+		if part++; part == tree.After(n) {
+			return true
+		}
+	}
+	return false
 }
 
 // tryItems parses only the top-level items that hold the edits, if those are sound.
@@ -79,11 +124,14 @@ func (t *trial) tryItems(language *syntax.Language, edits []*edit) (ok bool) {
 	var pieces []*piece
 	for _, e := range edits {
 		span := source.Span{Start: itemAt(e.Span.Start).Start, End: itemAt(e.Span.End).End}
+		if strings.TrimSpace(e.Text) == "" { // what follows may take its place
+			span.End = itemAt(span.End).End
+		}
 		if len(pieces) == 0 || pieces[len(pieces)-1].span.End <= span.Start {
 			pieces = append(pieces, &piece{language: language, span: span})
 		}
 		last := pieces[len(pieces)-1]
-		last.span.End, last.edits = span.End, append(last.edits, e)
+		last.span.End, last.edits = max(last.span.End, span.End), append(last.edits, e)
 	}
 	if slices.ContainsFunc(pieces, func(p *piece) bool { return t.parse(p) != nil || p.before.Broken() }) {
 		return false

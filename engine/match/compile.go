@@ -3,6 +3,7 @@ package match
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"kelpie/engine/match/regex"
 	"kelpie/engine/names"
@@ -110,7 +111,9 @@ func (c *compiler) rule(written *rules.Rule) *rule {
 		compiled.root = rootOf(written)
 		c.literals.expansions = 0
 		compiled.need = compiled.query.need(c.literals)
-		compiled.confined, compiled.confinedToMember = c.confined(compiled, false), c.confined(compiled, true)
+		language := c.language
+		compiled.rewriters = c.rewriters
+		compiled.sketch = sync.OnceValue(func() *ruleSketch { return sketchRule(language, compiled) })
 	}
 	return compiled
 }

@@ -74,7 +74,7 @@ func (e *Embedding) add(c *compiler, written *rules.Injection) *rules.Problem {
 
 // Possible reports whether text might hold a region. If not, it need not be parsed for them.
 func (e *Embedding) Possible(text []byte) bool {
-	search := e.literals.search("", text, text)
+	search := e.literals.search("", text)
 	return e.html || slices.ContainsFunc(e.injections, func(i injection) bool { return search.satisfies(i.need) })
 }
 

@@ -31,8 +31,9 @@ type rule struct {
 	query
 	kinds kindSet
 	need  *need
-	// These say that the rule judges a node by its top-level item, or its member of a class, alone.
-	confined, confinedToMember bool
+	// sketch is for a language with outlines.
+	sketch    func() *ruleSketch
+	rewriters []*rewriter
 
 	byMeaning bool
 	sought    []*names.Pattern
@@ -72,6 +73,10 @@ type Selection struct {
 	rules []*rule
 	path  string      // of the file
 	names *names.File // see With
+
+	// only, if set, has the units of an outline in which each rule's matches are wanted.
+	only    map[*rule]unitSet
+	outline *syntax.Outline
 }
 
 // Empty reports whether nothing can match, so that the text need not be parsed.
@@ -80,7 +85,7 @@ func (s Selection) Empty() bool { return len(s.rules) == 0 }
 // Select picks the wanted rules whose literals are all in a file. A nil wanted
 // takes every rule.
 func (s *Set) Select(file *source.File, wanted func(*rules.Rule) bool) Selection {
-	selection, search := Selection{path: file.Path}, s.literals.search(file.Path, file.Text, file.Text)
+	selection, search := Selection{path: file.Path}, s.literals.search(file.Path, file.Text)
 	for _, rule := range s.rules {
 		if (wanted == nil || wanted(rule.Rule)) && search.satisfies(rule.need) {
 			selection.rules = append(selection.rules, rule)
@@ -112,7 +117,7 @@ func find(file *source.File, tree *syntax.Tree, selection Selection, detailed bo
 	r := startRun(file, tree)
 	defer r.finish()
 	if r.names = selection.names; r.names == nil && selection.ByMeaning() {
-		r.names = names.Open(names.NewResolver(selection.rules[0].Origin.Root), file.Path, tree, nil)
+		r.names = names.Open(names.NewResolver(selection.rules[0].Origin.Root), file.Path, tree, tree.Parts)
 	}
 	giveUp := func(rule *rule, err error) {
 		notice := finding.NotChecked(file.Path, err)
@@ -123,6 +128,9 @@ func find(file *source.File, tree *syntax.Tree, selection Selection, detailed bo
 		count := len(r.hits)
 		r.root = rule.root
 		err := r.each(&rule.query, rule.kinds, func(n syntax.Node) {
+			if !selection.wants(rule, tree, n) {
+				return
+			}
 			from := r.kept.mark()
 			if detailed {
 				r.kept.bindings = append(r.kept.bindings, r.bindings...)

@@ -156,12 +156,15 @@ func TestEachKeywordBelongsToAKindAndIsAToken(t *testing.T) {
 		language := must(syntax.Named(name))
 		var tokens []string
 		for kind := range language.KindCount() {
-			tokens = append(tokens, strings.TrimSuffix(language.KindName(syntax.Kind(kind)), "!"))
+			token := language.KindName(syntax.Kind(kind))
+			tokens = append(tokens, token, strings.TrimSuffix(token, "!"))
 		}
 		for item := range strings.FieldsSeq(group.kinds) {
 			kind, _, _ := strings.Cut(item, ":")
+			words := strings.FieldsFunc(keyword(name, kind), func(c rune) bool { return c == '|' || c == '&' })
+			isOdd := func(word string) bool { return !slices.Contains(tokens, strings.ReplaceAll(word, ":_", ":")) }
 			if _, err := language.Kind(kind); err != nil ||
-				kind != "comment" && !slices.Contains(tokens, keyword(name, kind)) {
+				kind != "comment" && kind != "string" && slices.ContainsFunc(words, isOdd) {
 				t.Errorf("%s %s: %v", name, item, err)
 			}
 		}

@@ -1,6 +1,8 @@
 package match
 
 import (
+	"strings"
+
 	"kelpie/engine/match/regex"
 	"kelpie/engine/source"
 	"kelpie/engine/syntax"
@@ -19,10 +21,18 @@ type kindMatcher struct {
 }
 
 func (m *kindMatcher) match(r *run, n syntax.Node) bool { return r.tree.Kind(n) == m.kind }
-func (m *kindMatcher) kinds() kindSet                   { return onlyKind(m.kind) }
+func (m *kindMatcher) kinds() kindSet                   { return only(m.kind) }
 
 func (m *kindMatcher) need(l *literals) *need {
-	return l.ofToken(m.language, keyword(m.language.Name, m.language.KindName(m.kind)))
+	var choices []*need
+	for choice := range strings.SplitSeq(keyword(m.language.Name, m.language.KindName(m.kind)), "|") {
+		var all []*need
+		for token := range strings.SplitSeq(choice, "&") {
+			all = append(all, l.ofToken(m.language, token))
+		}
+		choices = append(choices, needAll(all...))
+	}
+	return needAny(choices...)
 }
 
 type regexMatcher struct {
@@ -36,7 +46,7 @@ func (m *regexMatcher) match(r *run, n syntax.Node) bool {
 	return ok
 }
 
-func (m *regexMatcher) need(l *literals) *need { return l.ofRegex(m.regex.Requires()) }
+func (m *regexMatcher) need(l *literals) *need { return l.ofRegex(m.regex.Requires(), substring) }
 
 type rangeMatcher struct {
 	anywhere
@@ -77,7 +87,24 @@ func (m allMatcher) kinds() (kinds kindSet) {
 	return kinds
 }
 
-func (m allMatcher) need(l *literals) *need { return needAll(l.ofEach(m)...) }
+func (m allMatcher) need(l *literals) *need { return needAll(append(l.ofEach(m), m.nameNeed(l))...) }
+
+// nameNeed is for a kind of name with a regex, whose literals are then in no comment or string.
+func (m allMatcher) nameNeed(l *literals) *need {
+	if len(m) < 2 {
+		return nil
+	}
+	kind, ok := m[0].(*kindMatcher)
+	if !ok || !strings.HasSuffix(kind.language.KindName(kind.kind), "identifier") {
+		return nil
+	}
+	for _, part := range m[1:] {
+		if test, ok := part.(*regexMatcher); ok {
+			return needAll(l.ofAny(test.regex.Exactly(), wholeWord), l.ofRegex(test.regex.Requires(), inCode))
+		}
+	}
+	return nil
+}
 
 // anyMatcher keeps what its first matching part binds.
 type anyMatcher []matcher
@@ -147,11 +174,17 @@ func (q *query) kinds() kindSet { return q.matcher.kinds() }
 func (q *query) need(l *literals) *need {
 	outer := l.constraints
 	defer func() { l.constraints = outer }()
+	l.constraints = q.constraintNeeds(l)
+	return q.matcher.need(l)
+}
+
+func (q *query) constraintNeeds(l *literals) (needs map[string]*need) {
 	l.constraints = nil
-	needs := make(map[string]*need, len(q.constraints))
 	for _, constraint := range q.constraints {
+		if needs == nil {
+			needs = map[string]*need{}
+		}
 		needs[constraint.name] = constraint.matcher.need(l)
 	}
-	l.constraints = needs
-	return q.matcher.need(l)
+	return needs
 }

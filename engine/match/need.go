@@ -30,12 +30,14 @@ type literal struct {
 type literalForm uint8
 
 const (
-	substring literalForm = iota
-	wholeWord             // not part of a longer name
-	callee                // a whole word before a (
-	emptyPair             // two brackets with no code between
-	anyCase               // text is ASCII in lower case
-	used                  // see names.Pattern for these three
+	substring  literalForm = iota
+	wholeWord              // not part of a longer name
+	inCode                 // not in a comment or string
+	innerColon             // in code, with more of its unit's text after it
+	callee                 // a whole word before a (
+	emptyPair              // two brackets with no code between
+	anyCase                // text is ASCII in lower case
+	used                   // see names.Pattern for these three
 	renamed
 	imported
 )
@@ -49,6 +51,8 @@ type literals struct {
 	constraints map[string]*need // by metavariable
 	arguments   []*need          // by parameter
 	expansions  int
+	local       bool // the text is only that of the node at hand
+	shallow     bool // and without the bodies in it
 }
 
 func (l *literals) of(text string, form literalForm) *need {
@@ -82,7 +86,15 @@ func (l *literals) ofEach(matchers []matcher) []*need {
 	return needs
 }
 
-func (l *literals) ofRegex(required regex.Requirement) *need {
+func (l *literals) ofAny(texts []string, form literalForm) *need {
+	needs := make([]*need, len(texts))
+	for i, text := range texts {
+		needs[i] = l.of(text, form)
+	}
+	return needAny(needs...)
+}
+
+func (l *literals) ofRegex(required regex.Requirement, form literalForm) *need {
 	all := make([]*need, len(required))
 	for i, choices := range required {
 		needs := make([]*need, len(choices))
@@ -90,7 +102,7 @@ func (l *literals) ofRegex(required regex.Requirement) *need {
 			if choice.AnyCase {
 				needs[j] = l.of(choice.Text, anyCase)
 			} else {
-				needs[j] = l.of(choice.Text, substring)
+				needs[j] = l.of(choice.Text, form)
 			}
 		}
 		all[i] = needAny(needs...)
@@ -128,7 +140,7 @@ func (p *pattern) need(l *literals) *need { return needAll(p.appendNeeds(nil, l,
 func (p *pattern) appendNeeds(needs []*need, l *literals, g *goal, skipped bool) []*need {
 	switch g.form {
 	case tokenGoal:
-		if !skipped {
+		if !skipped && !(l.shallow && p.mayBeBody(g)) {
 			needs = append(needs, p.tokenNeed(l, g))
 		}
 	case oneGoal:
@@ -136,6 +148,9 @@ func (p *pattern) appendNeeds(needs []*need, l *literals, g *goal, skipped bool)
 			needs = append(needs, l.constraints[g.text])
 		}
 	case parentGoal:
+		if l.shallow && p.mayBeBody(g) {
+			break
+		}
 		needs = append(needs, p.pairNeed(l, g))
 		afterMany := false
 		for i := range g.children {
@@ -161,6 +176,9 @@ func (p *pattern) isArguments(g *goal) bool {
 // pairNeed is for a goal such as [], which in these grammars can have only commas and comments put in it.
 func (p *pattern) pairNeed(l *literals, g *goal) *need {
 	if len(g.children) != 2 || g.kind == 0 || p.strictness > smart || !p.language.Outlined() {
+		return nil
+	}
+	if l.local && p.mayBeBody(g) { // it would seem empty without its units
 		return nil
 	}
 	if pair := g.children[0].text + g.children[1].text; pair == "[]" || pair == "{}" {
@@ -199,8 +217,14 @@ func (p *pattern) tokenNeed(l *literals, g *goal) *need {
 
 // ofToken is for a keyword or operator.
 func (l *literals) ofToken(language *syntax.Language, text string) *need {
-	if text != "" && isWordByte(text[0]) && language.Outlined() { // those grammars read a keyword only as a whole word
+	switch {
+	case text == "" || !language.Outlined():
+	case isWordByte(text[0]): // those grammars read a keyword only as a whole word
 		return l.of(text, wholeWord)
+	case text == ":_":
+		return l.of(":", innerColon)
+	case !strings.ContainsAny(text, "#`\"'"):
+		return l.of(text, inCode)
 	}
 	return l.of(text, substring)
 }

@@ -225,9 +225,9 @@ func variableLength[T string | []byte](text T) (length int) {
 func (p *pattern) kinds() kindSet {
 	switch {
 	case p.selected != 0 && p.root.form == oneGoal:
-		return onlyKind(p.selected)
+		return only(p.selected)
 	case p.root.kind == 0 || p.strictness == templated:
 		return nil
 	}
-	return onlyKind(p.root.kind)
+	return only(p.root.kind)
 }

@@ -80,7 +80,12 @@ func (m *memoizable) charge(r *run, looked int) {
 	r.spend(looked)
 }
 
-func (m *relation) need(l *literals) *need { return m.target.need(l) }
+func (m *relation) need(l *literals) *need {
+	if l.local && m.direction != has {
+		return nil
+	}
+	return m.target.need(l)
+}
 
 func (m *relation) match(r *run, n syntax.Node) bool {
 	found := m.find(r, n)
@@ -163,6 +168,9 @@ func (m *relation) inField(t *syntax.Tree, n syntax.Node) bool {
 
 func (m *relation) searchAlong(r *run, n syntax.Node) (found syntax.Node, looked int) {
 	for next := m.step(r.tree, n); next != syntax.None; n, next = next, m.step(r.tree, next) {
+		if !m.far && m.direction != inside && r.tree.FollowsGap(max(n, next)) {
+			break // the neighbour was left unparsed, since it could not match
+		}
 		if looked++; m.inField(r.tree, n) && m.accepts(r, next) {
 			return next, looked
 		}

@@ -6,17 +6,17 @@ import (
 	"unicode/utf8"
 )
 
-// A search looks for a Set's literals in one text, each at most once.
+// A search looks for literals in one text.
 type search struct {
-	literals []literal
-	path     string
-	whole    []byte // the file of which text may be a part
-	text     []byte
-	code     []byte // where names and keywords are looked for
-	lower    []byte
-	known    []presence
-	looked   int
-	trigrams *trigrams
+	literals   []literal
+	path       string
+	text       []byte
+	code       []byte // where names, keywords and operators are looked for
+	lower      []byte
+	foldsOddly bool
+	known      []presence
+	looked     int
+	trigrams   *trigrams
 }
 
 type presence uint8
@@ -33,18 +33,8 @@ const minIndexed = 4096
 // indexAfter is how many searches of a text cost as much as noting its trigrams.
 const indexAfter = 12
 
-func (l *literals) search(path string, text, code []byte) search {
-	return search{literals: l.all, path: path, whole: text, text: text, code: code, known: make([]presence, len(l.all))}
-}
-
-// moveTo starts on another part of the file.
-func (s *search) moveTo(text, code []byte) {
-	for i := range s.known {
-		if s.known[i] != notLooked && s.literals[i].name == nil {
-			s.known[i] = notLooked
-		}
-	}
-	*s = search{literals: s.literals, path: s.path, whole: s.whole, text: text, code: code, known: s.known}
+func (l *literals) search(path string, text []byte) search {
+	return search{literals: l.all, path: path, text: text, code: text, known: make([]presence, len(l.all))}
 }
 
 func (s *search) satisfies(n *need) bool {
@@ -68,58 +58,81 @@ func (s *search) satisfies(n *need) bool {
 	return s.known[n.literal] == present
 }
 
+// isUnplaced reports whether only the whole text can be asked for a literal.
+func (s *search) isUnplaced(l literal) bool {
+	if l.form == anyCase && s.lower == nil {
+		s.lower = bytes.Clone(s.text)
+		for i, c := range s.lower {
+			if c-'A' < 26 {
+				s.lower[i] |= 0x20
+			}
+		}
+		// The long s and the kelvin sign match ASCII letters in any case.
+		s.foldsOddly = bytes.Contains(s.text, []byte("\u017f")) || bytes.Contains(s.text, []byte("\u212a"))
+	}
+	return l.name != nil || l.form == anyCase && s.foldsOddly
+}
+
 func (s *search) holds(l literal) bool {
+	if !s.isUnplaced(l) {
+		return s.next(l, 0) >= 0
+	}
 	switch l.form {
 	case used:
-		return l.name.MayBeUsed(s.path, s.whole)
+		return l.name.MayBeUsed(s.path, s.text)
 	case imported:
-		return l.name.MayBeImported(s.path, s.whole)
+		return l.name.MayBeImported(s.path, s.text)
 	case renamed:
-		return l.name.Renamed(s.whole)
+		return l.name.Renamed(s.text)
 	}
-	wanted := []byte(l.text)
-	if l.form == anyCase {
-		if s.lower == nil {
-			// The long s is the one letter that matches an ASCII letter in any case without lowering to it.
-			s.lower = bytes.ReplaceAll(bytes.ToLower(s.text), []byte("ſ"), []byte("s"))
-		}
-		return bytes.Contains(s.lower, wanted)
-	}
-	if s.trigrams != nil && !s.trigrams.mayHold(wanted) {
-		return false
-	}
-	// bytes.Index is fastest when the first byte is rare.
-	text, skip := s.code, rarest(wanted)
-	if l.form == substring || l.form == emptyPair {
+	return true
+}
+
+// next returns where a literal starts, from an offset on, or -1.
+func (s *search) next(l literal, offset int) int {
+	text, wanted := s.code, []byte(l.text)
+	switch l.form {
+	case substring, emptyPair:
 		text = s.text
+	case anyCase:
+		text = s.lower
 	}
-	for from := skip; from < len(text); from++ {
+	if s.trigrams != nil && l.form != anyCase && !s.trigrams.mayHold(wanted) {
+		return -1
+	}
+	skip := rarest(wanted) // bytes.Index is fastest when the first byte is rare
+	for from := offset + skip; from < len(text); from++ {
 		at := bytes.Index(text[from:], wanted[skip:])
 		if at < 0 {
 			break
 		}
 		from += at
 		if start := from - skip; bytes.HasPrefix(text[start:], wanted) && l.form.fits(text, start, start+len(wanted)) {
-			return true
+			return start
 		}
 	}
 	if s.looked++; s.looked == indexAfter && len(s.literals) > 3*indexAfter && len(s.text) > minIndexed {
 		s.trigrams = trigramsOf(s.text)
 	}
-	return false
+	return -1
 }
 
 // fits reports whether the text from start to end stands where a literal of the form can.
 func (f literalForm) fits(text []byte, start, end int) bool {
-	if f == emptyPair { // what follows must not start a name, number or string
+	switch f {
+	case emptyPair: // what follows must not start a name, number or string
 		rest := bytes.TrimLeftFunc(text[end:], isBlank)
 		return len(rest) == 0 || !isWordByte(rest[0]) && rest[0] != '"' && rest[0] != '\''
+	case inCode: // = is not ==, nor == ===, nor ! !=
+		goesOn := end < len(text) && text[end] == '=' && (text[end-1] == '=' || text[end-1] == '!')
+		return !goesOn && (text[start] != '=' || start == 0 || text[start-1] != '=' && text[start-1] != '!')
+	case callee:
+		return bytes.HasPrefix(bytes.TrimLeftFunc(text[end:], isBlank), []byte("(")) && standsAlone(text, start, end)
 	}
-	if f == callee && !bytes.HasPrefix(bytes.TrimLeftFunc(text[end:], isBlank), []byte("(")) {
-		return false
-	}
-	return f == substring || standsAlone(text, start, end)
+	return f != wholeWord || standsAlone(text, start, end)
 }
+
+func isSpace(text []byte) bool { return len(bytes.TrimSpace(text)) == 0 }
 
 // isBlank takes in every character that some grammar skips between tokens.
 func isBlank(c rune) bool { return c <= ' ' || c == '\\' || c >= utf8.RuneSelf }

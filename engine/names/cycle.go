@@ -160,5 +160,5 @@ func importingItems(language *syntax.Language, text []byte) (items []source.Span
 			items = append(items, item)
 		}
 	}
-	return outline.WithoutFiller(items), true
+	return items, true
 }

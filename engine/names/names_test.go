@@ -111,7 +111,7 @@ func TestAnItemAloneMeansTheSame(t *testing.T) {
 	eachSource(t, func(t *testing.T, root string, file *source.File) {
 		r := NewResolver(root)
 		whole := open(t, r, file.Path, file.Text)
-		if outline := whole.Language.Outline(file.Text); outline != nil {
+		if outline := whole.Language.Outline(file.Text); outline != nil && ReadsParts(whole.Language) {
 			for _, item := range outline.Items {
 				got, want := told(open(t, r, file.Path, file.Text, item), "refers", item), told(whole, "refers", item)
 				if !slices.Equal(got, want) {

@@ -10,6 +10,9 @@ import (
 	"kelpie/engine/syntax"
 )
 
+// ReadsParts reports whether a File of a language can be opened on only some of its items.
+func ReadsParts(language *syntax.Language) bool { return language.Name != "Java" && language.Name != "Rust" }
+
 // complete adds a name's bindings from the items that were not parsed. It parses
 // those that might have one, or the whole file if they do not parse alone.
 func (f *File) complete(of *bindings, name string) {
@@ -72,7 +75,7 @@ func (f *File) itemsBinding(name string) (items []source.Span, ok bool) {
 			items = append(items, item)
 		}
 	}
-	return f.outline.WithoutFiller(items), true
+	return items, true
 }
 
 func covers(spans []source.Span, offset int) bool {

@@ -62,7 +62,7 @@ var languages = [...]Language{
 		Sigil: 'µ', Comment: Comment{Open: "#"}, bundled: hcl.GetLanguage,
 	},
 	{Name: "Html", loose: true, extensions: "html htm xhtml", Sigil: 'z', Comment: Comment{"<!--", "-->"}, bundled: html.GetLanguage},
-	{Name: "Java", extensions: "java", Comment: Comment{Open: "//"}, module: java.Language},
+	{Name: "Java", extensions: "java", Comment: Comment{Open: "//"}, module: java.Language, dialect: &javaDialect},
 	{
 		Name: "JavaScript", aliases: "js jsx", extensions: "cjs js mjs jsx", interpreters: "node nodejs",
 		Comment: Comment{Open: "//"}, bundled: javascript.GetLanguage, dialect: &javaScriptDialect,
@@ -81,7 +81,10 @@ var languages = [...]Language{
 		Name: "Ruby", aliases: "rb", extensions: "rb rbw gemspec", interpreters: "ruby",
 		Sigil: 'µ', Comment: Comment{Open: "#"}, module: ruby.Language,
 	},
-	{Name: "Rust", aliases: "rs", extensions: "rs", Sigil: 'µ', Comment: Comment{Open: "//"}, module: rust.Language},
+	{
+		Name: "Rust", aliases: "rs", extensions: "rs",
+		Sigil: 'µ', Comment: Comment{Open: "//"}, module: rust.Language, dialect: &rustDialect,
+	},
 	{Name: "Scala", extensions: "scala sc sbt", Comment: Comment{Open: "//"}, bundled: scala.GetLanguage},
 	{Name: "Sql", loose: true, extensions: "sql", Sigil: '_', Comment: Comment{Open: "--"}, bundled: sql.GetLanguage},
 	{Name: "Swift", extensions: "swift", Sigil: 'µ', Comment: Comment{Open: "//"}, bundled: swift.GetLanguage},

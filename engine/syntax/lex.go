@@ -13,11 +13,19 @@ import (
 // maxDepth bounds the outliner's recursion.
 const maxDepth = 500
 
+// isPlain has the commonest bytes of code that need no thought.
+var isPlain = [256]bool{
+	'a': true, 'b': true, 'c': true, 'd': true, 'e': true, 'f': true, 'g': true, 'h': true, 'i': true,
+	'j': true, 'k': true, 'l': true, 'm': true, 'n': true, 'o': true, 'p': true, 'q': true, 'r': true,
+	's': true, 't': true, 'u': true, 'v': true, 'w': true, 'x': true, 'y': true, 'z': true, '_': true,
+	'.': true, ',': true, '=': true, '0': true, '1': true, '2': true, '3': true, '4': true, '5': true,
+}
+
 func (o *outliner) startsWith(prefix string) bool {
 	return len(o.text)-o.at >= len(prefix) && string(o.text[o.at:o.at+len(prefix)]) == prefix
 }
 
-// code goes past a closing bracket or, given 0, to the end. Given a colon, it
+// code stops at a closing bracket or, given 0, at the end. Given a colon, it
 // stops at the colon or brace that ends an f-string's expression.
 func (o *outliner) code(closer byte) bool {
 	for text := o.text; o.at < len(text); {
@@ -30,11 +38,8 @@ func (o *outliner) code(closer byte) bool {
 			ok = o.startsWith("\n")
 		case '\n':
 			o.at++
-			o.lineStart()
+			ok = o.lineStart()
 		case ')', ']', '}':
-			if closer != ':' {
-				o.last, o.at = o.at, o.at+1
-			}
 			return c == closer || c == '}' && closer == ':'
 		case '(', '[', '{':
 			ok = o.bracketed(c)
@@ -48,7 +53,11 @@ func (o *outliner) code(closer byte) bool {
 			if c == ':' && closer == ':' {
 				return true
 			}
-			o.last, o.at = o.at, o.at+1
+			at := o.at + 1
+			for at < len(text) && isPlain[text[at]] {
+				at++
+			}
+			o.last, o.at = at-1, at
 		}
 		if !ok {
 			return false
@@ -59,18 +68,31 @@ func (o *outliner) code(closer byte) bool {
 
 func (o *outliner) bracketed(opener byte) bool {
 	isHead := o.javaScript && opener == '(' && among("if while for with await", o.keyword())
-	ok := o.nested(")]}"[strings.IndexByte("([{", opener)])
+	isMacro := o.rust && o.opensMacro()
+	if isMacro {
+		o.inMacros++
+	}
+	ok := o.nested(")]}"[strings.IndexByte("([{", opener)], opener == '{' && o.mayOpenBlock())
+	if isMacro {
+		o.inMacros--
+	}
 	if isHead {
 		o.headEnd = o.last
 	}
 	return ok
 }
 
-// nested goes past an opening bracket and the code in it.
-func (o *outliner) nested(closer byte) bool {
+// nested goes past an opening bracket, the code in it and, unless that is a colon, its closer.
+func (o *outliner) nested(closer byte, isBlock bool) bool {
+	outer := o.body
+	o.body = body{isBlock: isBlock, opener: o.at}
 	o.last, o.at, o.depth = o.at, o.at+1, o.depth+1
 	ok := o.depth < maxDepth && o.code(closer)
-	o.depth--
+	if ok && closer != ':' {
+		o.closeBlock()
+		o.last, o.at = o.at, o.at+1
+	}
+	o.body, o.depth = outer, o.depth-1
 	return ok
 }
 
@@ -98,14 +120,18 @@ func (o *outliner) lineComment() bool {
 }
 
 func (o *outliner) blockComment() bool {
-	rest := o.text[o.at:]
-	length := bytes.Index(rest[2:], []byte("*/"))
+	const minFiller = 32
+	inside := o.text[o.at+2:]
+	length := bytes.Index(inside, []byte("*/"))
+	if o.rust {
+		length = nestedCommentLength(inside)
+	}
 	if length < 0 {
 		return false
 	}
-	// The runtime goes through the skipped spans at each token, so they must be few.
-	if first := bytes.IndexByte(rest[:length], '\n') + 1; first > 0 && length-first > max(len(o.text)/maxFillers, minFiller) {
-		o.Filler = append(o.Filler, source.Span{Start: o.at + first, End: o.at + length + 2})
+	// A line end in a comment can end a statement, so the first stays.
+	if first := bytes.IndexByte(inside[:length], '\n') + 1; first > 0 && length-first > minFiller && !o.rust {
+		o.filler = append(o.filler, source.Span{Start: o.at + 2 + first, End: o.at + 2 + length})
 	}
 	o.blank(o.at + length + 4)
 	return true
@@ -124,6 +150,10 @@ func (o *outliner) literal(quote byte) (ok bool) {
 	switch {
 	case o.python:
 		ok = quote != '`' && o.pythonString(quote)
+	case o.rust:
+		ok = o.rustLiteral(quote)
+	case o.java && o.startsWith(`"""`):
+		ok = o.textBlock()
 	case quote == '`' && o.javaScript:
 		ok = o.template()
 	default:
@@ -140,10 +170,26 @@ func (o *outliner) quoted(quote byte, escapes bool) bool {
 		case c == quote:
 			o.blank(at + 1)
 			return true
+		case c == '\\' && escapes && o.java && at+1 < len(o.text) && o.text[at+1] == '{': // a template
+			return false
 		case c == '\\' && escapes:
 			at++
-		case c == '\n' && escapes:
+		case c == '\n' && escapes && !o.rust:
 			return false
+		}
+	}
+	return false
+}
+
+func (o *outliner) textBlock() bool {
+	for at := o.at + 3; at+2 < len(o.text); at++ {
+		if o.text[at] == '\\' {
+			if at++; o.text[at] == '{' {
+				return false
+			}
+		} else if string(o.text[at:at+3]) == `"""` {
+			o.blank(at + 3)
+			return true
 		}
 	}
 	return false
@@ -157,6 +203,7 @@ func (o *outliner) pythonString(quote byte) bool {
 	}
 	for at := o.at + len(closer); at < len(o.text); at++ {
 		switch c := o.text[at]; {
+		case c > '\'' && c != '\\' && c != '{', c == ' ':
 		case c == quote && bytes.HasPrefix(o.text[at:], []byte(closer)):
 			o.blank(at + len(closer))
 			return true
@@ -176,7 +223,7 @@ func (o *outliner) pythonString(quote byte) bool {
 
 // replacementField goes past the braces of an f-string, and the format in them.
 func (o *outliner) replacementField() bool {
-	if !o.nested(':') {
+	if !o.nested(':', false) {
 		return false
 	}
 	for o.at < len(o.text) {

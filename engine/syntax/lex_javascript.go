@@ -123,7 +123,7 @@ func (o *outliner) template() bool {
 			o.blank(at + 1)
 			return true
 		case c == '$' && at+1 < len(o.text) && o.text[at+1] == '{':
-			if o.blank(at + 1); !o.nested('}') {
+			if o.blank(at + 1); !o.nested('}', false) {
 				return false
 			}
 			at = o.at - 1
@@ -167,7 +167,7 @@ func (o *outliner) element() bool {
 				return open == 0
 			}
 		case c == '{':
-			if !o.nested('}') {
+			if !o.nested('}', false) {
 				return false
 			}
 		case c == '}', c == 0:

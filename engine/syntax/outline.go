@@ -2,107 +2,42 @@ package syntax
 
 import (
 	"bytes"
-	"strings"
+	"iter"
+	"sort"
 	"sync"
 
 	"kelpie/engine/source"
 )
 
-// An Outline is what a quick look at a text's comments, strings and brackets
-// can tell, so that the parser need not read all of it.
+// An Outline is what a quick look at a text's comments, strings, brackets and
+// indentation can tell, so that the parser need not read all of it.
 type Outline struct {
-	// Items cover the text. Each is a run of top-level nodes that parses alone
-	// to the same nodes as it does in its place.
-	Items []source.Span
-	// Members are the offsets at which the methods of top-level Python classes
-	// start, all but a class's first statement. Any of them can be left out.
-	Members []int
-	// Filler is the insides of long comments, which the parser can skip with no change to the tree.
-	Filler []source.Span
+	Language *Language
+	Text     []byte
 	// Code is the text with spaces for the comments and strings that surely hold no name.
 	Code []byte
+	// Items are the spans of the units at the top level, which cover the text.
+	Items []source.Span
+
+	units []unit
+	// filler is the insides of long comments, which the parser can skip with no change to the tree.
+	filler []source.Span
 }
 
-// A dialect is the little that an outline needs to know of a language.
-type dialect struct {
-	root string // the kind
-	// An item starts at the margin, outside brackets, with one of openers. If
-	// there are none, it may start with any word but a continuation.
-	openers, continuations string
-	// The code before it ends with one of closers or, if there are any
-	// danglers, with a name or number that is not one of them.
-	closers, danglers string
+// A Unit is some whole lines that hold one statement or a few, with the comments after them. The
+// other nodes are the same without it. The units of one body adjoin, and lie within the unit that
+// holds the body. They are numbered in the order of the text, from Whole.
+type Unit int32
 
-	python     bool // # comments, triple quotes, f-strings and decorators
-	javaScript bool // regexes and templates
-	jsx        bool
-}
+// Whole is the unit of all the text. It has only the root for itself.
+const Whole Unit = 0
 
-var (
-	pythonDialect = dialect{
-		root: "module", continuations: "else elif except finally", closers: ")]}\"'", python: true,
-		danglers: "and or not in is if elif else for while with as from import def class lambda del assert await async global nonlocal exec type match",
-	}
-	goDialect         = dialect{root: "source_file", openers: "func type var const import", closers: "})\""}
-	javaScriptDialect = dialect{
-		root: "program", closers: "};", javaScript: true, jsx: true, openers: javaScriptOpeners,
-	}
-	typeScriptDialect = dialect{root: "program", closers: "};", javaScript: true, openers: javaScriptOpeners}
-)
-
-const javaScriptOpeners = "function class export import const let var interface type enum abstract declare"
-
-// among is listed for code, where letter case counts and most words are in no list.
-func among(list, word string) bool { return strings.Contains(list, word) && listed(list, word) }
-
-// Outlined reports whether the language has outlines.
-func (l *Language) Outlined() bool { return l.dialect != nil }
-
-// IsRoot reports whether kind is that of a whole file, in a language with outlines.
-func (l *Language) IsRoot(kind Kind) bool {
-	return l.dialect != nil && l.KindName(kind) == l.dialect.root
-}
-
-// HoldsMembers reports whether a node of a kind could change when members are left out.
-func (l *Language) HoldsMembers(kind Kind) bool {
-	return among("class_definition decorated_definition block", l.KindName(kind))
-}
-
-// MayBeTopLevel reports whether a child of the root could have a kind, in a language with outlines.
-func (l *Language) MayBeTopLevel(kind Kind) bool {
-	name := l.KindName(kind)
-	return l.grammar().kinds[kind].flags&isNamed == 0 ||
-		among("statement declaration definition comment block", name[strings.LastIndexByte(name, '_')+1:]) ||
-		among("package_clause hash_bang_line line_continuation function_signature module internal_module import_alias ERROR", name)
-}
-
-const maxFillers, minFiller = 32, 100
-
-// An outliner scans one text.
-type outliner struct {
-	*dialect
-	text []byte
-	Outline
-	at    int
-	last  int // the offset of the last byte of code that is not white space, or -1
-	depth int // of brackets
-
-	// These are the offsets of the last bytes of the latest literal, and of the latest head of a branch or loop.
-	literalEnd, headEnd int
-
-	decorated bool   // the last statement was a decorator
-	inClass   bool   // the last statement at the margin was a class
-	indent    []byte // of its body, once that is known
+type unit struct {
+	source.Span
+	parent, after Unit
 }
 
 var spareCode sync.Pool
-
-// Recycle lets a later outline use the memory of Code, which must not be read afterwards.
-func (o *Outline) Recycle() {
-	code := o.Code[:0]
-	o.Code = nil
-	spareCode.Put(&code)
-}
 
 // Outline returns nil for a language that it does not know, for text whose
 // quotes or brackets do not pair up, and wherever only a parser could tell how to read on.
@@ -114,100 +49,104 @@ func (l *Language) Outline(text []byte) *Outline {
 	if spare, ok := spareCode.Get().(*[]byte); ok {
 		code = *spare
 	}
-	o := outliner{dialect: l.dialect, text: text, Items: []source.Span{{End: len(text)}}, Code: append(code, text...)}
-	o.last, o.literalEnd, o.headEnd = -1, -1, -1
-	if bytes.HasPrefix(text, []byte(source.BOM)) {
+	o := outliner{dialect: l.dialect, text: text, last: -1, literalEnd: -1, headEnd: -1}
+	o.Outline = Outline{Language: l, Text: text, Code: append(code, text...), units: make([]unit, 1, 2+len(text)/64)}
+	o.units[Whole].End, o.body = len(text), body{opener: -1, isBlock: true}
+	if o.begin(0); bytes.HasPrefix(text, []byte(source.BOM)) {
 		o.at = len(source.BOM)
 	}
 	if o.javaScript && o.startsWith("#!") {
 		o.lineComment()
 	}
-	if o.lineStart(); !o.code(0) {
+	if !o.lineStart() || !o.code(0) || o.python && !o.dedent(0) {
 		o.Recycle()
 		return nil
 	}
+	o.units[o.body.open].End = len(text)
+	o.link()
 	return &o.Outline
 }
 
-// lineStart starts an item or member here if it can.
-func (o *outliner) lineStart() {
-	if o.depth > 0 {
-		return
-	}
-	line := o.text[o.at:]
-	rest := bytes.TrimLeft(line, " \t")
-	if len(rest) == 0 || strings.IndexByte("#\r\n", rest[0]) >= 0 {
-		return
-	}
-	indent, word, decorated := line[:len(line)-len(rest)], string(rest[:wordLength(rest)]), o.decorated
-	o.decorated = o.python && rest[0] == '@'
-	starts := !decorated && o.last >= 0 && (word != "" || o.decorated) && !among(o.continuations, word) && o.closed()
-	switch {
-	case len(indent) == 0:
-		if starts && (o.openers == "" || among(o.openers, word) && bytes.HasPrefix(rest[len(word):], []byte(" "))) {
-			o.Items[len(o.Items)-1].End = o.at
-			o.Items = append(o.Items, source.Span{Start: o.at, End: len(o.text)})
+// link drops the units that were withdrawn, and nests the others by their spans.
+func (o *Outline) link() {
+	units, parent := o.units[:1], Whole
+	for _, u := range o.units[1:] {
+		if u.End < 0 {
+			continue
 		}
-		// A second class in one item is part of the first one's last member.
-		first := len(o.Members) == 0 || o.Members[len(o.Members)-1] < o.Items[len(o.Items)-1].Start
-		o.inClass, o.indent = o.python && word == "class" && first, nil
-	case o.inClass && o.indent == nil:
-		o.indent, o.inClass = indent, o.text[o.last] == ':'
-	case o.inClass && starts && bytes.Equal(indent, o.indent) && (o.decorated || among("def async", word)):
-		o.Members = append(o.Members, o.at)
-	}
-}
-
-// closed reports whether the code so far could be a whole statement.
-func (o *outliner) closed() bool {
-	c, word := o.text[o.last], o.wordBefore(o.last+1)
-	return strings.IndexByte(o.closers, c) >= 0 || o.danglers != "" && (word != "" || c >= '0' && c <= '9') && !among(o.danglers, word)
-}
-
-func wordLength(text []byte) (length int) {
-	for length < len(text) && (text[length]|0x20 >= 'a' && text[length]|0x20 <= 'z' || text[length] == '_') {
-		length++
-	}
-	return length
-}
-
-// wordBefore returns the letters that end at an offset.
-func (o *outliner) wordBefore(end int) string {
-	start := end
-	for start > 0 && end-start < 10 && wordLength(o.text[start-1:start]) == 1 {
-		start--
-	}
-	return string(o.text[start:end])
-}
-
-// WithoutFiller cuts the filler out of spans, which are in order and hold each comment whole.
-func (o *Outline) WithoutFiller(spans []source.Span) (kept []source.Span) {
-	filler := o.Filler
-	for _, span := range spans {
-		for ; len(filler) > 0 && filler[0].Start < span.End; filler = filler[1:] {
-			if filler[0].Start > span.Start {
-				kept, span.Start = append(kept, source.Span{Start: span.Start, End: filler[0].Start}), filler[0].End
-			}
+		for ; parent != Whole && units[parent].End <= u.Start; parent = units[parent].parent {
+			units[parent].after = Unit(len(units))
 		}
-		kept = append(kept, span)
+		if u.parent = parent; parent == Whole {
+			o.Items = append(o.Items, u.Span)
+		}
+		parent, units = Unit(len(units)), append(units, u)
 	}
-	return kept
+	for units[Whole].after = Unit(len(units)); parent != Whole; parent = units[parent].parent {
+		units[parent].after = Unit(len(units))
+	}
+	o.units = units
 }
 
-// Changed returns the items of two versions of a text that hold all that differs.
-// The items round them are the same in both.
-func (l *Language) Changed(before, after []byte) (old, now source.Span, ok bool) {
-	first, second := l.Outline(before), l.Outline(after)
-	if first == nil || second == nil {
-		return old, now, false
+// Recycle lets a later outline use the memory of Code, which must not be read afterwards.
+func (o *Outline) Recycle() {
+	code := o.Code[:0]
+	o.Code = nil
+	spareCode.Put(&code)
+}
+
+// Len is the number of units.
+func (o *Outline) Len() int { return len(o.units) }
+
+// Span returns a unit's extent, which takes in the units below it.
+func (o *Outline) Span(u Unit) source.Span { return o.units[u].Span }
+
+// Parent returns Whole for Whole.
+func (o *Outline) Parent(u Unit) Unit { return o.units[u].parent }
+
+// After returns the number that follows those of a unit's descendants.
+func (o *Outline) After(u Unit) Unit { return o.units[u].after }
+
+// Next returns the unit that follows one in its body.
+func (o *Outline) Next(u Unit) (next Unit, ok bool) {
+	next = o.units[u].after
+	return next, int(next) < len(o.units) && o.units[next].Start == o.units[u].End && o.Parent(next) == o.Parent(u)
+}
+
+// Children yields the units of each body that a unit holds.
+func (o *Outline) Children(u Unit) iter.Seq[Unit] {
+	return func(yield func(Unit) bool) {
+		for child := u + 1; child < o.After(u) && yield(child); {
+			child = o.After(child)
+		}
 	}
-	a, b := first.Items, second.Items
-	same := func(x, y source.Span) bool { return bytes.Equal(before[x.Start:x.End], after[y.Start:y.End]) }
-	for min(len(a), len(b)) > 1 && same(a[0], b[0]) {
-		a, b = a[1:], b[1:]
+}
+
+// At returns the innermost unit that holds an offset, and how far its own text goes on from there.
+func (o *Outline) At(offset int) (u Unit, end int) {
+	next := Unit(sort.Search(len(o.units), func(i int) bool { return o.units[i].Start > offset }))
+	for u = next - 1; u != Whole && o.units[u].End <= offset; {
+		u = o.Parent(u)
 	}
-	for min(len(a), len(b)) > 1 && same(a[len(a)-1], b[len(b)-1]) {
-		a, b = a[:len(a)-1], b[:len(b)-1]
+	if next < o.After(u) {
+		return u, o.units[next].Start
 	}
-	return source.Span{Start: a[0].Start, End: a[len(a)-1].End}, source.Span{Start: b[0].Start, End: b[len(b)-1].End}, true
+	return u, o.units[u].End
+}
+
+// Owner returns the unit that a node of the text belongs to. A body belongs to the unit that holds it.
+func (o *Outline) Owner(tree *Tree, n Node) Unit {
+	if n == Root {
+		return Whole
+	}
+	if tree.name(n) == o.Language.dialect.bare {
+		n = tree.Parent(n)
+	}
+	u, _ := o.At(tree.Span(n).Start)
+	return u
+}
+
+// IsClass reports whether a unit is a class of Python, and no more.
+func (o *Outline) IsClass(u Unit) bool {
+	return o.Language.dialect.python && bytes.HasPrefix(o.Code[o.units[u].Start:], []byte("class "))
 }

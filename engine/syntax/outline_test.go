@@ -3,23 +3,30 @@ package syntax
 import (
 	"bytes"
 	"fmt"
+	"go/parser"
+	"go/token"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
+	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
 	"kelpie/engine/source"
 	"kelpie/rules/seeded"
 )
 
-// below lists the nodes under the root that lie within spans.
-func below(tree *Tree, spans ...source.Span) (nodes []string) {
-	for n := Root + 1; int(n) < tree.Len(); n++ {
-		at := tree.Span(n)
-		if slices.ContainsFunc(spans, func(s source.Span) bool { return s.Start <= at.Start && at.Start < s.End }) {
-			nodes = append(nodes, fmt.Sprint(tree.Kind(n), at, tree.After(n)-n, tree.nodes[n].field))
+// describe lists the nodes of a tree that belong to the units in parts, which are nil for all.
+func describe(outline *Outline, tree *Tree, parts []source.Span) (nodes []string) {
+	parsed := Tree{Parts: parts}
+	for n := Root; int(n) < tree.Len(); n++ {
+		start := outline.Span(outline.Owner(tree, n)).Start
+		if n == Root || parsed.Holds(source.Span{Start: start, End: start + 1}) {
+			parent := max(tree.Parent(n), Root)
+			nodes = append(nodes, fmt.Sprint(tree.name(n), tree.Span(n), tree.nodes[n].field, tree.name(parent), tree.Span(parent)))
 		}
 	}
 	return nodes
@@ -28,39 +35,33 @@ func below(tree *Tree, spans ...source.Span) (nodes []string) {
 // checkOutline holds the outline of sound text to its tree.
 func checkOutline(t rapid.TB, language *Language, text []byte) {
 	outline, whole := language.Outline(text), must(Parse(language, text))
-	if outline == nil || whole.broken {
+	if outline == nil || whole.Faults() > 0 || !utf8.Valid(text) || bytes.Contains(text, []byte{0}) {
 		return
 	}
+	if language.Name == "Go" {
+		if _, err := parser.ParseFile(token.NewFileSet(), "", text, parser.SkipObjectResolution); err != nil {
+			return
+		}
+	}
 	for n := Root + 1; int(n) < whole.Len(); n++ {
-		at, kind := whole.Span(n), language.KindName(whole.Kind(n))
-		if strings.HasSuffix(kind, "identifier") && !bytes.Equal(whole.Bytes(n), outline.Code[at.Start:at.End]) {
+		at, parent := whole.Span(n), whole.Parent(n)
+		if whole.ending(n) == "identifier" && !bytes.Equal(whole.Bytes(n), outline.Code[at.Start:at.End]) {
 			t.Fatalf("%q: the name at %d is blanked", text, at.Start)
 		}
-		if whole.Parent(n) == Root && !language.MayBeTopLevel(whole.Kind(n)) {
-			t.Fatalf("%q: %s is at the top level", text, kind)
+		own, outer := outline.Owner(whole, n), outline.Owner(whole, parent)
+		if own != outer && (outline.Parent(own) != outer ||
+			language.RoleOf(whole.Kind(n))&Statement == 0 || language.RoleOf(whole.Kind(parent))&Body == 0) {
+			t.Fatalf("%q: the %s at %d is in another unit than its %s", text, whole.name(n), at.Start, whole.name(parent))
 		}
 	}
-	var halves [2][]source.Span
-	for i, item := range outline.Items {
-		halves[i%2] = append(halves[i%2], item)
-	}
-	for _, spans := range halves {
-		if part := must(Parse(language, text, outline.WithoutFiller(spans)...)); spans != nil && !part.broken && !slices.Equal(below(part, spans...), below(whole, spans...)) {
-			t.Fatalf("%q: the items %v parse differently alone", text, spans)
+	for _, every := range []Unit{2, 3, 7} {
+		part := outline.Parse(func(u Unit) bool { return u%every == 0 })
+		if part == nil {
+			continue
 		}
-	}
-}
-
-func TestAMethodParsesTheSameWithoutTheOneBefore(t *testing.T) {
-	language := must(Named("py"))
-	text := []byte("class C:\n  @a\n  def f(): pass\n  @b\n  @c\n  def g():\n    def h(): pass\n  # note\n  def i(): pass\n  x = 1,\nclass D:\n  b\n  def j(): pass\n")
-	members := language.Outline(text).Members
-	if want := []int{bytes.Index(text, []byte("  @b")), bytes.Index(text, []byte("  def i"))}; !slices.Equal(members, want) {
-		t.Fatalf("got %v, want %v", members, want)
-	}
-	rest := source.Span{Start: members[1], End: len(text)}
-	if !slices.Equal(below(must(Parse(language, text, source.Span{End: members[0]}, rest)), rest), below(must(Parse(language, text)), rest)) {
-		t.Error("it parses differently")
+		if diff := cmp.Diff(describe(outline, whole, part.Parts), describe(outline, part, nil)); diff != "" {
+			t.Fatalf("%q: the parts %v parse differently alone (-whole +alone):\n%s", text, part.Parts, diff)
+		}
 	}
 }
 
@@ -78,12 +79,12 @@ func TestSpreadTablesGiveTheSameTrees(t *testing.T) {
 	})
 }
 
-func TestItemsParseAloneAsTheyDoInPlace(t *testing.T) {
+func TestUnitsParseAloneAsTheyDoInPlace(t *testing.T) {
 	eachSample(t, func(t *testing.T, language *Language, text []byte) {
 		if !language.Outlined() {
 			return
 		}
-		if outline := language.Outline(text); outline == nil || len(outline.Items) < 2 {
+		if outline := language.Outline(text); outline == nil || outline.Len() < 3 {
 			t.Fatal("the sample has no outline")
 		}
 		checkOutline(t, language, []byte(source.BOM+strings.ReplaceAll(string(text), "\n", "\r\n")))
@@ -95,7 +96,7 @@ func TestAnItemNeverStartsInsideAStatement(t *testing.T) {
 	// A ¶ marks each start but the first. Text without one has a single item.
 	for _, c := range [][2]string{
 		{"py", "@a\n@b\ndef f(): pass\n¶if a: b\nelse: c\n# note\n¶x = (\ny)\n¶z = \\\nw\n¶s = '''\nimport a\n'''\n"},
-		{"go", "package p\nvar s = `\nfunc f() {}\n`\nvar a = f()\n¶func g() {\nvar b int\n}\n/*\ntype T int\n*/\n"},
+		{"go", "package p\n¶var s = `\nfunc f() {}\n`\n¶var a = f()\n¶func g() {\nvar b int\n}\n/*\ntype T int\n*/\n"},
 		{"ts", "a = `${{}}\nconst b = 1;\n`;\n¶const r = /[/`]/;\n¶export default\nclass C {}\n@D({})\nclass E {}\n"},
 	} {
 		text := []byte(strings.ReplaceAll(c[1], "¶", ""))
@@ -114,10 +115,17 @@ func TestAnItemNeverStartsInsideAStatement(t *testing.T) {
 	}
 }
 
+// FuzzOutline starts from the samples, and from the files in the folder that KELPIE_FUZZ_SEEDS names, if any.
 func FuzzOutline(f *testing.F) {
-	names := []string{"py", "go", "js", "ts"}
+	names := []string{"py", "go", "js", "ts", "tsx", "java", "rs"}
 	for i, name := range names {
-		f.Add(uint8(i), must(os.ReadFile("testdata/sample."+name)))
+		paths := must(filepath.Glob("testdata/sample." + name))
+		if folder := os.Getenv("KELPIE_FUZZ_SEEDS"); folder != "" {
+			paths = append(paths, must(filepath.Glob(filepath.Join(folder, "*."+name)))...)
+		}
+		for _, path := range paths {
+			f.Add(uint8(i), must(os.ReadFile(path)))
+		}
 	}
 	f.Fuzz(func(t *testing.T, language uint8, text []byte) {
 		checkOutline(t, must(Named(names[int(language)%len(names)])), text)

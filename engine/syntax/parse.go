@@ -185,27 +185,43 @@ func nodeBuffer(count int) []node {
 
 // difference describes the one edit that turns before into after.
 func difference(before, after []byte) *C.Edit {
-	const block = 256
-	shorter := min(len(before), len(after))
-	start := 0
-	for start+block <= shorter && bytes.Equal(before[start:start+block], after[start:start+block]) {
-		start += block
-	}
-	for start < shorter && before[start] == after[start] {
-		start++
-	}
-	oldEnd, newEnd := len(before), len(after)
-	for min(oldEnd, newEnd)-block >= start && bytes.Equal(before[oldEnd-block:oldEnd], after[newEnd-block:newEnd]) {
-		oldEnd, newEnd = oldEnd-block, newEnd-block
-	}
-	for min(oldEnd, newEnd) > start && before[oldEnd-1] == after[newEnd-1] {
-		oldEnd, newEnd = oldEnd-1, newEnd-1
-	}
+	start := commonHead(before, after)
+	tail := commonTail(before, after, start)
+	oldEnd, newEnd := len(before)-tail, len(after)-tail
 	at := advance(C.Point{}, before[:start])
 	return &C.Edit{
 		start_byte: C.uint32_t(start), old_end_byte: C.uint32_t(oldEnd), new_end_byte: C.uint32_t(newEnd),
 		start: at, old_end: advance(at, before[start:oldEnd]), new_end: advance(at, after[start:newEnd]),
 	}
+}
+
+// block is how many bytes are compared at once.
+const block = 256
+
+// commonHead returns the length of what two texts both start with.
+func commonHead(a, b []byte) (length int) {
+	shorter := min(len(a), len(b))
+	for length+block <= shorter && bytes.Equal(a[length:][:block], b[length:][:block]) {
+		length += block
+	}
+	for length < shorter && a[length] == b[length] {
+		length++
+	}
+	return length
+}
+
+// commonTail returns the length of what two texts both end with, past an offset.
+func commonTail(a, b []byte, from int) (length int) {
+	shorter := min(len(a), len(b)) - from
+	a, b = a[len(a)-shorter:], b[len(b)-shorter:]
+	end := shorter
+	for end >= block && bytes.Equal(a[end-block:end], b[end-block:end]) {
+		end -= block
+	}
+	for end > 0 && a[end-1] == b[end-1] {
+		end--
+	}
+	return shorter - end
 }
 
 func ranges(text []byte, spans []source.Span) (converted []C.Range) {

@@ -17,6 +17,8 @@ type Tree struct {
 	Text     []byte
 	// Region is the part of Text that is in Language, or is empty if all of it is.
 	Region source.Span
+	// Parts are what an Outline has parsed of Text, in order. They are nil if that is all of it.
+	Parts  []source.Span
 	nodes  []node
 	broken bool
 }
@@ -48,6 +50,7 @@ const (
 	isExtra
 	isMissing
 	needsMend
+	followsGap
 )
 
 // Len is the number of nodes.
@@ -78,6 +81,9 @@ func (t *Tree) IsExtra(n Node) bool { return t.nodes[n].flags&isExtra != 0 }
 
 // IsMissing reports whether the parser made a node up to get past an error.
 func (t *Tree) IsMissing(n Node) bool { return t.nodes[n].flags&isMissing != 0 }
+
+// FollowsGap reports whether some siblings right before a node were left unparsed.
+func (t *Tree) FollowsGap(n Node) bool { return t.nodes[n].flags&followsGap != 0 }
 
 // IsLeaf reports whether a node has no children.
 func (t *Tree) IsLeaf(n Node) bool { return t.nodes[n].after == n+1 }

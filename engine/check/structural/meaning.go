@@ -13,23 +13,23 @@ func (p *pass) open(file *source.File, tree *syntax.Tree, selection match.Select
 	if !selection.ByMeaning() {
 		return nil
 	}
-	return names.Open(p.env.Resolver(p.Top), file.Path, tree, p.parsed)
+	return names.Open(p.env.Resolver(p.Top), file.Path, tree, tree.Parts)
 }
 
 // rebinds reports whether a change to some items, which a pass has searched, could give a name in
 // another item a new meaning, as an edit to an import does.
-func (s *search) rebinds(now *pass, old source.Span) bool {
+func (s *search) rebinds(now *pass, old *syntax.Change) bool {
 	if now.bindings == nil {
 		return false
 	}
 	before := s.change.Before
-	tree := parseSpans(now.bindings.Language, before.Text, old)
+	tree := old.ParseSpans(old.Units)
 	if tree == nil {
 		return true
 	}
 	defer tree.Recycle()
 	earlier := names.Open(s.env.Resolver(s.Top), before.Path, tree, nil).Bindings()
-	return now.bindings.Rebind(earlier, s.change.After.Text, *now.part)
+	return now.bindings.Rebind(earlier, s.change.After.Text, now.part.Units)
 }
 
 // goesByMeaning reports whether a rule may ask what a file's names mean, which can change when the file moves.

@@ -1,53 +1,68 @@
 package structural
 
 import (
+	"slices"
 	"sync"
 
+	"kelpie/engine/finding"
 	"kelpie/engine/match"
 	"kelpie/engine/source"
 	"kelpie/engine/syntax"
 )
 
-// parseSpans parses only some top-level items. It returns nil if they do not
-// parse, for a syntax error can reach into other items.
-func parseSpans(language *syntax.Language, text []byte, spans ...source.Span) *syntax.Tree {
-	if tree, err := syntax.Parse(language, text, spans...); err == nil && !tree.Broken() {
-		return tree
-	}
-	return nil
-}
-
 // tree parses as little of a file as the selected rules need, and returns nil if that is nothing.
+// It also returns the selection to search that tree with.
 func (p *pass) tree(
 	file *source.File, language *syntax.Language, set *match.Set, selection match.Selection, whole bool,
-) (*syntax.Tree, error) {
+) (*syntax.Tree, match.Selection, error) {
+	all := sync.OnceValues(func() (*syntax.Tree, error) { return p.buffer.Parse(language, file.Text) })
+	var tree *syntax.Tree
 	switch {
 	case p.part != nil:
-		var tree *syntax.Tree
-		if !whole && selection.Confined() {
-			tree = parseSpans(language, file.Text, *p.part)
+		if !selection.Empty() {
+			selection, tree = p.changedUnits(file, set, selection)
 		}
-		p.needsWhole, p.parsed = tree == nil, []source.Span{*p.part}
-		return tree, nil
+		if tree != nil && !whole {
+			return tree, selection, nil
+		}
+		// The earlier text must answer for the same units as the later did, whatever that takes.
+		if p.needsWhole = !p.bare; p.needsWhole {
+			return nil, selection, nil
+		}
 	case whole:
-		return p.buffer.Parse(language, file.Text)
-	}
-	all := sync.OnceValues(func() (*syntax.Tree, error) { return p.buffer.Parse(language, file.Text) })
-	// A syntax error can swallow sound items after it, so broken text is read as a scan reads it.
-	if p.buffer != nil {
-		if tree, err := all(); err == nil && !tree.Broken() {
-			return tree, nil
+	default:
+		// A syntax error can swallow sound units after it, so broken text is read as a scan reads it.
+		if p.buffer != nil {
+			if tree, err := all(); err == nil && !tree.Broken() {
+				return tree, selection, nil
+			}
+		}
+		if outline := language.Outline(file.Text); outline != nil {
+			defer outline.Recycle()
+			selection, tree = set.Narrow(selection, match.Narrowing{Outline: outline, Whole: p.marked})
+			if tree != nil || selection.Empty() {
+				return tree, selection, nil
+			}
 		}
 	}
-	narrowed, spans := set.Narrow(file.Text, selection)
-	if narrowed.Empty() {
-		return nil, nil
-	}
-	if spans != nil && spans[0] != (source.Span{End: len(file.Text)}) {
-		if tree := parseSpans(language, file.Text, spans...); tree != nil {
-			p.parsed = spans
-			return tree, nil
+	tree, err := all()
+	return tree, selection, err
+}
+
+// changedUnits parses what a change bears on. A mark needs all of its finding, and a rule about
+// classes could have the whole class that holds the change parsed for that, though it seldom fires.
+func (p *pass) changedUnits(
+	file *source.File, set *match.Set, selection match.Selection,
+) (match.Selection, *syntax.Tree) {
+	how := match.Narrowing{Outline: p.part.Outline, Change: p.part}
+	if p.part.Nested {
+		narrowed, tree := set.Narrow(selection, how)
+		isCut := func(found finding.Finding) bool { return !tree.Holds(found.Span) }
+		if tree == nil || !slices.ContainsFunc(set.Locate(file, tree, narrowed).Findings, isCut) {
+			return narrowed, tree
 		}
+		tree.Recycle()
 	}
-	return all()
+	how.Whole = true
+	return set.Narrow(selection, how)
 }

@@ -27,8 +27,8 @@ type search struct {
 
 	buffer *check.Buffer
 	found  bool // anything in After
-	// oldItems are the items of Before that changed, if only those of After were searched.
-	oldItems *source.Span
+	// oldUnits are the units of Before that changed, if After was searched only as far as its own bear on.
+	oldUnits *syntax.Change
 	// damaged counts the lines of After on which a syntax error starts.
 	damaged map[string]int
 }
@@ -41,14 +41,14 @@ func (s *search) after() check.Result {
 	if !s.isApart {
 		how.buffer = s.subject.Buffer
 	}
-	if old, now, ok := s.changedItems(); ok {
+	if old, now := s.changedUnits(); now != nil {
 		inPart := how
-		if inPart.part = &now; inPart.run(s.change.After) && !s.rebinds(&inPart, old) {
-			s.oldItems, s.found = &old, inPart.Findings != nil
+		if inPart.part = now; inPart.run(s.change.After) && !s.rebinds(&inPart, old) {
+			s.oldUnits, s.found = old, inPart.Findings != nil
 			return inPart.Result
 		}
 	}
-	if how.buffer == nil && s.change.Before != nil && len(s.subject.Files) == 1 { // Before is then an incremental parse
+	if how.buffer == nil && s.parsesTwice() { // Before is then an incremental parse
 		s.buffer = &check.Buffer{}
 		how.buffer = s.buffer
 	}
@@ -62,35 +62,40 @@ func (s *search) after() check.Result {
 	return how.Result
 }
 
-// changedItems returns the top-level items that the usual edit touches.
-func (s *search) changedItems() (old, now source.Span, ok bool) {
+// parsesTwice reports whether the one file of a subject has two texts, and no outline to spare parts of them.
+func (s *search) parsesTwice() bool {
+	language := s.Language(s.change.After.Path, s.change.After.Text)
+	return s.change.Before != nil && len(s.subject.Files) == 1 && language != nil && !language.Outlined()
+}
+
+// changedUnits returns the statements that the usual edit touches, or nil.
+func (s *search) changedUnits() (old, now *syntax.Change) {
 	before, after := s.change.Before, s.change.After
 	if before == nil || s.subject.Whole || before.Path != after.Path || notebook.Is(after.Path) ||
-		suppress.Mentioned(before.Text) || suppress.Mentioned(after.Text) { // a directive may reach into other items
-		return old, now, false
+		suppress.Mentioned(before.Text) || suppress.Mentioned(after.Text) { // a directive may reach into other units
+		return nil, nil
 	}
 	language := s.Language(after.Path, after.Text)
 	if s.languages[language] == nil || language != s.Language(before.Path, before.Text) {
-		return old, now, false
+		return nil, nil
 	}
-	old, now, ok = language.Changed(before.Text, after.Text)
-	return old, now, ok && now.End-now.Start <= len(after.Text)/2 // past that, an incremental parse is cheaper
+	byMeaning := s.goesByMeaning(after) // a statement can then give a name a new meaning anywhere in its function
+	if byMeaning && !names.ReadsParts(language) {
+		return nil, nil
+	}
+	old, now = language.Compare(before.Text, after.Text, !byMeaning)
+	if now == nil || now.Units.End-now.Units.Start > len(after.Text)/2 { // all of those would be parsed
+		return nil, nil
+	}
+	return old, now
 }
 
 // before searches as much of the earlier text as was searched of the later.
 func (s *search) before(x *index, wanted check.Filter) check.Result {
 	defer s.buffer.Close()
 	file := s.change.Before
-	how := pass{index: x, wanted: wanted, marked: true, bare: true, part: s.oldItems}
-	if s.oldItems == nil || !how.run(file) {
-		how = pass{index: x, wanted: wanted, marked: true, bare: true, buffer: s.buffer}
-		how.run(file)
-	}
-	if part := s.oldItems; part != nil {
-		how.Findings = slices.DeleteFunc(how.Findings, func(found finding.Finding) bool {
-			return found.Span.Start < part.Start || found.Span.End > part.End
-		})
-	}
+	how := pass{index: x, wanted: wanted, marked: true, bare: true, part: s.oldUnits, buffer: s.buffer}
+	how.run(file)
 	if s.found && !how.searched { // a syntax error may have taken away the very words that a rule needs
 		how.damages = s.damagesBefore(x)
 	}
@@ -125,7 +130,7 @@ func (s *search) damagesBefore(x *index) []syntax.Damage {
 	language := x.Language(file.Path, file.Text)
 	if language == nil || notebook.Is(file.Path) {
 		return nil
-	} else if s.oldItems != nil && parseSpans(language, file.Text, *s.oldItems) != nil {
+	} else if s.oldUnits != nil && s.oldUnits.ParseSpans(s.oldUnits.Units) != nil {
 		return nil
 	}
 	tree, err := s.buffer.Parse(language, file.Text)
@@ -147,7 +152,7 @@ type pass struct {
 	*index
 	wanted check.Filter
 	buffer *check.Buffer
-	part   *source.Span // nil for the whole file
+	part   *syntax.Change // nil for the whole file
 	marked bool
 	bare   bool // findings need no words or fixes
 
@@ -155,7 +160,6 @@ type pass struct {
 	damages    []syntax.Damage
 	searched   bool
 	needsWhole bool
-	parsed     []source.Span   // nil if the tree at hand is of all the code
 	bindings   *names.Bindings // of the part, if a rule goes by meaning
 }
 
@@ -209,7 +213,7 @@ func (p *pass) code(file *source.File, language *syntax.Language) error {
 	if selection.Empty() && !embeds {
 		return nil
 	}
-	tree, err := p.tree(file, language, set, selection, embeds)
+	tree, selection, err := p.tree(file, language, set, selection, embeds)
 	if tree == nil {
 		return err
 	}

@@ -74,6 +74,9 @@ func (r *Regex) widen(expression string) *wide {
 // Requires returns the literals that any text with a match holds.
 func (r *Regex) Requires() Requirement { return r.required }
 
+// Exactly lists all that the expression matches, if that is a few whole texts.
+func (r *Regex) Exactly() []string { return r.exactly }
+
 // Match reports whether text holds a match, and about how many bytes it read to tell.
 func (r *Regex) Match(text []byte) (ok bool, read int) {
 	if r.exactly != nil {

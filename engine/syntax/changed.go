@@ -1,0 +1,67 @@
+package syntax
+
+import (
+	"slices"
+
+	"kelpie/engine/source"
+)
+
+// A Change is some adjoining units of one body, in one of two versions of a text. All the rest is the same in both.
+type Change struct {
+	*Outline
+	Units  source.Span
+	Nested bool // they are not items
+}
+
+// Changed returns the items of two versions of a text that hold all that differs.
+func (l *Language) Changed(before, after []byte) (old, now source.Span, ok bool) {
+	if was, is := l.Compare(before, after, false); is != nil {
+		return was.Units, is.Units, true
+	}
+	return old, now, false
+}
+
+// Compare returns the fewest units of two versions of a text that hold all that differs, and at least one
+// of each. Unless deep is set, they are items. It returns nil if either version has no outline.
+func (l *Language) Compare(before, after []byte, deep bool) (old, now *Change) {
+	if old = (&Change{Outline: l.Outline(before)}); old.Outline == nil {
+		return nil, nil
+	}
+	if now = (&Change{Outline: l.Outline(after)}); now.Outline == nil {
+		return nil, nil
+	}
+	head, tail := commonHead(before, after), commonTail(before, after, 0)
+	sameHead := func(a, b int) bool { return a == b && a <= head }
+	sameTail := func(a, b int) bool { return len(before)-a == len(after)-b && len(before)-a <= tail }
+	for a, b := []Unit{Whole}, []Unit{Whole}; len(a) == 1 && len(b) == 1 && (deep || a[0] == Whole); {
+		a, b = slices.Collect(old.Children(a[0])), slices.Collect(now.Children(b[0]))
+		for min(len(a), len(b)) > 1 && sameHead(old.Span(a[1]).Start, now.Span(b[1]).Start) {
+			a, b = a[1:], b[1:]
+		}
+		for min(len(a), len(b)) > 1 && sameTail(old.Span(a[len(a)-2]).End, now.Span(b[len(b)-2]).End) {
+			a, b = a[:len(a)-1], b[:len(b)-1]
+		}
+		was, adjoined := old.run(a)
+		is, adjoin := now.run(b)
+		if !adjoined || !adjoin || !sameHead(was.Start, is.Start) || !sameTail(was.End, is.End) {
+			break
+		}
+		old.Units, now.Units = was, is
+		old.Nested = old.Parent(a[0]) != Whole
+		now.Nested = old.Nested
+	}
+	return old, now
+}
+
+// run returns the extent of some siblings, if they are of one body.
+func (o *Outline) run(units []Unit) (span source.Span, ok bool) {
+	for i, u := range units {
+		if i == 0 {
+			span.Start = o.Span(u).Start
+		} else if span.End != o.Span(u).Start {
+			return span, false
+		}
+		span.End = o.Span(u).End
+	}
+	return span, len(units) > 0
+}
