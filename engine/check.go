@@ -34,6 +34,7 @@ type Result struct {
 func (e *Engine) Run(ctx context.Context, subject check.Subject, on check.Occasion) Result {
 	e.env.Refresh()
 	var faults finding.Result
+	on = e.withoutWaived(on, subject.Waivers)
 	if subject.Call != nil {
 		e.readCall(&subject, on, &faults)
 	}
@@ -60,6 +61,7 @@ func (e *Engine) Run(ctx context.Context, subject check.Subject, on check.Occasi
 	for _, finish := range found.Finish {
 		finish(&result.Result)
 	}
+	result.Findings = append(withoutParts(result.Findings), e.listWaivers(subject, on)...)
 	if finding.Sort(result.Findings); subject.Call != nil {
 		e.decide(subject, &result)
 	}

@@ -42,6 +42,7 @@ type Diff struct {
 type diffReader struct {
 	Diff
 	engine    *Engine
+	base      *Engine // see earlier
 	selection Selection
 	objects   *git.Objects
 	merging   string // the commit that is being merged, if any
@@ -72,6 +73,7 @@ func (e *Engine) Diff(ctx context.Context, selection Selection) (*Diff, error) {
 	deltas = pairMoves(deltas, d.objects, limit)
 	slices.SortFunc(deltas, func(a, b git.Delta) int { return walk.Compare(walk.Entry{Path: a.Path}, walk.Entry{Path: b.Path}) })
 	filter, touched := walk.NewFilter(ctx), &Listing{folders: selection.Paths}
+	d.base = d.earlier(deltas)
 	for _, file := range deltas {
 		d.add(file, !filter.Ignores(root, file.Path))
 		touched.homes = append(touched.homes, filepath.Dir(file.Path), filepath.Dir(file.From))
@@ -84,6 +86,9 @@ func (e *Engine) Diff(ctx context.Context, selection Selection) (*Diff, error) {
 	}
 	d.Projects, d.Compare, d.InShard = e.Projects(touched), true, e.options.Shard.has
 	d.Paths, d.Also = func() []check.Path { return slices.Clip(d.paths) }, d.others
+	if d.Waivers, err = d.waivers(ctx, repo, base); err != nil {
+		return nil, err
+	}
 	d.readBaselines(repo.Objects(ctx, baseline.MaxSize), base, deltas)
 	return &d.Diff, nil
 }
@@ -143,17 +148,37 @@ func pairMoves(deltas []git.Delta, objects *git.Objects, limit int) []git.Delta 
 	return slices.DeleteFunc(deltas, func(file git.Delta) bool { return moved[file.Path] })
 }
 
+// earlier returns the engine with the base's rules, or nil if the change leaves the rules alone.
+func (d *diffReader) earlier(deltas []git.Delta) *Engine {
+	var changes []source.Change
+	for _, file := range deltas {
+		if d.engine.IsSettings(file.From) || d.engine.IsSettings(file.Path) {
+			before, _ := d.objects.Blob(file.Old) // add reports what cannot be read
+			changes = append(changes, source.Change{Before: fileOf(file.From, before), After: source.New(file.Path, nil)})
+		}
+	}
+	if changes == nil {
+		return nil
+	}
+	return d.engine.without(changes)
+}
+
+func (d *diffReader) follows(path string) bool {
+	return d.engine.ProjectOf(path).Follows(path) || d.base != nil && d.base.ProjectOf(path).Follows(path)
+}
+
 func (d *diffReader) add(file git.Delta, visible bool) {
 	d.paths = append(d.paths, check.Path{Path: file.Path, Deleted: file.New == ""})
 	if file.From != file.Path {
+		d.paths[len(d.paths)-1].From = file.From
 		d.paths = append(d.paths, check.Path{Path: file.From, Deleted: true})
 	}
 	project, selected := d.engine.ProjectOf(file.Path), fspath.WithinAny(d.selection.Paths, file.Path)
-	if !project.Reads(file.Path) && file.From != file.Path { // to the rules, a file that left their reach is gone
+	if !d.follows(file.Path) && file.From != file.Path { // to the rules, a file that left their reach is gone
 		file = git.Delta{Path: file.From, From: file.From, Old: file.Old}
 		project = d.engine.ProjectOf(file.Path)
 	}
-	if !visible || !project.Reads(file.Path) {
+	if !visible || !d.follows(file.Path) {
 		return
 	}
 	after, err := newText(file, d.objects, project.Settings.Limits.SourceFile)
@@ -186,10 +211,10 @@ func (d *diffReader) add(file git.Delta, visible bool) {
 // the other side of a merge.
 func (d *diffReader) others() (subjects []check.Subject) {
 	if len(d.all) > len(d.Files) || d.engine.options.Shard.Count > 1 {
-		subjects = append(subjects, check.Subject{Files: d.all, Compare: true})
+		subjects = append(subjects, check.Subject{Files: d.all, Paths: d.Paths, Compare: true})
 	}
 	if d.Steps != nil {
-		subjects = append(subjects, check.Subject{Files: d.sinceTheirs, Compare: true})
+		subjects = append(subjects, check.Subject{Files: d.sinceTheirs, Paths: d.Paths, Compare: true})
 	}
 	return subjects
 }

@@ -16,7 +16,7 @@ import (
 // configuration file holds the text that an editor has.
 func (e *Engine) WithUnsaved(file *source.File) *Engine {
 	edited := New(e.options)
-	edited.loader = e.loader.WithUnsaved(file.Path, file.Text)
+	edited.loader = e.loader.WithUnsaved(map[string][]byte{file.Path: append([]byte{}, file.Text...)})
 	return edited
 }
 

@@ -9,6 +9,7 @@
 package engine
 
 import (
+	"context"
 	"path/filepath"
 	"sync"
 
@@ -16,11 +17,14 @@ import (
 	"kelpie/engine/check"
 	"kelpie/engine/check/change"
 	"kelpie/engine/check/gate"
+	"kelpie/engine/check/loosened"
 	"kelpie/engine/check/prose"
 	"kelpie/engine/check/script"
+	"kelpie/engine/check/setting"
 	"kelpie/engine/check/structural"
 	"kelpie/engine/check/task"
 	"kelpie/engine/check/text"
+	"kelpie/engine/finding"
 	"kelpie/engine/git"
 	"kelpie/engine/store"
 	"kelpie/engine/syntax"
@@ -77,12 +81,19 @@ func New(options Options) *Engine {
 	e.env = &check.Env{
 		Project:   func(dir string) *check.Project { return e.Project(dir).Project },
 		Forbidden: e.forbidden, Trust: options.Trust, Cache: options.Cache,
+		Run: func(ctx context.Context, subject check.Subject, on check.Occasion) []finding.Finding {
+			return e.Run(ctx, subject, on).Findings
+		},
+		Covers: func(path string, wanted check.Filter) bool { return e.ProjectOf(path).Covers(path, wanted) },
+		Needs:  e.Needs, IsSettings: e.IsSettings, Before: e.before,
 	}
 	// Scripts come first, so that the others see what they rewrite.
 	e.register(script.New(e.env), rules.KindScript)
 	e.register(structural.New(e.env), rules.KindStructural)
 	e.register(text.New(e.env), rules.KindText)
 	e.register(change.New(e.env), rules.KindChange)
+	e.register(setting.New(e.env), rules.KindSetting)
+	e.register(loosened.New(e.env), rules.KindLoosened)
 	e.register(prose.New(e.env), rules.KindProse)
 	e.register(gate.New(e.env), rules.KindCommand, rules.KindTool)
 	e.register(task.New(e.env), rules.KindTask)

@@ -7,6 +7,7 @@ import (
 	"kelpie/engine/check"
 	"kelpie/engine/finding"
 	"kelpie/rules"
+	"kelpie/rules/load"
 )
 
 // A Project is a set of rules, ready to run.
@@ -64,6 +65,10 @@ func (p *Project) Exempts(path string) bool {
 
 // Reads reports whether any rule needs a file's text.
 func (p *Project) Reads(path string) bool { return p.Covers(path, p.engine.readsFiles) }
+
+// Follows reports whether a change must carry a file's texts. That holds for kelpie's own files
+// whatever the rules, since the change may have taken away the rule that watches them.
+func (p *Project) Follows(path string) bool { return p.Reads(path) || load.IsSettings(p.Set, path) }
 
 func (e *Engine) readsFiles(rule *rules.Rule) bool {
 	return e.Needs(rule).Reads.Any(check.Text | check.Diff)

@@ -15,17 +15,19 @@ type Change struct {
 // A Fate is a set of the things that a change can do to a file, a line or a node.
 type Fate uint8
 
-// The fates. The last three can go together.
+// The fates. The last four can go together.
 const (
 	Added Fate = 1 << iota
 	Removed
 	Altered
 	Moved
 	Renamed
+	// Extended goes with Altered, where the new text has a word that the old one lacks.
+	Extended
 )
 
 // FateNames are in the order of the constants.
-var FateNames = []string{"added", "removed", "altered", "moved", "renamed"}
+var FateNames = []string{"added", "removed", "altered", "moved", "renamed", "extended"}
 
 // Any reports whether the sets overlap.
 func (f Fate) Any(of Fate) bool { return f&of != 0 }

@@ -41,6 +41,8 @@ type Rule struct {
 	Command    *Command
 	Tool       *Tool
 	Task       *Task
+	Setting    *Setting
+	Loosened   Loosened
 
 	// Change puts what one of the first three finds to a further test.
 	Change *Change
@@ -125,6 +127,8 @@ const (
 	KindCommand    Kind = "command"
 	KindTool       Kind = "tool"
 	KindTask       Kind = "task"
+	KindSetting    Kind = "setting"
+	KindLoosened   Kind = "loosened"
 )
 
 // Kind reports which of the rule's bodies is set.
@@ -144,6 +148,10 @@ func (r *Rule) Kind() Kind {
 		return KindTool
 	case r.Task != nil:
 		return KindTask
+	case r.Setting != nil:
+		return KindSetting
+	case r.Loosened != 0:
+		return KindLoosened
 	}
 	return KindStructural
 }

@@ -145,3 +145,20 @@ func fault(path string, err error) finding.Notice {
 	place := rules.Place{File: path, Line: located.line}
 	return finding.Notice{Cause: rules.Unreadable, Place: place, Message: "the baseline is not in force: " + err.Error()}
 }
+
+// IsOne reports whether a change is to a baseline in kelpie's format.
+func IsOne(change source.Change) bool { return filepath.Base(change.Path()) == "baseline.json" }
+
+// Growth returns how many more findings of each rule a baseline accepts after a change. A faulty one accepts none.
+func Growth(change source.Change) map[string]int {
+	growth := map[string]int{}
+	for sign, file := range map[int]*source.File{-1: change.Before, 1: change.After} {
+		if file != nil && IsOne(change) {
+			entries, _ := decode(file.Text)
+			for _, entry := range entries {
+				growth[entry.Rule] += sign
+			}
+		}
+	}
+	return growth
+}

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"context"
 	"path/filepath"
 	"sync"
 
@@ -18,8 +19,16 @@ type Env struct {
 	Project func(dir string) *Project
 	// Forbidden reports whether a rule keeps agents from reading a file.
 	Forbidden func(path string) bool
-	Trust     bool // run programs without recorded consent
-	Cache     bool // outside hooks too, reuse slow answers
+	// Run returns the new findings of every kind of rule, Needs is any rule's, and Covers any kind's.
+	Run    func(context.Context, Subject, Occasion) []finding.Finding
+	Needs  func(*rules.Rule) Needs
+	Covers func(path string, wanted Filter) bool
+	// IsSettings reports whether a file has a say in the rules. Before returns the rules from before some of those changed.
+	IsSettings func(path string) bool
+	Before     func([]source.Change) *Env
+
+	Trust bool // run programs without recorded consent
+	Cache bool // outside hooks too, reuse slow answers
 
 	resolvers sync.Map // by a project's top
 }

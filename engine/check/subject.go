@@ -24,6 +24,8 @@ type Subject struct {
 	Folders []string
 	// Paths gives every path of the change, whether or not a rule reads its text.
 	Paths func() []Path
+	// Waivers are the person's word that some rules do not fit this change.
+	Waivers []rules.Waiver
 	// Plan is the agent's own, as it stops.
 	Plan *plan.Plan
 	// Call has not run yet. The front reads its command into Line.
@@ -48,6 +50,8 @@ type Subject struct {
 	Marked bool
 	// Imaginary is a test's case, which has no work tree or receipts to go by.
 	Imaginary bool
+	// Nested is set on a run that a checker asked for, which must ask for no other.
+	Nested bool
 	// InShard, if set, picks this run's part of the work, by a path or a rule's id.
 	InShard func(project *Project, name string) bool
 	// Buffer, if set, has parsed an earlier version of the one file.
@@ -62,6 +66,7 @@ func File(file *source.File) Subject { return Subject{Files: []source.Change{{Af
 // A Path is one changed path. A file that moved is a deletion and a change.
 type Path struct {
 	Path    string
+	From    string // where it moved from, or ""
 	Deleted bool
 	// Aside marks somebody else's change, which can meet a rule but not invoke it.
 	Aside bool

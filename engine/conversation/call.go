@@ -30,7 +30,7 @@ func (e view) tracker(store state.Conversation) *track.Tracker {
 	return &track.Tracker{
 		State:  store,
 		Limit:  func(path string) int { return e.ProjectOf(path).Settings.Limits.SourceFile },
-		Wanted: func(path string) bool { return e.ProjectOf(path).Reads(path) },
+		Wanted: func(path string) bool { return e.ProjectOf(path).Follows(path) },
 		Secret: e.IsSecret,
 
 		Attributed: func(path string) bool { return attributes(e.ProjectOf(path)) },
@@ -53,7 +53,8 @@ func attributes(p *engine.Project) bool {
 
 func (e view) watchesFile(path string) bool {
 	project := e.ProjectOf(path)
-	return watches(project) && !project.Exempts(path) || attributes(project)
+	return watches(project) && !project.Exempts(path) || attributes(project) ||
+		e.IsSettings(path) && !project.Disabled(path)
 }
 
 // watchedWrites returns the writes that matter to a rule, with links followed.

@@ -51,6 +51,7 @@ func (e view) worthKnowing(project *engine.Project) []string {
 	for _, rule := range project.Rules {
 		line := func(words string) string { return cardLine(rule.ID + ": " + words) }
 		switch needs, words := e.Needs(rule), cmp.Or(rule.Message, rule.Instruction()); {
+		case rule.InAccount(): // it is for the person
 		case needs.Reads.Any(check.Paths):
 			tasks = append(tasks, line(rule.Demand()+" "+rule.Message))
 		case needs.Reads.Any(check.Plan):

@@ -98,7 +98,7 @@ func (c *Conversation) Start(ctx context.Context, dir string) Answer {
 func (c *Conversation) BeforeTool(ctx context.Context, call toolcall.Call) Answer {
 	subject := check.Subject{Call: &call, Conversation: c.tracker}
 	subject.Paths = func() []check.Path { return c.engine.changedPaths(ctx, c.tracker.Work()) }
-	decision := c.engine.decide(ctx, subject, c.occasion(check.BeforeCall, call.Dir))
+	decision := c.engine.decide(ctx, c.tracker.State, subject, c.occasion(check.BeforeCall, call.Dir))
 	if decision.Action != rules.Deny {
 		if tracked, ok := c.engine.trackable(call, decision.Line); ok {
 			c.tracker.Begin(ctx, tracked)
@@ -121,15 +121,19 @@ type Decision struct {
 
 // Explain returns what a hook would decide of a call, were the uncommitted work its conversation's.
 func Explain(ctx context.Context, e *engine.Engine, call toolcall.Call) Decision {
-	return viewOf(e).decide(ctx, check.Subject{Call: &call}, check.Occasion{At: check.BeforeCall, Dir: call.Dir})
+	latest, _ := state.Latest(e.Project(call.Dir).Top)
+	return viewOf(e).decide(ctx, latest, check.Subject{Call: &call}, check.Occasion{At: check.BeforeCall, Dir: call.Dir})
 }
 
-func (e view) decide(ctx context.Context, subject check.Subject, on check.Occasion) (decision Decision) {
+func (e view) decide(
+	ctx context.Context, store state.Conversation, subject check.Subject, on check.Occasion,
+) (decision Decision) {
 	var faults finding.Result
 	orders, call := readOrders(&faults), *subject.Call
 	if reason, paused := e.pauses(orders, call); paused {
 		decision.Action, decision.Words = rules.Deny, pauseWords(reason)
 	} else {
+		subject.Waivers = waiversOf(store, orders)
 		decision.Result = e.Run(ctx, subject, on)
 		decision.Include(e.outOfScope(orders, call, decision.Line))
 		decision.Words = decision.Feedback(call.Dir)
@@ -157,6 +161,10 @@ func (c *Conversation) AfterTool(ctx context.Context, call toolcall.Call) Answer
 	}
 	subject := check.Subject{Files: c.changesOf(ctx, call, line), Compare: true}
 	subject.Also = func() []check.Subject { return c.soFar(ctx, subject.Files) }
+	if subject.Files != nil {
+		orders, _ := state.ReadOrders() // the hook before the call has reported a fault
+		subject.Waivers = waiversOf(c.tracker.State, orders)
+	}
 	c.account.tool = call.Tool
 	result := c.check(ctx, subject, c.occasion(check.AfterEdit, call.Dir))
 	c.tracker.Told(result.Findings)

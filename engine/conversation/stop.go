@@ -44,10 +44,11 @@ func (c *Conversation) Stop(ctx context.Context, dir string, again bool) Answer 
 	result.Notify(open.Notices...)
 	// Advice that followed an edit is not given twice.
 	result.Findings = slices.DeleteFunc(slices.Clone(open.Findings), func(found finding.Finding) bool {
-		return found.Rule.Severity < rules.Error && c.engine.Needs(found.Rule).Moments.Any(check.AfterEdit)
+		return found.Rule.Severity < rules.Error && !found.Rule.InAccount() &&
+			c.engine.Needs(found.Rule).Moments.Any(check.AfterEdit)
 	})
 
-	news := unheard(work, result.Findings)
+	news := slices.DeleteFunc(unheard(work, result.Findings), isLoosening)
 	digest := state.Digest(work.Digest(), finding.List(result.Findings, dir))
 	if c.engine.holding(work, result.Findings) && digest != work.LastHeld && work.Holds < maxHolds && !c.unheld {
 		// If the hold cannot be counted, only the agent's own word can end the loop.
@@ -70,11 +71,16 @@ func (c *Conversation) Stop(ctx context.Context, dir string, again bool) Answer 
 	}
 	c.letGo(work, dir)
 	var answer Answer
+	loosened := c.takeLoosenings(&result)
 	if result.Reaches(rules.Error) {
 		answer.Notice = "kelpie: the agent stopped with rules still unmet:" + finding.List(result.Findings, dir)
 	} else if len(result.Findings) > 0 && c.tracker.State.FirstTime(digest) {
 		c.countFired(news)
 		answer.Notice = "kelpie: advice on the agent's work:" + finding.List(result.Findings, dir)
+	}
+	if loosened != nil {
+		c.countFired(loosened)
+		answer.Notice += "\nkelpie: the agent's work loosens these checks:" + finding.List(folded(loosened), dir)
 	}
 	return c.conclude(dir, result, answer)
 }

@@ -10,6 +10,7 @@ import (
 	"kelpie/engine/check"
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
+	"kelpie/engine/state"
 	"kelpie/engine/track"
 	"kelpie/engine/walk"
 	"kelpie/rules"
@@ -63,7 +64,7 @@ func (c *Conversation) soFar(ctx context.Context, last []source.Change) []check.
 // changedPaths spells a conversation's work as rules on paths see it. An ignored file invokes none.
 func (e view) changedPaths(ctx context.Context, work *track.Work) (paths []check.Path) {
 	for _, file := range work.Files {
-		if paths = append(paths, check.Path{Path: file.Path, Deleted: file.Deleted}); file.From != "" {
+		if paths = append(paths, check.Path{Path: file.Path, From: file.From, Deleted: file.Deleted}); file.From != "" {
 			paths = append(paths, check.Path{Path: file.From, Deleted: true})
 		}
 	}
@@ -83,7 +84,8 @@ func (e view) changedPaths(ctx context.Context, work *track.Work) (paths []check
 // the parent to meet, and not for each subagent that does a part of it.
 func (e view) atStop(ctx context.Context, work *track.Work) check.Subject {
 	subject, _ := e.subjectOf(ctx, work)
-	if !work.IsPart() {
+	orders, _ := state.ReadOrders() // the caller reports a fault
+	if subject.Waivers = waiversOf(work.State(), orders); !work.IsPart() {
 		subject.Paths = func() []check.Path { return e.changedPaths(ctx, work.WithLatest()) }
 		subject.Plan = &work.Plan
 	}

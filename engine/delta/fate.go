@@ -159,7 +159,7 @@ func (f *following) join(old, now *Item, inPlace bool) {
 		fate |= rules.Renamed
 	}
 	if old.print != now.print && (old.name == now.name || old.body != now.body) {
-		fate |= rules.Altered
+		fate |= altered(old.Text(), now.Text())
 	}
 	if fate != 0 {
 		f.outcomes = append(f.outcomes, Outcome{fate, old.Finding, now.Finding})
@@ -307,7 +307,19 @@ func FateOf(change source.Change) (fate rules.Fate) {
 		fate = rules.Moved | rules.Renamed
 	}
 	if !bytes.Equal(change.Before.Plain(), change.After.Plain()) {
-		fate |= rules.Altered
+		fate |= altered(change.Before.Text, change.After.Text)
 	}
 	return fate
+}
+
+// altered is the fate of a text that differs from what it was.
+func altered(old, now []byte) rules.Fate {
+	had, _ := wordsOf(old)
+	has, _ := wordsOf(now)
+	for word := range has {
+		if had[word] == 0 {
+			return rules.Altered | rules.Extended
+		}
+	}
+	return rules.Altered
 }

@@ -3,6 +3,7 @@ package ruletest
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -28,6 +29,8 @@ func TestBuiltinPacks(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	account, _ := os.ReadFile("../../docs/loosening.md")
+	rows := regexp.MustCompile("`[a-z*-]+`").FindAllString(string(page)+string(account), -1)
 	e := engine.New(engine.Options{})
 	project := e.Project(dir)
 	outcomes, notices := RunAll(t.Context(), e, project, Options{})
@@ -48,7 +51,12 @@ func TestBuiltinPacks(t *testing.T) {
 		bothWays := func(test rules.Test) bool {
 			return test.ID.Value == rule.ID && test.Valid != nil && test.Invalid != nil
 		}
-		if rule.Message == "" || rule.Prompt == "" || !slices.ContainsFunc(tests, bothWays) || !strings.Contains(string(page), "`"+rule.ID+"`") {
+		tested := slices.ContainsFunc(tests, bothWays) || rule.Loosened != 0 // a case cannot hold a project's rules
+		documented := slices.ContainsFunc(rows, func(row string) bool {
+			matches, _ := filepath.Match(row, "`"+rule.ID+"`")
+			return matches
+		})
+		if rule.Message == "" || rule.Prompt == "" || !tested || !documented {
 			t.Errorf("%s needs a message, a prompt, tests both ways and a row in the docs", rule.ID)
 		}
 	}

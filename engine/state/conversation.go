@@ -47,6 +47,9 @@ func Recent() []Conversation {
 	return slices.SortedFunc(maps.Keys(active), func(a, b Conversation) int { return active[b].Compare(active[a]) })
 }
 
+// Name tells it from the others.
+func (c Conversation) Name() string { return filepath.Base(c.folder) }
+
 func (c Conversation) file(names ...string) string {
 	return filepath.Join(append([]string{c.folder}, names...)...)
 }

@@ -17,6 +17,16 @@ type Orders struct {
 	Paused map[string]string `json:"paused,omitempty"`
 	// Scopes gives the globs that work may touch, by the top of the work tree.
 	Scopes map[string][]string `json:"scopes,omitempty"`
+	// Waivers are by the top of the work tree too.
+	Waivers map[string][]Waiver `json:"waivers,omitempty"`
+}
+
+// A Waiver sets a rule aside for one conversation, and for what is staged on top of one commit.
+type Waiver struct {
+	Rule         string `json:"rule"`
+	Reason       string `json:"reason"`
+	Conversation string `json:"conversation,omitempty"`
+	Head         string `json:"head,omitempty"`
 }
 
 // OrdersFile is where the orders are kept.
@@ -56,7 +66,10 @@ func UpdateOrders(ctx context.Context, change func(Orders)) error {
 	if orders.Scopes == nil {
 		orders.Scopes = map[string][]string{}
 	}
-	if change(orders); len(orders.Paused)+len(orders.Scopes) == 0 {
+	if orders.Waivers == nil {
+		orders.Waivers = map[string][]Waiver{}
+	}
+	if change(orders); len(orders.Paused)+len(orders.Scopes)+len(orders.Waivers) == 0 {
 		return os.RemoveAll(OrdersFile())
 	}
 	return save(OrdersFile(), orders)

@@ -270,3 +270,6 @@ func (w *Work) DropSpentTexts() {
 	}
 	store.DropTexts(needed)
 }
+
+// State is where the work is kept.
+func (w *Work) State() state.Conversation { return w.tracker.State }

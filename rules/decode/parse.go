@@ -10,11 +10,11 @@ import (
 )
 
 var (
-	kindKeys  = []string{"rule", "text", "path", "run", "judge", "command", "tool", "task"}
+	kindKeys  = []string{"rule", "text", "path", "run", "judge", "command", "tool", "task", "setting", "loosened"}
 	ruleShape = Shape{"rule file", []string{
 		"id", "language", "severity", "action", "message", "prompt", "note", "url", "tags", "files", "ignores",
 		"skip", "metadata",
-		"rule", "text", "path", "run", "judge", "command", "tool", "task", "change",
+		"rule", "text", "path", "run", "judge", "command", "tool", "task", "setting", "loosened", "change",
 		"constraints", "utils", "transform", "fix", "rewriters", "labels",
 	}}
 )
@@ -135,6 +135,10 @@ func (r *Reader) body(fields Mapping, rule *rules.Rule) {
 		rule.Tool = r.tool(node)
 	case "task":
 		rule.Task = r.task(node)
+	case "setting":
+		rule.Setting = r.setting(node)
+	case "loosened":
+		rule.Loosened = r.loosened(node)
 	default:
 		if kind = "change"; fields.Get(kind) == nil {
 			r.Fail(fields.Node, "nothing to check; add one of %s", strings.Join(kindKeys, ", "))

@@ -18,7 +18,7 @@ import (
 var (
 	ConfigShape = Shape{"config", []string{
 		"version", "ruleDirs", "utilDirs", "testConfigs", "languageGlobs", "languageInjections",
-		"inherit", "packs", "ignores", "exclude", "limits", "guard", "conventions", "roles",
+		"inherit", "packs", "ignores", "exclude", "raise", "limits", "guard", "conventions", "roles",
 		"judge", "agent", "stats", "profiles", "disabled",
 	}}
 	ExclusionShape = Shape{"exclusions", []string{"ids", "tags"}}

@@ -1,6 +1,7 @@
 package layer
 
 import (
+	"io/fs"
 	"slices"
 
 	"github.com/zeebo/xxh3"
@@ -10,6 +11,7 @@ import (
 	"kelpie/rules/decode"
 	"kelpie/rules/fspath"
 	"kelpie/rules/packs"
+	"kelpie/rules/yamltext"
 )
 
 // ReadSource reads a rule, test or configuration file, on disk or built in.
@@ -17,7 +19,9 @@ func (l *Layer) ReadSource(name string) ([]byte, error) {
 	if packs.IsBuiltin(name) {
 		return packs.ReadFile(name)
 	}
-	if text, ok := l.Unsaved[name]; ok && len(text) <= l.Settings.Limits.RuleFile {
+	if text, ok := l.Unsaved[name]; ok && text == nil {
+		return nil, fs.ErrNotExist
+	} else if ok && len(text) <= l.Settings.Limits.RuleFile {
 		return text, nil
 	}
 	return bounded.ReadFile(name, l.Settings.Limits.RuleFile, "limits.ruleFile")
@@ -66,6 +70,11 @@ func (l *Layer) FirstReading(path string, origin rules.Origin) bool {
 func (l *Layer) eachFile(folder string, origin rules.Origin, use func(text []byte, origin rules.Origin)) {
 	files, folders, problems := YAMLFiles(folder)
 	l.Sources, l.Problems = append(l.Sources, folders...), append(l.Problems, problems...)
+	for path := range l.Unsaved {
+		if at, onDisk := slices.BinarySearch(files, path); !onDisk && yamltext.IsYAML(path) && fspath.Within(folder, path) {
+			files = slices.Insert(files, at, path) // FirstReading drops it if it is there after all
+		}
+	}
 	scope := origin.Scope
 	for _, origin.File = range files {
 		if origin.Scope = l.ScopeOf(origin.File, scope); !l.FirstReading(origin.File, origin) {

@@ -14,7 +14,7 @@ import (
 // Options hold for every layer of one loader.
 type Options struct {
 	Shared     bool              // nothing is read that is one person's alone
-	Unsaved    map[string][]byte // texts that stand in for files
+	Unsaved    map[string][]byte // texts that stand in for files; nil stands for no file
 	Fetched    string            // the folder that holds each fetched pack under its commit
 	OpenMemory func(name string) decode.Memory
 	Provenance Provenance
@@ -32,6 +32,7 @@ type Layer struct {
 	// Withheld says why a rule is off in a folder, where it then shadows no other; or it returns "". It may be nil.
 	Withheld   func(rule *rules.Rule, root string) (reason string)
 	exclusions []Exclusion
+	raised     []rules.Exclusions
 	own        personal
 
 	read     map[reading]bool // a folder that two configurations list is read once
@@ -68,7 +69,7 @@ func (l *Layer) Extend(root string) *Layer {
 	}
 	return &Layer{
 		Set: set, Options: l.Options, Loaded: slices.Clip(l.Loaded), Taken: slices.Clip(l.Taken), Withheld: l.Withheld,
-		exclusions: slices.Clip(l.exclusions), own: l.own.clone(),
+		exclusions: slices.Clip(l.exclusions), raised: slices.Clip(l.raised), own: l.own.clone(),
 		read: map[reading]bool{}, ids: map[ownedID]*rules.Rule{},
 	}
 }

@@ -117,7 +117,7 @@ func (l *Layer) keepUtils() {
 	for _, own := range l.Own.Utils {
 		index := slices.IndexFunc(l.Utils, func(util *rules.Util) bool { return util.ID == own.ID })
 		if teams := l.Utils[index]; teams != own && callsUtil(reflect.ValueOf(l.Own), own.ID) {
-			if l.Utils[index] = own; !alike(reflect.ValueOf(own), reflect.ValueOf(teams)) {
+			if l.Utils[index] = own; !rules.Alike(reflect.ValueOf(own), reflect.ValueOf(teams)) {
 				l.Fail(teams.Place, "util %q is not loaded, as your own in %s has its id; rename yours",
 					own.ID, own.Place.File)
 			}

@@ -40,9 +40,22 @@ func (l *Layer) settle() {
 		if inactive := l.whyInactive(rule, winners[rule.ID]); inactive.Rule != nil {
 			l.Inactive = append(l.Inactive, inactive)
 		} else {
-			l.Rules = append(l.Rules, rule)
+			l.Rules = append(l.Rules, l.asRaised(rule))
 		}
 	}
+}
+
+// Raise makes errors of some rules, here and in the folders below.
+func (l *Layer) Raise(named rules.Exclusions) { l.raised = append(l.raised, named) }
+
+func (l *Layer) asRaised(rule *rules.Rule) *rules.Rule {
+	for _, named := range l.raised {
+		if rule.Severity < rules.Error && !rule.IsSafeguard() && named.Name(rule.ID, rule.Tags) {
+			rule = new(*rule)
+			rule.Severity = rules.Error
+		}
+	}
+	return rule
 }
 
 // strongest returns, for each id, the rule that shadows the others.

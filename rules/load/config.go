@@ -97,6 +97,8 @@ func (l *level) setting(r *decode.Reader, home string, scope rules.Scope, key st
 		}
 		named := r.Exclusions(r.Fields(value, decode.ExclusionShape))
 		l.Exclude(scope, layer.Exclusion{Exclusions: named, UpTo: upTo, File: r.File})
+	case "raise":
+		l.Raise(r.Exclusions(r.Fields(value, decode.ExclusionShape)))
 	case "limits":
 		l.Limit(scope, r.Place(value), func(limits *rules.Limits) { r.Limits(value, limits) })
 	case "guard":

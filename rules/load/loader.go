@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"kelpie/rules"
@@ -15,6 +16,7 @@ import (
 	"kelpie/rules/peer/astgrep"
 	"kelpie/rules/peer/bully"
 	"kelpie/rules/peer/byor"
+	"kelpie/rules/yamltext"
 )
 
 // A format is a kind of configuration: the name that marks a folder as holding
@@ -69,11 +71,11 @@ func (l *Loader) Shared() *Loader {
 	return l
 }
 
-// WithUnsaved returns a new loader like this one, for which the file at path holds text.
-func (l *Loader) WithUnsaved(path string, text []byte) *Loader {
+// WithUnsaved returns a new loader like this one, for which some files hold other texts. A nil text is no file.
+func (l *Loader) WithUnsaved(texts map[string][]byte) *Loader {
 	loader := New(l.config)
 	loader.options = l.options
-	loader.options.Unsaved, loader.options.OpenMemory = map[string][]byte{path: text}, nil
+	loader.options.Unsaved, loader.options.OpenMemory = texts, nil
 	return loader
 }
 
@@ -104,7 +106,7 @@ func (l *Loader) found(dir string) *level {
 	} else if parent := filepath.Dir(dir); parent != dir {
 		set = l.found(parent)
 	}
-	if present := formatsIn(dir, set != nil && BorrowsLocal(set.tree, dir)); len(present) > 0 {
+	if present := l.formatsIn(dir, set != nil && BorrowsLocal(set.tree, dir)); len(present) > 0 {
 		outermost := set == nil
 		if outermost {
 			set = l.userLevel(dir, "")
@@ -132,7 +134,7 @@ func (l *Loader) given(dir string) *level {
 	if l.levels[repo] != nil {
 		return l.levels[repo]
 	}
-	home, present := locate(l.config)
+	home, present := l.locate(l.config)
 	root := home
 	if repo != "" && !fspath.Within(repo, home) {
 		root = repo
@@ -159,7 +161,7 @@ func (l *level) readAll(dir string, present []format) *level {
 
 // locate finds what a -c argument names: a project's folder, one of its
 // configurations, a pack, or a file under any name in ast-grep's format.
-func locate(config string) (home string, present []format) {
+func (l *Loader) locate(config string) (home string, present []format) {
 	for _, path := range []string{config, filepath.Dir(config)} {
 		for _, known := range formats {
 			if filepath.Base(path) == known.marker && fspath.Exists(config) {
@@ -173,7 +175,7 @@ func locate(config string) (home string, present []format) {
 	if fspath.Exists(filepath.Join(config, manifestFile)) {
 		return config, []format{{manifestFile, (*level).readLonePack}}
 	}
-	return config, formatsIn(config, false)
+	return config, l.formatsIn(config, false)
 }
 
 // BorrowsLocal reports whether a folder of a linked work tree has local rules by way of the main one.
@@ -181,13 +183,33 @@ func BorrowsLocal(tree fspath.WorkTree, dir string) bool {
 	return tree.Main != "" && fspath.Exists(tree.InMain(filepath.Join(dir, ".kelpie", "local")))
 }
 
-func formatsIn(dir string, borrows bool) (present []format) {
+func (l *Loader) formatsIn(dir string, borrows bool) (present []format) {
 	for _, format := range formats {
-		if borrows && format.marker == ".kelpie" || fspath.Exists(filepath.Join(dir, format.marker)) {
+		if borrows && format.marker == ".kelpie" || l.exists(filepath.Join(dir, format.marker)) {
 			present = append(present, format)
 		}
 	}
 	return present
+}
+
+func (l *Loader) exists(path string) bool {
+	for unsaved, text := range l.options.Unsaved {
+		if text != nil && fspath.Within(path, unsaved) {
+			return true
+		}
+	}
+	return fspath.Exists(path)
+}
+
+// IsSettings reports whether a file has a say in a set's rules, or would if it were there.
+func IsSettings(set *rules.Set, path string) bool {
+	name := fspath.Relative(set.Top, path)
+	for part := range strings.SplitSeq(name, "/") {
+		if part != ".git" && IsMarker(part) {
+			return yamltext.IsYAML(path) || filepath.Base(path) == LockFile || filepath.Base(path) == "baseline.json"
+		}
+	}
+	return yamltext.IsYAML(path) && fspath.WithinAny(set.Sources, path)
 }
 
 // WithFetched tells a loader that has read nothing yet where packs from git lie. Without it, they are all missing.

@@ -29,7 +29,10 @@ func (a *app) taskCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE:    func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
-	command.AddCommand(a.taskRunCommand(), a.taskScopeCommand(), a.taskPauseCommand(), a.taskResumeCommand(), a.taskStatusCommand())
+	command.AddCommand(
+		a.taskRunCommand(), a.taskScopeCommand(), a.taskWaiveCommand(), a.taskPauseCommand(), a.taskResumeCommand(),
+		a.taskStatusCommand(),
+	)
 	return command
 }
 
@@ -107,6 +110,36 @@ func (a *app) taskScopeCommand() *cobra.Command {
 
 func (a *app) showScope(globs []string) {
 	fmt.Fprintln(a.stdout, "Scope:", finding.OneLine(cmp.Or(strings.Join(globs, ", "), "any file")))
+}
+
+func (a *app) taskWaiveCommand() *cobra.Command {
+	var lift bool
+	command := &cobra.Command{
+		Use:   "waive ID REASON...",
+		Short: "Set aside a rule that does not fit the change at hand",
+		Long: "Set aside a rule on a task or a change, for the latest conversation here and until the next commit.\n\n" +
+			"For CI, end a commit's message with the trailer \"" + rules.WaiverTrailer + ": ID REASON\".",
+		Example: "  kelpie task waive changelog no user sees this change\n  kelpie task waive --clear changelog",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(command *cobra.Command, words []string) error {
+			id, reason := words[0], strings.TrimSpace(strings.Join(words[1:], " "))
+			if lift != (reason == "") {
+				return errors.New("give a reason after the id, or else --clear")
+			}
+			if err := conversation.Waive(command.Context(), a.engine(engine.Options{}), a.dir, id, reason); err != nil {
+				return err
+			}
+			if id = finding.OneLine(id); lift {
+				fmt.Fprintln(a.stdout, id, "holds again.")
+			} else {
+				fmt.Fprintf(a.stdout, "Waived %s. For CI, end the commit's message with:\n\n%s: %s %s\n",
+					id, rules.WaiverTrailer, id, finding.OneLine(reason))
+			}
+			return nil
+		},
+	}
+	command.Flags().BoolVar(&lift, "clear", false, "take the waiver back")
+	return command
 }
 
 func (a *app) taskPauseCommand() *cobra.Command {

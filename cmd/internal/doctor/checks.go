@@ -43,6 +43,9 @@ func (x *Examination) checkRules(ctx context.Context, config string) {
 	if len(x.rules) == 0 && x.Faults() == 0 {
 		x.say(Fault, "no rule is in force here; run `kelpie init`")
 	}
+	if len(x.rules) > 0 && !slices.ContainsFunc(x.rules, (*rules.Rule).InAccount) {
+		x.say(Note, "nobody is told when an agent weakens a check; run `kelpie pack add loosening`")
+	}
 	x.passed("%s in force", finding.Plural(len(x.rules), "rule"))
 	// The error is a fault that was named above, or about a file that need have no block.
 	files, _ := instructions.Compile(ctx, config, x.dir)

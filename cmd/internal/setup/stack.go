@@ -37,7 +37,7 @@ func Survey(ctx context.Context, root string, files []walk.Entry) *Stack {
 		name  string
 		suits bool
 	}{
-		{"git", true}, {"shell", true}, {"secrets", true}, {"lockfiles", true},
+		{"git", true}, {"shell", true}, {"secrets", true}, {"lockfiles", true}, {"loosening", true},
 		{"uv", s.names["uv.lock"]},
 		{"pnpm", s.names["pnpm-lock.yaml"]},
 		{"python", s.languages["Python"]},

@@ -44,6 +44,7 @@ func personalLooseners() [][]string {
 		{"kelpie rule promote --to=global"},
 		{"kelpie pack add|remove --scope=global|--scope=local"},
 		{"kelpie task resume"},
+		{"kelpie task waive", "kelpie --clear"},
 		{"kelpie task scope *"},
 		{"kelpie task scope --clear"},
 		{"claude|codex plugin disable|uninstall|remove kelpie|kelpie@*"},
@@ -81,6 +82,8 @@ func (j *judgement) guard(set *rules.Set, s *subject) {
 		if hits := j.matching(j.commandGuards[whole], s); hits != nil && !j.commandOnlyAdds(set, s.command) {
 			j.hits = append(j.hits, hits...)
 		}
+	case s.path == "" && s.command != nil && j.mayWaive(s.command):
+		j.hits = append(j.hits, j.matching([]*rules.Rule{waiverGuard()}, s)...)
 	case s.path != "" && s.access != shell.Read && s.access != shell.MakeFolder && (whole || isPersonal(set, s.path)):
 		if j.fileGuards[set] == nil {
 			j.fileGuards[set] = []*rules.Rule{ruleGuard(set, j.home.Top), hookGuard(j.home.Top)}
@@ -118,6 +121,16 @@ func commandGuard(whole bool) *rules.Rule {
 		commands[0].Except = commands[1:]
 		rule.Command.Any = append(rule.Command.Any, commands[0])
 	}
+	return rule
+}
+
+func (j *judgement) mayWaive(command *shell.Command) bool {
+	return command.Names[0] == "git" && strings.Contains(strings.ToLower(j.call.Command), strings.ToLower(rules.WaiverTrailer))
+}
+
+func waiverGuard() *rules.Rule {
+	rule := guardRule("kelpie-guard-waivers", "This commit waives a rule.")
+	rule.Command, _ = decode.ParseCommand("git commit|merge")
 	return rule
 }
 
