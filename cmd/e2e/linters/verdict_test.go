@@ -19,12 +19,14 @@ import (
 type dialect struct {
 	extension        string
 	opening, closing string // of a function, with its signature
+	declare          string // goes before a local variable
 	settings         string
 	checks           map[string]string // the settings' text, by what they forbid
 }
 
 const (
 	printing  = "printing"
+	unused    = "unused"
 	functions = "functions" // every function is a finding
 	files     = "files"     // and every file
 )
@@ -32,11 +34,13 @@ const (
 func dialects() map[string]dialect {
 	eslint := func(rule string) string { return "export default [{ files: ['**/*.js'], rules: { " + rule + " } }];\n" }
 	return map[string]dialect{
-		"ruff": {".py", "def %s:\n", "", "ruff.toml", map[string]string{
+		"ruff": {".py", "def %s:\n", "", "", "ruff.toml", map[string]string{
 			printing: "lint.select = ['T201']", functions: "lint.select = ['D103']", files: "lint.select = ['D100']",
+			unused: "lint.select = ['F841']",
 		}},
-		"eslint": {".js", "function %s {\n", "}\n", "eslint.config.mjs", map[string]string{
+		"eslint": {".js", "function %s {\n", "}\n", "let ", "eslint.config.mjs", map[string]string{
 			printing:  eslint(`"no-restricted-globals": [2, "print"]`),
+			unused:    eslint(`"no-unused-vars": [2, { varsIgnorePattern: "load|version" }]`),
 			functions: eslint(`"func-style": 2`),
 			files:     eslint(`"unicode-bom": [2, "always"]`),
 		}},
@@ -220,6 +224,15 @@ var stories = map[string]map[string]func(s *scene){
 			s.heard = ""
 			s.agentEdits("sums", "(a + b", "(a + b)")
 			s.agentIsTold()
+		},
+	},
+	unused: {
+		"a syntax error mended, and a use deleted elsewhere": func(s *scene) {
+			load := s.function("load(path)", s.declare+"old = 1", s.declare+"file = open(path)", "file.close()")
+			s.begin("store", load+s.function("version()", "return (1"))
+			s.agentEdits("store", s.read("store"+s.extension),
+				strings.Replace(load, "    file.close()\n", "", 1)+s.function("version()", "return 1"))
+			s.agentIsTold(s.place("store", "open"))
 		},
 	},
 	functions: {

@@ -155,59 +155,14 @@ func (s *scriptRun) runOld(ctx context.Context) error {
 	old := s.findingsOf(all, texts)
 	s.mark(old, s.past, s.recordOf(s.findings, ""))
 	s.past, s.earlier.Gaps = s.recordOf(old, all.Rest), s.gaps(ctx, old, all)
-	isFailure := func(gap delta.Gap) bool { return gap.Failed }
-	if s.round.InHook() && !slices.ContainsFunc(s.earlier.Gaps, isFailure) {
+	if slices.ContainsFunc(s.earlier.Gaps, func(gap delta.Gap) bool { return gap.Failed }) {
+		return nil
+	}
+	if s.round.InHook() {
 		s.rememberAll(jobs, outcomes, old, true)
 	}
+	if s.earlier.Gaps != nil {
+		s.narrowGaps(ctx, jobs)
+	}
 	return nil
-}
-
-// gaps says where the script could not see in the old texts.
-func (s *scriptRun) gaps(ctx context.Context, old []finding.Finding, outcome job.Outcome) (gaps []delta.Gap) {
-	suspects, _ := s.suspects(old)
-	if suspects == nil {
-		return nil
-	} else if outcome.Blocked && !job.Merge(s.outcomes).Blocked {
-		return []delta.Gap{{Rule: s.ID}}
-	}
-	remaining, objected := map[uint32]bool{}, map[string]bool{}
-	works := s.recalled || s.first != nil && s.first.recalled
-	for _, found := range s.findings {
-		remaining[found.Mark.Print] = true
-	}
-	for _, found := range old {
-		objected[found.Path()] = objected[found.Path()] || !remaining[found.Mark.Print]
-		works = works || remaining[found.Mark.Print]
-	}
-	for _, path := range s.Paths {
-		// The tool must have objected to the file too, since a grammar can be wrong.
-		change := s.round.changes[path]
-		if change.Before == nil || change.After == nil || !objected[change.Before.Path] && !objected[""] ||
-			!s.isBroken(change.Before) || s.isBroken(change.After) {
-			continue
-		}
-		// For a tool that reads more than the files it is given, one such error hides all.
-		if gaps = append(gaps, delta.Gap{Rule: s.ID, Path: change.Before.Path}); !s.jobs[0].TakesFiles() {
-			return []delta.Gap{{Rule: s.ID}}
-		}
-	}
-	// With no sign that the script works in a copy that lacks some files, it is tried there on the present texts.
-	if gaps == nil && outcome.Partial && !works && !s.unsaved {
-		texts := s.round.texts(false)
-		control := s.findingsOf(job.Merge(s.run(ctx, s.jobs, texts)), texts)
-		s.mark(control, s.recordOf(s.findings, ""))
-		if unseen, _ := s.suspects(control); len(unseen) >= len(suspects) {
-			return []delta.Gap{{Rule: s.ID, Failed: true}}
-		}
-	}
-	return gaps
-}
-
-func (s *scriptRun) isBroken(file *source.File) bool {
-	tree := s.Project.Parse(file)
-	if tree == nil {
-		return false
-	}
-	defer tree.Recycle()
-	return tree.Broken()
 }

@@ -108,7 +108,10 @@ func (past *record) add(other record) {
 
 // findings gives the record's findings the old texts of the changed files.
 func (past record) findings(s *scriptRun) (findings []finding.Finding) {
-	texts := s.round.texts(true)
+	texts := s.pastTexts
+	if texts == nil {
+		texts = s.round.texts(true)
+	}
 	for _, path := range slices.Sorted(maps.Keys(past.Files)) {
 		file := source.New(path, texts[path])
 		for _, row := range past.Files[path] {

@@ -52,9 +52,10 @@ type scriptRun struct {
 	spared   record // of the files that did not have to be run for
 
 	// These are of the texts before the change.
-	past     record
-	recalled bool // all of it
-	earlier  check.Result
+	past      record
+	pastTexts map[string][]byte // if it is not of the old texts as they were
+	recalled  bool              // all of it
+	earlier   check.Result
 
 	// These are of a second comparison.
 	first      *scriptRun

@@ -43,21 +43,21 @@ func Run(ctx context.Context, jobs []Job, texts Texts) []Outcome {
 
 	outcomes := make([]Outcome, len(jobs))
 	var group sync.WaitGroup
-	var writing sync.Mutex // two builds in one copy could write the same file
 	for i, j := range jobs {
-		group.Go(func() {
+		run := func() {
 			defer func() {
 				if cause := recover(); cause != nil {
 					outcomes[i].Err = fmt.Errorf("internal error: %v", cause)
 				}
 			}()
-			if j.call.Writes {
-				writing.Lock()
-				defer writing.Unlock()
-			}
 			outcomes[i] = j.runOn(ctx, texts.Of, copied)
 			outcomes[i].Err = j.locate(outcomes[i].Err)
-		})
+		}
+		if j.call.Writes { // one build may read what another wrote, so their order must not vary
+			run()
+		} else {
+			group.Go(run)
+		}
 	}
 	group.Wait()
 	return outcomes
