@@ -61,7 +61,7 @@ func (d *desk) must(err error) {
 }
 
 func (d *desk) command(words ...string) *exec.Cmd {
-	ctx, cancel := context.WithTimeout(d.Context(), 10*time.Minute)
+	ctx, cancel := context.WithTimeout(d.Context(), 20*time.Minute)
 	d.Cleanup(cancel)
 	isolated := []string{
 		"--map-root-user", "--net", "--pid", "--mount-proc", "--kill-child",

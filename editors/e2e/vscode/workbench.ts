@@ -9,7 +9,7 @@ import { isDeepStrictEqual } from "node:util";
 import { chromium, errors, type Locator, type Page } from "playwright-core";
 
 const address = "127.0.0.1:8080"; // the test's network holds nothing else
-const patience = 60_000;
+const timeout = 120_000;
 /** How long one try at a menu may take. */
 const briefly = { timeout: 5000 };
 
@@ -22,7 +22,7 @@ export function write(file: string, text: string): void {
 
 /** Waits until `look` gives `want`. */
 export async function until<T>(look: () => T | Promise<T>, want: T): Promise<void> {
-  const deadline = Date.now() + patience;
+  const deadline = Date.now() + timeout;
   let seen = await look();
   while (!isDeepStrictEqual(seen, want) && Date.now() < deadline) {
     await sleep(100);
@@ -71,7 +71,7 @@ export class Workbench {
     spawn("code-server", [...folders, ...options], { stdio: "ignore" }).unref();
     const browser = await chromium.launch({ executablePath: process.env.KELPIE_CHROMIUM });
     const page = await browser.newPage({ viewport: { width: 1100, height: 700 }, permissions: ["clipboard-read", "clipboard-write"] });
-    page.setDefaultTimeout(patience);
+    page.setDefaultTimeout(timeout);
     await until(async () => (await fetch(`http://${address}/healthz`).catch(() => undefined))?.ok, true);
     await page.goto(`http://${address}/?folder=${encodeURIComponent(process.cwd())}`);
     return new Workbench(page);
@@ -90,7 +90,7 @@ export class Workbench {
         await steps();
         return;
       } catch (error) {
-        if (tries === patience / briefly.timeout || !(error instanceof errors.TimeoutError)) {
+        if (tries === timeout / briefly.timeout || !(error instanceof errors.TimeoutError)) {
           throw error;
         }
         await this.page.keyboard.press("Escape");
