@@ -48,14 +48,15 @@ func (s *server) hover(params *protocol.HoverParams) task {
 			parts = append(parts, strings.TrimSpace(explain(found)))
 		}
 		span, meaning := snap.lookUp(here, cursor)
-		if meaning != "" {
+		switch {
+		case meaning != "":
 			if meaning = "# in a kelpie rule\n" + meaning; s.client.markdown {
 				meaning = finding.Fence("yaml", meaning)
 			}
 			parts = append(parts, meaning)
-		} else if len(near) > 0 {
+		case len(near) > 0:
 			span = shownAt(here.mapper, near[0])
-		} else {
+		default:
 			return nil, nil
 		}
 		return &protocol.Hover{

@@ -11,7 +11,6 @@ import (
 	"go.lsp.dev/protocol"
 
 	"kelpie/engine/store"
-	"kelpie/rules/fspath"
 	"kelpie/rules/load"
 )
 
@@ -51,8 +50,7 @@ func (s *server) fileChanged(path string) {
 
 // changedOnDisk has a file or folder checked again. The caller holds the mutex.
 func (s *server) changedOnDisk(path string) {
-	own := fspath.WithinAny([]string{store.Home(), filepath.Dir(store.Scans.Path())}, path)
-	if !own && s.view.inWorkspace(path) || s.openAt(path) != nil {
+	if !store.Holds(path) && s.view.inWorkspace(path) || s.openAt(path) != nil {
 		s.changes++
 		s.rescan(path, changed)
 		s.enqueue(path, changed, settle)

@@ -62,10 +62,15 @@ var (
 // Home is the folder that holds all state.
 func Home() string { return fspath.UserFolder("XDG_STATE_HOME", ".local/state", "kelpie") }
 
+func cacheHome() string { return fspath.UserFolder("XDG_CACHE_HOME", ".cache", "kelpie") }
+
+// Holds reports whether a path lies among the state or the caches.
+func Holds(path string) bool { return fspath.Within(Home(), path) || fspath.Within(cacheHome(), path) }
+
 // Path returns where the area lies or, given names, something in it.
 func (a Area) Path(names ...string) string {
 	if a.isCache {
-		return filepath.Join(fspath.UserFolder("XDG_CACHE_HOME", ".cache", "kelpie"), a.name, filepath.Join(names...))
+		return filepath.Join(cacheHome(), a.name, filepath.Join(names...))
 	}
 	return filepath.Join(Home(), a.name, filepath.Join(names...))
 }
