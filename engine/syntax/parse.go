@@ -40,7 +40,8 @@ var buffers sync.Pool
 func Parse(language *Language, text []byte, spans ...source.Span) (*Tree, error) {
 	parser := Parser{language: language}
 	defer parser.Close()
-	return parser.run(text, nil, ranges(text, spans))
+	tree, err := parser.run(text, nil, ranges(text, spans))
+	return orRespelled(tree, spans), err
 }
 
 // ParseRegion returns the tree of code that is embedded in a text of another language.
@@ -87,7 +88,8 @@ func (p *Parser) Parse(text []byte) (*Tree, error) {
 		}
 	}
 	p.earlier = &reuse{byBranch: map[*C.Branch]int{}}
-	return p.run(text, nil, nil)
+	tree, err := p.run(text, nil, nil)
+	return orRespelled(tree, nil), err
 }
 
 // Close frees the parser's memory. Its trees stay valid, and it may be used again.

@@ -171,6 +171,7 @@ func (s *scriptRun) beside() func(finding.Finding) bool {
 		}
 		project := s.round.env.ProjectOf(path)
 		return project.For(s.Rule).Skips(path) || s.Ignores.Match(fspath.Relative(s.Origin.Root, path)) ||
+			project.Omits(s.Rule, path, found.File.Text) ||
 			!s.round.Compare && project.IsFor(s.Rule, path, found.File.Text)
 	}
 }
