@@ -44,7 +44,6 @@ e2e: dist race
 bench: build
 	bash .ci/tools/peers.sh
 	bash .ci/tools/linters.sh
-	bash .ci/tools/linters.sh
 	bash .ci/tools/imports.sh
 	KELPIE=$(abspath $(KELPIE_BINARY)) go test -run '^$$' -bench . -benchtime 5x -p 1 -timeout 60m ./cmd/bench
 	go test -run '^$$' -bench . -p 1 ./engine/... ./lsp/... ./rules/...

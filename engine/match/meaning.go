@@ -82,7 +82,7 @@ func (m *refersMatcher) match(r *run, n syntax.Node) bool {
 		return false
 	}
 	if m.callee {
-		return r.names.Uses(r.names.Callee(n), r.root, m.patterns)
+		return r.names.Calls(n, r.root, m.patterns)
 	}
 	return r.names.Uses(n, r.root, m.patterns) && !(m.longest && r.names.Uses(r.names.Longer(n), r.root, m.patterns))
 }
@@ -94,7 +94,7 @@ func (m *refersMatcher) need(l *literals) *need {
 		if last := l.of(p.Last(), wholeWord); last != nil {
 			spelled = &need{parts: []*need{last, l.ofFile(p, renamed)}, any: true}
 		}
-		needs[i] = needAll(l.ofFile(p, used), spelled)
+		needs[i] = needAll(spelled, l.ofFile(p, used)) // the last part is the rarest
 	}
 	return needAny(needs...)
 }

@@ -213,6 +213,7 @@ func (golang) spelling(name string) spelling {
 	if !isWord(s.last) {
 		s.last = ""
 	}
+	s.fixed = s.last != "" && (strings.HasPrefix(name, "builtin.") || s.last != rest && capitalised(s.last))
 	return s
 }
 

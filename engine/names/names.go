@@ -111,6 +111,7 @@ type File struct {
 	resolver *Resolver
 
 	scopes
+	callees []syntax.Node   // by call, or Root if not yet known
 	renames map[string]bool // see Renames
 
 	premises Premises

@@ -24,6 +24,8 @@ type spelling struct {
 	name string // as qualify gives it
 	// last is a word of every use, unless an import renames it. It may be empty.
 	last string
+	// fixed is set if no import can rename last.
+	fixed bool
 	// qualifiers are words that the text or its path holds.
 	qualifiers []string
 }
@@ -89,16 +91,18 @@ func spelled(name, separator, implied string) spelling {
 func (p *Pattern) Last() string { return p.last }
 
 // Renamed reports whether an import in text may give the name's last part another.
-func (p *Pattern) Renamed(text []byte) bool { return p.last == "" || renamed(p.language, text, p.last) }
+func (p *Pattern) Renamed(text []byte) bool {
+	return p.last == "" || !p.fixed && renamed(p.language, text, p.last)
+}
 
-// MayBeUsed reports whether a file spells enough to use a name that the pattern picks.
+// MayBeUsed reports whether a file spells all that a use needs besides Last.
 func (p *Pattern) MayBeUsed(path string, text []byte) bool {
 	for _, qualifier := range slices.Backward(p.qualifiers) {
 		if !strings.Contains(path, qualifier) && !holdsWord(text, qualifier) {
 			return false
 		}
 	}
-	return p.last == "" || holdsWord(text, p.last)
+	return true
 }
 
 // MayBeImported reports whether a file spells enough to import what the pattern picks.
@@ -123,6 +127,20 @@ func (p *Pattern) picks(root, name string) bool {
 func (p *Pattern) Leads(root string, to Import) bool {
 	return p.picks(root, to.File) || !p.isGlob && p.picks(root, to.Member) ||
 		slices.ContainsFunc(to.Names, func(name string) bool { return p.picks(root, name) })
+}
+
+// Calls is Uses for the node that names what a call calls.
+func (f *File) Calls(n syntax.Node, root string, patterns []*Pattern) bool {
+	if f.roles[f.Kind(n)]&Calling == 0 {
+		return false
+	}
+	if f.callees == nil { // each rule asks about every call
+		f.callees = make([]syntax.Node, f.Len())
+	}
+	if f.callees[n] == syntax.Root {
+		f.callees[n] = f.Callee(n)
+	}
+	return f.Uses(f.callees[n], root, patterns)
 }
 
 // Uses reports whether a node is a use of a name that one of the patterns picks.
@@ -157,7 +175,7 @@ func (f *File) mayEnd(n syntax.Node, p *Pattern) bool {
 	if end := text[len(text)-1]; end == ')' || end == ']' || bytes.HasSuffix(text, []byte(p.last)) {
 		return true
 	}
-	return (f.IsLeaf(n) || f.mayBeAlias(text)) && f.renamed(p)
+	return !p.fixed && (f.IsLeaf(n) || f.mayBeAlias(text)) && f.renamed(p)
 }
 
 // mayBeAlias reports whether a chain that ends with text could have a name that
