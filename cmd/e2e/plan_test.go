@@ -11,7 +11,7 @@ import (
 )
 
 // planning gives an agent's calls that plan a route and its tests, and those that then mark each done.
-// Pi and version 2 of OpenCode have no to-do tool.
+// Pi and version 2 of OpenCode have no to-do tool, and Droid offers its own only in a terminal.
 func planning(label string) (begin []agenttest.Step, route, tests agenttest.Step) {
 	type args = agenttest.Args
 	whole := func(tool, list, text string, more args) (_ []agenttest.Step, _, _ agenttest.Step) {
@@ -47,13 +47,6 @@ func planning(label string) (begin []agenttest.Step, route, tests agenttest.Step
 		const insert = "INSERT INTO todos (id, title) VALUES ('a', 'Add the route'), ('b', 'Write the tests')"
 		const finish = "UPDATE todos SET status = 'done' WHERE id = "
 		return []agenttest.Step{sql(insert)}, sql(finish + "'a'"), sql(finish + "'b'")
-	case "droid":
-		list := func(first, second string) agenttest.Step {
-			text := fmt.Sprintf("1. [%s] Add the route\n2. [%s] Write the tests", first, second)
-			return agenttest.Call("TodoWrite", args{"todos": text})
-		}
-		const open, done = "pending", "completed"
-		return []agenttest.Step{list("in_progress", open)}, list(done, open), list(done, done)
 	case "codex":
 		return whole("update_plan", "plan", "step", nil)
 	case "gemini":

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -26,11 +27,14 @@ func TestHooksThatAddUpAnswerOnceOnMCPToolsCommitsAndThePlan(t *testing.T) {
 		steps := []agenttest.Step{agenttest.MCP("my_notes", "add_note"), agenttest.Shell("git commit -am Work")}
 		begin, route, tests := planning(s.Agent.Label)
 		if begin != nil {
-			steps = slices.Concat(steps, begin, []agenttest.Step{route, agenttest.Say("That is all."), tests})
+			steps = append(append(steps, begin...), route, agenttest.Say("That is all."), tests, agenttest.Say("Done."))
 		}
 		heard := wantCorrectedOnce(s, steps...)
 		heard.HeardAfter(4, "Keep notes out of this")
-		heard.HeardAfter(5, "Somebody else changed README.md")
+		heard.HeardAfter(5, "Somebody else changed ") // some agents rewrite their own settings too
+		if !regexp.MustCompile(`Somebody else changed .*README\.md`).MatchString(heard.String()) {
+			s.Errorf("the person's file was not named\n%s", heard)
+		}
 		// The others show notices only in their terminal interface.
 		if slices.Contains([]string{"gemini", "copilot", "pi"}, s.Agent.Name) &&
 			!strings.Contains(heard.Output, "not fully checked") {
@@ -39,10 +43,10 @@ func TestHooksThatAddUpAnswerOnceOnMCPToolsCommitsAndThePlan(t *testing.T) {
 		if begin == nil {
 			return
 		}
-		heard.HeardAfter(len(steps)+2, `"Write the tests" is still open`)
+		heard.HeardAfter(len(steps)+1, `"Write the tests" is still open`)
 		heard.NeverHeard(`"Add the route" is still open`)
 		line := s.Exec("kelpie", "task", "status", "--line")
-		if len(heard.Requests) != len(steps)+4 || line != "kelpie: 2/2 steps\n" {
+		if len(heard.Requests) != len(steps)+3 || line != "kelpie: 2/2 steps\n" {
 			s.Errorf("the agent made %d requests, and its status is %q\n%s", len(heard.Requests), line, heard)
 		}
 	})

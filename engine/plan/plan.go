@@ -132,7 +132,7 @@ func words(text string) (all []string) {
 	apart := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) }
 	for word := range strings.FieldsFuncSeq(strings.ToLower(text), apart) {
 		switch {
-		case strings.Contains(" a an the to of for in on and with ", " "+word+" "):
+		case slices.Contains([]string{"a", "an", "the", "to", "of", "for", "in", "on", "and", "with"}, word):
 		case strings.ContainsFunc(word, func(r rune) bool { return unicode.Is(unicode.Han, r) }):
 			all = append(all, strings.Split(word, "")...)
 		default:

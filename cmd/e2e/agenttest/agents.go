@@ -339,7 +339,7 @@ func droid(model string) Agent {
 			}
 			s.Write(filepath.Join(s.Home, ".factory/settings.json"), encode(Args{"customModels": []Args{custom}}))
 		},
-		run: running("droid", "exec", "--auto", "high", "--add-tools", "TodoWrite", "-m", "custom:m-0", task),
+		run: running("droid", "exec", "--auto", "high", "-m", "custom:m-0", task),
 		mcp: mcpNamed("%s___%s"),
 	}.using(execute, tool("Read", "file_path"), tool("Create", "file_path", "content"),
 		tool("Edit", "file_path", "old_str", "new_str"))

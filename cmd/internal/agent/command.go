@@ -22,11 +22,12 @@ func (u *use) readCommand(call *toolcall.Call, args object) bool {
 		call.Dialect = toolcall.PowerShell
 	}
 	given := args.get(keyCommand)
-	if !u.input.IsObject() {
+	switch {
+	case !u.input.IsObject():
 		given = u.input
-	} else if args.has("commands") {
+	case args.has("commands"):
 		given = unquoted(given)
-	} else if given.IsArray() { // a program and its arguments
+	case given.IsArray(): // a program and its arguments
 		call.Command = commandLine(given.Array(), call.Dialect)
 		return call.Command != ""
 	}

@@ -187,7 +187,7 @@ func within(limit time.Duration, work func(context.Context) conversation.Answer)
 // growStack grows the stack while it is shallow. Each copy of a deep one pages in the tables of all its functions.
 //
 //go:noinline
-func growStack(index int) byte {
+func growStack(index int) byte { //nolint:unparam // the result keeps the frame from being optimised away
 	if index == 0 { // the frame counts though it is never touched
 		return 0
 	}
