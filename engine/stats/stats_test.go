@@ -23,7 +23,8 @@ func readAll(t interface{ Fatal(...any) }) (entries []Entry) {
 func TestAnyRuleIDSurvivesTheLog(t *testing.T) {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	seeded.Check(t, func(t *rapid.T) {
-		entry := Entry{time.Now().Unix(), "v1", Stop, 7, 9, rapid.MapOf(rapid.String(), rapid.Make[Tally]()).Draw(t, "rules")}
+		tallies := rapid.MapOf(rapid.String(), rapid.Make[Tally]()).Draw(t, "rules")
+		entry := Entry{time.Now().Unix(), "v1", Stop, 7, 9, tallies}
 		_ = Clear()
 		Record(entry)
 		if diff := cmp.Diff([]Entry{entry}, readAll(t)); diff != "" {
@@ -54,7 +55,10 @@ func plant(t *testing.T, daysAgo int, size int64) string {
 	t.Helper()
 	when := time.Now().Add(-time.Duration(daysAgo) * day)
 	path := fileOf(when)
-	for _, err := range []error{os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, nil, 0o600), os.Truncate(path, size), os.Chtimes(path, when, when)} {
+	for _, err := range []error{
+		os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, nil, 0o600),
+		os.Truncate(path, size), os.Chtimes(path, when, when),
+	} {
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -118,14 +122,17 @@ func TestFlagsNeedEvidence(t *testing.T) {
 		summary.Add(entry)
 	}
 	summary.Add(Entry{Time: time.Now().Unix(), Event: Stop, Rules: Tallies{
-		"ignored": {Fired: 5, Fixed: 2, Suppressed: 2, Left: 1}, "heeded": {Fired: 9, Fixed: 5, Left: 4}, "new": {Fired: 4, Left: 4},
+		"ignored": {Fired: 5, Fixed: 2, Suppressed: 2, Left: 1}, "heeded": {Fired: 9, Fixed: 5, Left: 4},
+		"new": {Fired: 4, Left: 4},
 	}})
-	for id, want := range map[string]bool{"constant": true, "ignored": true, "heeded": false, "new": false, "quiet": false} {
+	noisy := map[string]bool{"constant": true, "ignored": true, "heeded": false, "new": false, "quiet": false}
+	for id, want := range noisy {
 		if got := summary.Noise(id); (got != "") != want {
 			t.Errorf("Noise(%q) = %q", id, got)
 		}
 	}
-	if !summary.Silent("quiet", start) || summary.Silent("quiet", time.Now().Add(-day)) || summary.Silent("heeded", start) {
+	if !summary.Silent("quiet", start) || summary.Silent("quiet", time.Now().Add(-day)) ||
+		summary.Silent("heeded", start) {
 		t.Error("only an old rule that never fired is silent")
 	}
 }

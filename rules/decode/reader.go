@@ -201,8 +201,14 @@ func (r *Reader) Texts(node *yaml.Node) []string { return Each(r, node, r.Text) 
 
 // Each decodes every item of a list.
 func Each[T any](r *Reader, node *yaml.Node, decode func(*yaml.Node) T) (items []T) {
-	for _, item := range r.List(node) {
-		items = append(items, decode(item))
+	if node != nil && node.Kind != yaml.SequenceNode {
+		return []T{decode(node)}
+	} else if node == nil || len(node.Content) == 0 {
+		return nil
+	}
+	items = make([]T, len(node.Content)) // garbage costs a hook fresh pages
+	for i, item := range node.Content {
+		items[i] = decode(r.resolve(item))
 	}
 	return items
 }

@@ -153,7 +153,8 @@ func TestSchemaAndLoaderAgreeOnWhatIsARule(t *testing.T) {
 			true,
 		},
 		{
-			"language: js\nrule: {kind: a}\ntransform: {A: 'substring($B)', C: {convert: {source: $B, toCase: lowerCase}}}",
+			"language: js\nrule: {kind: a}\n" +
+				"transform: {A: 'substring($B)', C: {convert: {source: $B, toCase: lowerCase}}}",
 			true,
 		},
 		{"command: [git push, {program: rm, except: rm -i}]", true},

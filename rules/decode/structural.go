@@ -124,7 +124,8 @@ func (r *Reader) matcherOf(fields Mapping) *rules.Matcher {
 // names reads one qualified name or glob, or a list of them.
 func (r *Reader) names(node *yaml.Node) []rules.Text {
 	names := Each(r, node, r.Located)
-	if node != nil && (len(names) == 0 || slices.ContainsFunc(names, func(name rules.Text) bool { return name.Value == "" })) {
+	isBlank := func(name rules.Text) bool { return name.Value == "" }
+	if node != nil && (len(names) == 0 || slices.ContainsFunc(names, isBlank)) {
 		r.Fail(node, "no name is given; write one such as os.getenv, or a list of them")
 	}
 	return names

@@ -13,11 +13,14 @@ import (
 
 func TestTextOutsideTheBlockNeverChanges(t *testing.T) {
 	pieces := []string{"a", "é", " ", "\n", "\r\n", source.BOM, "<!--", "-->", "kelpie:end"}
-	prose := rapid.Map(rapid.SliceOf(rapid.SampledFrom(pieces)), func(parts []string) string { return "." + strings.Join(parts, "") })
+	prose := rapid.Map(rapid.SliceOf(rapid.SampledFrom(pieces)), func(parts []string) string {
+		return "." + strings.Join(parts, "")
+	})
 	outside := prose.Filter(func(text string) bool { return !strings.Contains(text, endWord) })
 	seeded.Check(t, func(t *rapid.T) {
 		before, after := outside.Draw(t, "before"), outside.Draw(t, "after")
-		body := block(&rules.Set{Settings: rules.Settings{Conventions: []string{prose.Draw(t, "convention") + "\n" + endLine + "\n"}}})
+		convention := prose.Draw(t, "convention") + "\n" + endLine + "\n"
+		body := block(&rules.Set{Settings: rules.Settings{Conventions: []string{convention}}})
 		first, _, err := splice("f", before, body)
 		if err != nil || !strings.HasPrefix(first, before) {
 			t.Fatalf("adding a block gave %q, %v", first, err)

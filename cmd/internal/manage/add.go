@@ -192,7 +192,8 @@ func countHits(ctx context.Context, e *engine.Engine, project *engine.Project, r
 	hits := map[string]int{}
 	for _, rule := range project.Rules {
 		needs := e.Needs(rule)
-		if needs.Reads.Any(check.Text) && needs.Moments.Any(check.InCheck) && (runScripts || needs.Cost == check.InProcess) {
+		if needs.Reads.Any(check.Text) && needs.Moments.Any(check.InCheck) &&
+			(runScripts || needs.Cost == check.InProcess) {
 			hits[rule.ID] = 0
 		}
 	}

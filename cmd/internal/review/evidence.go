@@ -24,7 +24,8 @@ func (p *Patch) evidence() string {
 	section := func(count int, one, many, lead string, items []string) {
 		if count == 0 {
 			return
-		} else if count == 1 {
+		}
+		if count == 1 {
 			many = one
 		}
 		counts = append(counts, fmt.Sprint(count, " ", many))
@@ -39,8 +40,8 @@ func (p *Patch) evidence() string {
 		}
 	}
 	section(len(p.Rules), "rule", "rules",
-		"These rules are for no file. To keep one that waits for files to come, give it `tags: ["+inventory.KeepTag+"]`.",
-		p.ruleItems())
+		"These rules are for no file. To keep one that waits for files to come, "+
+			"give it `tags: ["+inventory.KeepTag+"]`.", p.ruleItems())
 	section(len(p.Comments), "suppression", "suppressions",
 		"These suppressions silence nothing, since their rules find nothing there.", p.commentItems())
 	section(len(p.Entries), "baseline entry", "baseline entries",
