@@ -107,6 +107,6 @@ func (c *Conversation) letGo(work *track.Work, dir string) {
 	if watches(project) && !project.Disabled(dir) || followsPlans(project, dir) || work.Holds > 0 || len(work.Heard) > 0 {
 		c.tracker.Append(state.Record{Stop: &state.Stop{}})
 	}
-	work.DropSpentTexts()
+	c.tracker.DropSpentTexts()
 	c.tracker.EndTurn()
 }

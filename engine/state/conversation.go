@@ -129,12 +129,20 @@ func (c Conversation) Sketch(version Version) (sketch []byte, ok bool) {
 
 const sketchEnding = ".sketch"
 
-// DropTexts removes the texts that are not needed, apart from those that a call
-// still under way may have stored.
-func (c Conversation) DropTexts(needed map[Version]bool) {
-	store.Area{Lifetime: CallLifetime}.PruneFolder(c.file("texts"), func(name string) bool {
-		return needed[Version(strings.TrimSuffix(name, sketchEnding))]
-	})
+// DropTexts removes the texts that are not needed. recorded says when the journal last named each. One that
+// was stored after that may belong to a hook that is still at work, and stays for a while.
+func (c Conversation) DropTexts(needed map[Version]bool, recorded map[Version]time.Time) {
+	entries, _ := os.ReadDir(c.file("texts"))
+	for _, entry := range entries {
+		version := Version(strings.TrimSuffix(entry.Name(), sketchEnding))
+		if needed[version] {
+			continue
+		}
+		info, err := entry.Info()
+		if err == nil && (!info.ModTime().After(recorded[version]) || time.Since(info.ModTime()) > CallLifetime) {
+			_ = os.Remove(c.file("texts", entry.Name())) // or the next sweep does
+		}
+	}
 }
 
 // Postpone keeps advice about a tool call for the hook after that call.

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"syscall"
 	"time"
@@ -241,6 +242,9 @@ func (t *Tracker) record(edits []edit, byHand []string) (changes []source.Change
 	}
 	if len(record.Edits)+len(byHand) > 0 {
 		t.Append(record)
+	}
+	if slices.ContainsFunc(edits, callsForSweep) {
+		t.DropSpentTexts()
 	}
 	return changes
 }

@@ -28,12 +28,11 @@ type Work struct {
 	// Plan is the list in the agent's to-do tool. It is followed only where a rule reads it.
 	Plan plan.Plan
 
-	tracker   *Tracker
-	subagent  string       // whose work it is, if not the whole conversation's
-	delegated []state.Edit // by subagents, which may outlast the turn
-	read      time.Time    // of the last record
-	byPath    map[string]*File
-	lost      []*File // others removed or moved them, after the agent heard of findings there
+	tracker  *Tracker
+	subagent string    // whose work it is, if not the whole conversation's
+	read     time.Time // of the last record
+	byPath   map[string]*File
+	lost     []*File // others removed or moved them, after the agent heard of findings there
 }
 
 // A File is the net change to one file.
@@ -117,9 +116,6 @@ func (w *Work) replay(record state.Record) {
 	// A subagent's whole list is its own, but it shares the tasks that it changes one by one.
 	if record.Plan != nil && (record.By == "" || !record.Plan.Whole) {
 		w.Plan.Apply(*record.Plan)
-	}
-	if record.By != "" {
-		w.delegated = append(w.delegated, record.Edits...)
 	}
 	w.ByHand = append(w.ByHand, record.ByHand...)
 	w.hear(record.Told)
@@ -249,26 +245,6 @@ func (w *Work) Digest() string {
 		parts = append(parts, file.Path, string(file.now.version))
 	}
 	return state.Digest(parts...)
-}
-
-// DropSpentTexts frees the texts that only lay on the way from one version that
-// matters to the next.
-func (w *Work) DropSpentTexts() {
-	store, needed := w.tracker.State, map[state.Version]bool{}
-	for _, file := range w.byPath {
-		for _, span := range file.spans {
-			needed[span.Before], needed[span.After] = true, true
-		}
-	}
-	for _, e := range w.delegated {
-		needed[e.Before], needed[e.After] = true, true
-	}
-	for _, picture := range store.Pictures() {
-		for _, version := range picture.Dirty {
-			needed[version] = true
-		}
-	}
-	store.DropTexts(needed)
 }
 
 // State is where the work is kept.
