@@ -84,7 +84,7 @@ func (m *Matcher) fits(c *rules.Command, s spelling, open bool) bool {
 		return false
 	}
 	hasFlags := func(flags rules.Phrase) bool { return s.hasFlags(flags, c.Typed != nil && c.Subcommand == nil) }
-	if !(anyOrNone(c.Subcommand, s.take) && anyOrNone(c.Flags, hasFlags)) && !m.starts(c.Typed, s) {
+	if worded := anyOrNone(c.Subcommand, s.take) && anyOrNone(c.Flags, hasFlags); !worded && !m.starts(c.Typed, s) {
 		return false
 	}
 	inner := func(inner *rules.Command) bool { return m.holds(inner, s, open) }

@@ -36,7 +36,8 @@ func spelledBy(words rules.Phrase) (lines []string) {
 		for _, glob := range word {
 			examples[i] = append(examples[i], glob.Examples("x")...)
 		}
-		if examples[i] = slices.DeleteFunc(examples[i], func(text string) bool { return text == "" }); len(examples[i]) == 0 {
+		examples[i] = slices.DeleteFunc(examples[i], func(text string) bool { return text == "" })
+		if len(examples[i]) == 0 {
 			return nil
 		}
 		turns = max(turns, len(examples[i]))

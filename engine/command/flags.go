@@ -32,7 +32,8 @@ func (s *spelling) hasFlags(words rules.Phrase, leads bool) bool {
 		}
 		if fit == absent {
 			return false
-		} else if fit == withValue {
+		}
+		if fit == withValue {
 			words = words[1:]
 		}
 	}

@@ -43,8 +43,9 @@ func splitStatements(text string) (statements []string) {
 	var plain strings.Builder
 	for text = strings.ToLower(strings.TrimPrefix(text, "\ufeff")); text != ""; {
 		switch {
-		case strings.HasPrefix(text, "-- ") || strings.HasPrefix(text, "--\n"):
-			text = text[strings.IndexByte(text+"\n", '\n'):]
+		case strings.HasPrefix(text, "--"):
+			_, text, _ = strings.Cut(text, "\n")
+			plain.WriteByte('\n')
 		case strings.HasPrefix(text, "/*") && strings.Contains(text, "*/"):
 			_, text, _ = strings.Cut(text, "*/")
 			plain.WriteByte(' ')
@@ -80,7 +81,7 @@ func withoutRolledBack(statements []string) (kept []string) {
 			begun = len(kept)
 		case statement == "rollback" && begun >= 0:
 			kept, begun = kept[:begun], -1
-		case !slices.Contains([]string{"select", "insert", "update", "delete", "set", "where", "from", "explain"}, verb):
+		case !slices.Contains(strings.Fields("select insert update delete set where from and explain"), verb):
 			begun = -1
 		}
 		kept = append(kept, statement)

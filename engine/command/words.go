@@ -21,7 +21,16 @@ type spelling struct {
 }
 
 func (s *spelling) isProgram(word rules.Globs) bool {
-	return slices.ContainsFunc(s.names, word.Match) || slices.ContainsFunc(word, s.isAt)
+	return slices.ContainsFunc(word, func(program rules.Glob) bool {
+		if isPlainName(program.Pattern) { // most are, and every rule is tried on every program
+			return slices.Contains(s.names, program.Pattern)
+		}
+		return slices.ContainsFunc(s.names, program.Match) || s.isAt(program)
+	})
+}
+
+func isPlainName(pattern string) bool {
+	return !strings.ContainsFunc(pattern, func(char rune) bool { return char != '-' && (char < 'a' || char > 'z') })
 }
 
 // isAt tries a program's name that has a folder or an extension, as ./deploy.sh and pip.exe have.

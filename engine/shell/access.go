@@ -52,6 +52,7 @@ func (w *walker) impliedArguments(r *reading) (implied []argument) {
 		return nil
 	}
 	if r.has(lists) && r.roleAt(0) == roleSweep {
+		r.command.Operands = append(r.command.Operands, Operand{Word: r.folders()[0]})
 		return []argument{{roleSweep, r.folders()}}
 	}
 	if r.has(cmdlet) {

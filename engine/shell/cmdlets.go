@@ -37,7 +37,7 @@ func parameter(list, name string) (found string) {
 			if strings.EqualFold(spelling, name) {
 				return entry
 			}
-			if found == "" && len(name) > 1 && len(spelling) > len(name) && strings.EqualFold(spelling[:len(name)], name) {
+			if found == "" && len(name) > 1 && strings.EqualFold(spelling[:min(len(name), len(spelling))], name) {
 				found = entry
 			}
 		}

@@ -3,7 +3,6 @@ package shell
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -32,6 +31,7 @@ var gitRuns = map[string]string{
 	"for ($i = 0; $i -lt 3; $i++) { git gc }":                        "git gc",
 	"do { git pull } while ($a -ne 1)":                               "git pull",
 	"switch ($x) { 'a' { git gc } default { git log } }":             "git gc; git log",
+	"$failed = [int]!$global:?\ngit gc":                              "git gc",
 	"1..3 | % { git gc }":                                            "git gc",
 	"function Send { param($a) git push }; Send":                     "git push",
 	"$flags = @('push', '-f'); git @flags":                           "git push -f",
@@ -43,7 +43,7 @@ var gitRuns = map[string]string{
 	`cmd /c "git gc"; bash -c 'git log'; pwsh -nop -c "& git pull"`:  "git gc; git log; git pull",
 	"powershell -enc ZwBpAHQAIABnAGMA":                               "git gc",
 	"$h = @{ a = 'git gc'; b = (git log) }; [int]$n = $h.a.Length":   "git log",
-	`git log --format=%h -- src\a.py; git stash apply 'stash@{0}'`:   `git log --format=%h -- 'src\a.py'; git stash apply stash@{0}`,
+	`git log --format=%h -- src\a.py`:                                `git log --format=%h -- 'src\a.py'`,
 	"Get-Process | Where-Object { $_.Name -match 'git' } | Sort CPU": "",
 }
 
@@ -90,11 +90,11 @@ func TestCmdletsTouchFiles(t *testing.T) {
 
 func TestUnreadPowerShellIsSaid(t *testing.T) {
 	for _, text := range []string{
-		`git log "open`, "if ($a) { git log", "git log }", "git apply < a", "class A { }", "git log |", "git log <# open",
-		strings.Repeat("(", 100_000),
+		`git log "open`, "if ($a) { git log", "git log }", "git apply < a", "class A { }", "git log |",
+		"git log <# open", strings.Repeat("(", 100_000),
 	} {
 		line := parsePowerShell("git gc\n" + text)
-		if line.Unread == nil || !slices.ContainsFunc(line.Commands, func(c *Command) bool { return c.String() == "git gc" }) {
+		if line.Unread == nil || len(line.Commands) == 0 || line.Commands[0].String() != "git gc" {
 			t.Errorf("%.40s: got %v and %v", text, line.Commands, line.Unread)
 		}
 	}

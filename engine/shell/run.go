@@ -145,7 +145,8 @@ func (w *walker) runArgument(r *reading, argument argument, inputs []*Command) b
 		if r.runs != "" {
 			words = append([]Word{{Text: r.runs}}, words...)
 		}
-		if at := slices.IndexFunc(words, func(word Word) bool { return word.Text == "--" }); at > 0 && r.has(dropsDashes) {
+		at := slices.IndexFunc(words, func(word Word) bool { return word.Text == "--" })
+		if at > 0 && r.has(dropsDashes) {
 			words = slices.Concat(words[:at], words[at+1:])
 		}
 		if words = w.withoutSettings(words); r.has(feeds) {
@@ -154,11 +155,12 @@ func (w *walker) runArgument(r *reading, argument argument, inputs []*Command) b
 			w.run(words, inputs)
 		}
 	case roleLine:
-		if r.has(feeds) {
+		switch {
+		case r.has(feeds):
 			w.feedJobs(r, words, r.marker())
-		} else if r.has(powerShell) && words[0].Text == "-" {
+		case r.has(powerShell) && words[0].Text == "-":
 			w.runStream(r, w.stdin)
-		} else {
+		default:
 			w.runText(r, join(words))
 		}
 	case roleEncoded:

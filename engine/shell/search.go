@@ -79,7 +79,7 @@ func (w *walker) list(r *reading) {
 
 // touchFiltered records what a search such as grep --include picks out below its operands.
 func (w *walker) touchFiltered(r *reading, filter Word, folders []Word) {
-	if strings.HasPrefix(filter.Text, "!") || !slices.Contains(r.roles, roleRead) {
+	if strings.HasPrefix(filter.Text, "!") || slices.Equal(r.roles, []role{roleData}) {
 		return
 	}
 	if folders == nil {

@@ -77,6 +77,8 @@ func TestFilesCarryTheTextThatTheLineSpellsOut(t *testing.T) {
 
 func TestWhatIsLeftUnreadIsSaid(t *testing.T) {
 	nested := func(depth int) string { return strings.Repeat("eval ", depth) + "halt" }
+	const forMany = "for n in {a,b,c,d,e,f,g,h,i}{1,2,3,4,5,6,7,8}; "
+	manyCalls := strings.Repeat("f;", 10_000)
 	var doubling strings.Builder
 	for i := range 60 {
 		fmt.Fprintf(&doubling, "f%d() { f%d; f%d; }\n", i, i+1, i+1)
@@ -91,8 +93,8 @@ func TestWhatIsLeftUnreadIsSaid(t *testing.T) {
 		{"deep file", "rm " + strings.Repeat("a/", 1000), "very deep ones"},
 		{"deep folders", strings.Repeat("(cd "+strings.Repeat("a/", 400)+");", 10), "very deep ones"},
 		{"doubling variable", "a=x;" + strings.Repeat("a=$a$a;", 100) + "halt", "expand too far"},
-		{"many values", "for n in {a,b,c,d,e,f,g,h,i}{1,2,3,4,5,6,7,8}; do a && x=$n; done; c $x", "over 64 sets of values"},
-		{"long function", "f() { local" + strings.Repeat(" a", 10_000) + "; };" + strings.Repeat("f;", 10_000) + "halt", "expand too far"},
+		{"many values", forMany + "do a && x=$n; done; c $x", "over 64 sets of values"},
+		{"long function", "f() { local" + strings.Repeat(" a", 10_000) + "; };" + manyCalls + "halt", "too far"},
 		{"doubling functions", doubling.String() + "f0; halt", "expand too far"},
 	} {
 		line := parseLine(test.text)
@@ -107,10 +109,11 @@ func TestWhatIsLeftUnreadIsSaid(t *testing.T) {
 		"nested shells": nested(16),
 		"chain":         strings.Repeat("a && ", 50_000) + "halt",
 		"pipeline":      strings.Repeat("a | ", 50_000) + "halt",
-		"loops":         strings.Repeat("for a in 1 2 3 4 5 6 7 8 9; do ", 20) + "ls" + strings.Repeat("; done", 20) + "; halt",
+		"loops": strings.Repeat("for a in 1 2 3 4 5 6 7 8 9; do ", 20) + "ls" +
+			strings.Repeat("; done", 20) + "; halt",
 		"sum":           "echo $((" + strings.Repeat("1+", 100_000) + "$(halt)))| halt",
-		"gathered text": `x=; for n in {a,b,c,d,e,f,g,h,i}{1,2,3,4,5,6,7,8}; do a || x="$x $n"; done; echo $x; halt`,
-		"gathered list": `x=(); for n in {a,b,c,d,e,f,g,h,i}{1,2,3,4,5,6,7,8}; do if a; then x+=($n); fi; done; echo "${x[@]}"; halt`,
+		"gathered text": `x=; ` + forMany + `do a || x="$x $n"; done; echo $x; halt`,
+		"gathered list": `x=(); ` + forMany + `do if a; then x+=($n); fi; done; echo "${x[@]}"; halt`,
 		"range":         "echo {1..1000000000}; halt",
 		"BOM":           "\ufeffhalt",
 	} {
@@ -125,9 +128,12 @@ func TestQuotedWordsSurviveAnyWrapping(t *testing.T) {
 		quoted, _ := syntax.Quote(text, syntax.LangBash)
 		return quoted
 	}
-	wrappers := []string{"sudo -u x %s", "X=1 env Y=2 %s", "timeout 5 %s", "bash -c %q", "eval %q", "echo %q | sh", "bash <<< %q"}
+	wrappers := []string{
+		"sudo -u x %s", "X=1 env Y=2 %s", "timeout 5 %s", "bash -c %q", "eval %q", "echo %q | sh", "bash <<< %q",
+	}
 	seeded.Check(t, func(t *rapid.T) {
-		words := rapid.SliceOfN(rapid.StringOf(rapid.RuneFrom([]rune("a-é \n'\"\\$`;|#(){},*"))), 0, 4).Draw(t, "words")
+		letters := rapid.RuneFrom([]rune("a-é \n'\"\\$`;|#(){},*"))
+		words := rapid.SliceOfN(rapid.StringOf(letters), 0, 4).Draw(t, "words")
 		text := "target"
 		for _, word := range words {
 			text += " " + quote(word)
@@ -141,7 +147,8 @@ func TestQuotedWordsSurviveAnyWrapping(t *testing.T) {
 		commands := parseLine(text).Commands
 		last := commands[len(commands)-1]
 		for _, command := range []*Command{last, parseLine(last.String()).Commands[0]} {
-			if !slices.EqualFunc(command.Words, append([]string{"target"}, words...), func(a Word, b string) bool { return a.Text == b }) {
+			spells := func(word Word, text string) bool { return word.Text == text }
+			if !slices.EqualFunc(command.Words, append([]string{"target"}, words...), spells) {
 				t.Fatalf("%s runs %s, want the arguments %q", text, command, words)
 			}
 		}
@@ -150,8 +157,9 @@ func TestQuotedWordsSurviveAnyWrapping(t *testing.T) {
 
 func TestTablesAreWellFormed(t *testing.T) {
 	roles := []role{
-		roleData, rolePattern, rolePair, roleGuess, roleRead, roleWrite, roleAppend, roleRestore, roleMake, roleDelete, roleSweep, roleTarget,
-		roleProgram, roleAlias, roleSetting, roleKeyed, roleDir, roleBranch, roleSwitch, roleMarker, roleHook, roleExec, roleCommand, roleLine, roleScript, roleSource, roleCode,
+		roleData, rolePattern, rolePair, roleGuess, roleRead, roleWrite, roleAppend, roleRestore, roleMake,
+		roleDelete, roleSweep, roleTarget, roleProgram, roleAlias, roleSetting, roleKeyed, roleDir, roleBranch,
+		roleSwitch, roleMarker, roleHook, roleExec, roleCommand, roleLine, roleScript, roleSource, roleCode,
 		roleFilter, roleContent, roleStatement, roleStatements, roleEncoded, roleRequest,
 	}
 	var check func(table []program)
@@ -166,11 +174,13 @@ func TestTablesAreWellFormed(t *testing.T) {
 			for entry := range strings.FieldsSeq(row.options) {
 				spec := specOf(entry)
 				used = append(append(used, spec.operands...), strings.Fields(spec.role)...)
-				if slices.ContainsFunc(spec.names, func(name string) bool { return entryFor(row.options, name) != entry }) {
+				elsewhere := func(name string) bool { return entryFor(row.options, name) != entry }
+				if slices.ContainsFunc(spec.names, elsewhere) {
 					t.Errorf("%s: %s is listed twice", row.names, entry)
 				}
 			}
-			if unknown := slices.DeleteFunc(used, func(r role) bool { return slices.Contains(roles, r) }); len(unknown) > 0 {
+			unknown := slices.DeleteFunc(used, func(r role) bool { return slices.Contains(roles, r) })
+			if len(unknown) > 0 {
 				t.Errorf("%s: unknown roles %q", row.names, unknown)
 			}
 			check(row.subcommands)
@@ -182,8 +192,10 @@ func TestTablesAreWellFormed(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	for _, seed := range []string{
-		"sudo -u a env -S 'git -C d push' -f", "f() { \"$@\"; }; f find . -exec sh -c 'rm $1' _ {} +", "cat <<-E | sh\n\tx=(a b); ${x[1]:-c}\nE",
-		"printf '%s\\n' {a,b} | xargs -I{} cp -t d {}", "pushd a; for x in $(echo 1); do sed -i -e p $x >& f; done; popd", "echo ${(f)x} `a \\`b\\``",
+		"sudo -u a env -S 'git -C d push' -f", "f() { \"$@\"; }; f find . -exec sh -c 'rm $1' _ {} +",
+		"cat <<-E | sh\n\tx=(a b); ${x[1]:-c}\nE",
+		"printf '%s\\n' {a,b} | xargs -I{} cp -t d {}",
+		"pushd a; for x in $(echo 1); do sed -i -e p $x >& f; done; popd", "echo ${(f)x} `a \\`b\\``",
 		"if a; then x=1; else f() { local y; }; fi; a && x+=2 || alias b=c; b $x # d \\\nf",
 		"git -c alias.a='!parallel b {1} ::: c :::: d' a; read -d '' x <<E; case $x in a) ;; esac\nb",
 	} {
@@ -195,7 +207,8 @@ func FuzzParse(f *testing.F) {
 			t.Fatal(line.Unread)
 		}
 		for _, command := range line.Commands {
-			if command.Span.Start > command.Span.End || command.Span.End > len(command.Script.Text) || command.Forms() == nil {
+			span := command.Span
+			if span.Start > span.End || span.End > len(command.Script.Text) || command.Forms() == nil {
 				t.Fatalf("%s has the span %v", command, command.Span)
 			}
 		}

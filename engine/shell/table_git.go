@@ -154,8 +154,8 @@ var gitSubcommands = []program{
 	},
 	{names: "for-each-repo", options: "--config=", operands: "command", runs: "git", effect: ReadsOnly},
 	{
-		names: "grep", options: "-e=pattern -f=pattern -A= -B= -C= -m,--max-count=", operands: "pattern guess",
-		effect: ReadsOnly,
+		names: "grep", options: "-e=pattern -f=pattern -A= -B= -C= -m,--max-count= --:pattern,filter",
+		operands: "pattern guess", effect: ReadsOnly,
 	},
 	{
 		names: "remote", operands: "data", effect: ReadsOnly,

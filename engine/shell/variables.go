@@ -39,7 +39,8 @@ type binding struct {
 }
 
 func (b binding) equal(other binding) bool {
-	return b.function == other.function && (b.words == nil) == (other.words == nil) && slices.Equal(b.words, other.words)
+	return b.function == other.function && (b.words == nil) == (other.words == nil) &&
+		slices.Equal(b.words, other.words)
 }
 
 // starts reports whether other is b with words or text added at the end.

@@ -257,7 +257,8 @@ func (w *walker) define(node *syntax.FuncDecl) {
 		w.statement(node.Body)
 		return
 	}
-	w.variables.bind(functionName(node.Name.Value), []binding{{function: &function{body: node.Body, script: w.script, process: w.process}}})
+	defined := &function{body: node.Body, script: w.script, process: w.process}
+	w.variables.bind(functionName(node.Name.Value), []binding{{function: defined}})
 }
 
 func (w *walker) callFunction(f *function, arguments []Word) {

@@ -64,7 +64,7 @@ func parsePhrase(text string) (phrase rules.Phrase, err error) {
 
 var commandShape = Shape{"command", []string{
 	"program", "subcommand", "flags", "args", "env", "glob", "rule", "constraints", "utils",
-	"branches", "othersWork", "pipedFrom", "via", "any", "except", "run",
+	"variables", "statement", "branches", "othersWork", "pipedFrom", "pipedTo", "via", "any", "except", "run",
 }}
 
 // command reads the short form, a list of alternatives, or a mapping.
@@ -110,6 +110,9 @@ func (r *Reader) commandOf(fields Mapping) *rules.Command {
 		Args:       Each(r, fields.Get("args"), r.phrase),
 		Env:        r.words(fields.Get("env")),
 		Text:       Each(r, fields.Get("glob"), r.textGlob),
+		Variables:  r.words(fields.Get("variables")),
+		Statements: Each(r, fields.Get("statement"), r.statementGlob),
+		PipedTo:    Each(r, fields.Get("pipedTo"), r.innerCommand),
 		Branches:   r.words(fields.Get("branches")),
 		PipedFrom:  Each(r, fields.Get("pipedFrom"), r.innerCommand),
 		Via:        Each(r, fields.Get("via"), r.innerCommand),
@@ -172,5 +175,11 @@ func (r *Reader) words(node *yaml.Node) (globs glob.Globs) {
 func (r *Reader) textGlob(node *yaml.Node) glob.Glob {
 	glob, err := glob.NewText(r.Text(node))
 	r.Check(node, err)
+	return glob
+}
+
+func (r *Reader) statementGlob(node *yaml.Node) glob.Glob {
+	glob := r.textGlob(node)
+	glob.Pattern = strings.ToLower(glob.Pattern)
 	return glob
 }

@@ -7,7 +7,7 @@ import (
 	"kelpie/rules/glob"
 )
 
-var toolShape = Shape{"tool", []string{"name", "paths", "except", "outside", "command"}}
+var toolShape = Shape{"tool", []string{"name", "paths", "except", "outside", "ignored", "command"}}
 
 // tool reads a name, a list of names, or a mapping.
 func (r *Reader) tool(node *yaml.Node) *rules.Tool {
@@ -20,12 +20,14 @@ func (r *Reader) tool(node *yaml.Node) *rules.Tool {
 	fields := r.Fields(node, toolShape)
 	r.NeedConditions(fields)
 	return &rules.Tool{
-		Names:   r.words(fields.Get("name")),
-		Paths:   Each(r, fields.Get("paths"), r.pathGlob),
-		Except:  Each(r, fields.Get("except"), r.pathGlob),
-		Outside: r.Flag(fields.Get("outside")),
-		Inside:  fields.Get("outside") != nil && !r.Flag(fields.Get("outside")),
-		Command: r.innerCommand(fields.Get("command")),
+		Names:     r.words(fields.Get("name")),
+		Paths:     Each(r, fields.Get("paths"), r.pathGlob),
+		Except:    Each(r, fields.Get("except"), r.pathGlob),
+		Outside:   r.Flag(fields.Get("outside")),
+		Inside:    fields.Get("outside") != nil && !r.Flag(fields.Get("outside")),
+		Ignored:   r.Flag(fields.Get("ignored")),
+		Unignored: fields.Get("ignored") != nil && !r.Flag(fields.Get("ignored")),
+		Command:   r.innerCommand(fields.Get("command")),
 	}
 }
 

@@ -80,7 +80,7 @@ func (a *app) printLastHooks() {
 // callOf takes a tool by kelpie's name for it or by an agent's.
 func callOf(tool, text, dir string) (toolcall.Call, error) {
 	kind := tool
-	if known := agent.KindOf(tool); known != toolcall.Other {
+	if known := agent.KindOf(tool); known != toolcall.Other && !strings.EqualFold(tool, string(toolcall.PowerShell)) {
 		kind = string(known)
 	}
 	call := gate.ParseCall(kind+" "+text, dir)

@@ -38,6 +38,7 @@ func Survey(ctx context.Context, root string, files []walk.Entry) *Stack {
 		suits bool
 	}{
 		{"git", true}, {"shell", true}, {"secrets", true}, {"lockfiles", true}, {"loosening", true},
+		{"infra", s.hasInfrastructure()},
 		{"uv", s.names["uv.lock"]},
 		{"pnpm", s.names["pnpm-lock.yaml"]},
 		{"python", s.languages["Python"]},

@@ -10,12 +10,14 @@ import (
 )
 
 // ParseCall reads a call as a tool rule's test writes it: a tool, then a path
-// or, after "shell", a line. dir is where the call is made.
+// or, after "shell" or "powershell", a line. dir is where the call is made.
 func ParseCall(text, dir string) toolcall.Call {
 	name, rest, _ := strings.Cut(strings.TrimSpace(text), " ")
 	call := toolcall.Call{Tool: toolcall.Tool(name), Name: name, Dir: dir}
 	if name == writeVerb {
 		call.Tool = toolcall.Edit
+	} else if strings.EqualFold(name, string(toolcall.PowerShell)) {
+		call.Tool, call.Dialect = toolcall.Shell, toolcall.PowerShell
 	}
 	path := filepath.FromSlash(fspath.ExpandHome(rest))
 	if !filepath.IsAbs(path) {

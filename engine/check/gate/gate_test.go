@@ -85,7 +85,8 @@ func TestPolicySeesWhatWouldRun(t *testing.T) {
 	for _, section := range must(txtar.ParseFile("testdata/policy.txt")).Files {
 		for _, line := range cases(section.Data) {
 			decision := g.Judge(toolcall.Call{Tool: toolcall.Shell, Dir: dir, Command: line})
-			if got := deciders(decision); got != section.Name || decision.Notices != nil && !strings.Contains(line, "unclosed") {
+			got := deciders(decision)
+			if got != section.Name || decision.Notices != nil && !strings.Contains(line, "unclosed") {
 				t.Errorf("%q: got %s %v, want %s", line, got, decision.Notices, section.Name)
 			}
 		}
@@ -98,7 +99,8 @@ func TestProjects(t *testing.T) {
 	for _, path := range must(filepath.Glob("testdata/*.txtar")) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			files := must(txtar.ParseFile(path)).Files
-			first := slices.IndexFunc(files, func(file txtar.File) bool { return strings.HasPrefix(file.Name, "want ") })
+			isWant := func(file txtar.File) bool { return strings.HasPrefix(file.Name, "want ") }
+			first := slices.IndexFunc(files, isWant)
 			dir := project(t, files[:first])
 			g := gate.Gate{Load: load.New("").Load}
 			if problems := g.Load(dir).Problems; problems != nil {
@@ -138,7 +140,9 @@ func TestFirstMatchCountsForEachProgram(t *testing.T) {
 
 func BenchmarkJudge(b *testing.B) {
 	dir := examplePolicy(b)
-	for _, line := range []string{"cd web && npm test 2>&1 | tail -n 20", "git add . && git push -f", "make > build.log"} {
+	for _, line := range []string{
+		"cd web && npm test 2>&1 | tail -n 20", "git add . && git push -f", "make > build.log",
+	} {
 		b.Run(line, func(b *testing.B) {
 			g := gate.Gate{Load: load.New("").Load}
 			for b.Loop() {

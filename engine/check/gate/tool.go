@@ -13,8 +13,8 @@ import (
 
 func (j *judgement) toolHolds(rule *rules.Rule, s *subject) bool {
 	tool := rule.Tool
-	byPath := tool.Paths != nil || tool.Except != nil || tool.Outside || tool.Inside || tool.Ignored || tool.Unignored ||
-		rule.Files != nil || rule.Ignores != nil
+	byPath := tool.Paths != nil || tool.Except != nil || tool.Outside || tool.Inside ||
+		tool.Ignored || tool.Unignored || rule.Files != nil || rule.Ignores != nil
 	if byPath && s.path == "" || !byPath && s.incidental {
 		return false
 	}

@@ -21,7 +21,8 @@ func (j *judgement) pathsOf(file shell.File) (paths []string) {
 	}
 	folder, name := filepath.Split(file.Path)
 	list := j.rulesFor(j.gate.Load(j.real(filepath.Dir(file.Path))))
-	if file.Access == shell.Read && !slices.ContainsFunc(list, func(rule *rules.Rule) bool { return rule.Tool != nil }) {
+	isTool := func(rule *rules.Rule) bool { return rule.Tool != nil }
+	if file.Access == shell.Read && !slices.ContainsFunc(list, isTool) {
 		return nil
 	}
 	room := maxListed - j.listed

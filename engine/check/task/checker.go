@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"kelpie/engine/check"
+	"kelpie/engine/command"
 	"kelpie/engine/finding"
 	"kelpie/rules"
 )
@@ -46,8 +47,13 @@ func (*Checker) Covers(project *check.Project, path string, wanted check.Filter)
 	})
 }
 
-// Verify finds nothing that loading does not.
-func (*Checker) Verify(*check.Project) []finding.Notice { return nil }
+// Verify tries the commands that wait for a rule on their own text.
+func (*Checker) Verify(project *check.Project) (notices []finding.Notice) {
+	for _, rule := range project.Of(rules.KindTask) {
+		notices = append(notices, command.Faults(rule, &rules.Command{Any: rule.Task.Before}, project.Utils)...)
+	}
+	return notices
+}
 
 // Example reads a case as the paths that changed, one a line. A path that
 // begins with "deleted " was deleted.

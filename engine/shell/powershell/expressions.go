@@ -27,6 +27,7 @@ func (r *reader) expression() code {
 			r.skipLines()
 		case r.peek() == '[':
 			values = append(values, r.typed()...)
+			isList = isList && !strings.EqualFold(r.text[start:r.at], "[bool]") // other casts show the value
 		case r.sees(`$"'(@{`):
 			if r.take("$") != "" {
 				variable = r.variableName()
@@ -142,7 +143,7 @@ func (r *reader) table() (words []string) {
 		if r.sees(`$"'(`) {
 			words = append(words, r.value()...)
 		}
-		r.takeWhile(func(char byte) bool { return !strings.Contains("=\n}", string(char)) })
+		r.takeWhile(noneOf("=\n}"))
 		if r.take("=") == "" {
 			r.fail(`a table's key needs "=" after it`)
 		}

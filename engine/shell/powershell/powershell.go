@@ -66,8 +66,8 @@ var errTooNested = errors.New("its brackets are nested too deep")
 // fail stops the reading.
 func (r *reader) fail(format string, arguments ...any) {
 	if r.err == nil {
-		line := 1 + strings.Count(r.text[:r.at], "\n")
-		r.err = fmt.Errorf("it is not PowerShell that kelpie can read: line %d: %s", line, fmt.Sprintf(format, arguments...))
+		line, fault := 1+strings.Count(r.text[:r.at], "\n"), fmt.Sprintf(format, arguments...)
+		r.err = fmt.Errorf("it is not PowerShell that kelpie can read: line %d: %s", line, fault)
 	}
 	r.at = len(r.text)
 }
@@ -115,6 +115,10 @@ func (r *reader) takeWhile(fits func(byte) bool) string {
 	return r.text[start:r.at]
 }
 
+func noneOf(chars string) func(byte) bool {
+	return func(char byte) bool { return strings.IndexByte(chars, char) < 0 }
+}
+
 // takeUntil returns the text before end, and moves past both.
 func (r *reader) takeUntil(end string) string {
 	text, _, found := strings.Cut(r.rest(), end)
@@ -135,7 +139,7 @@ func (r *reader) skipSpace() {
 		case "<#":
 			r.takeUntil("#>")
 		case "#":
-			r.takeWhile(func(char byte) bool { return char != '\n' })
+			r.takeWhile(noneOf("\n"))
 		}
 	}
 }

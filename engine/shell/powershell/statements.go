@@ -193,7 +193,8 @@ func redirections(arguments []string) string {
 
 func (r *reader) command() code {
 	name := strings.Join(r.argument(), " ")
-	if syntax.IsKeyword(name) || slices.Contains(strings.Fields("declare export let local nameref readonly typeset"), name) {
+	const declarers = "declare export let local nameref readonly typeset"
+	if syntax.IsKeyword(name) || slices.Contains(strings.Fields(declarers), name) {
 		name = "'" + name + "'"
 	} else if strings.ContainsAny(name, "=*?") {
 		name = "''" + name
@@ -210,7 +211,7 @@ func (r *reader) arguments(ofCmdlet bool) (words []string) {
 			continue
 		}
 		if r.take("--% ") != "" { // the rest is passed on as it stands
-			rest := r.takeWhile(func(char byte) bool { return char != '\n' && char != '|' })
+			rest := r.takeWhile(noneOf("\n|"))
 			for word := range strings.FieldsSeq(rest) {
 				words = append(words, quote(word))
 			}

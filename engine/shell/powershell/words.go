@@ -1,11 +1,14 @@
 package powershell
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // argument reads one argument of a command. It gives at least one word, and several for a list in brackets.
 func (r *reader) argument() []string {
 	start := r.at
-	if r.sees(`"'({`) || r.peek() == '@' && r.at+1 < len(r.text) && !strings.Contains(" \n;|)}", r.text[r.at+1:r.at+2]) {
+	if rest := r.rest(); r.sees(`"'({`) || len(rest) > 1 && rest[0] == '@' && noneOf(" \n;|)}")(rest[1]) {
 		return r.members(r.value())
 	}
 	var word strings.Builder
@@ -27,7 +30,7 @@ func (r *reader) argument() []string {
 		case r.take("`") != "":
 			word.WriteString(quote(r.escaped()))
 		default:
-			text := r.takeWhile(func(char byte) bool { return !strings.Contains(" \t\n,(){};|&\"'$`", string(char)) })
+			text := r.takeWhile(noneOf(" \t\n,(){};|&\"'$`"))
 			word.WriteString(quoteArgument(text, first))
 		}
 	}
@@ -125,14 +128,16 @@ func (r *reader) expandable(end string) string {
 
 // escaped reads the character after a backtick.
 func (r *reader) escaped() string {
-	for _, char := range r.rest() {
-		r.at += len(string(char))
-		if known := strings.IndexRune("nt", char); known >= 0 {
-			return "\n\t"[known : known+1]
-		}
-		return string(char)
+	char, size := utf8.DecodeRuneInString(r.rest())
+	switch r.at += size; {
+	case size == 0:
+		return "`"
+	case char == 'n':
+		return "\n"
+	case char == 't':
+		return "\t"
 	}
-	return "`"
+	return string(char)
 }
 
 // variableName reads what follows a "$", and returns a name for Bash, or "". Letter case
@@ -144,7 +149,8 @@ func (r *reader) variableName() string {
 	} else if r.take("?", "^", "$") != "" {
 		return "_"
 	} else if name = r.takeWhile(isNameChar); name != "" && !strings.HasPrefix(r.rest(), "::") && r.take(":") != "" {
-		name += ":" + r.takeWhile(isNameChar)
+		name += ":" + r.take("?")
+		name += r.takeWhile(isNameChar)
 	}
 	scope, name, scoped := strings.Cut(strings.ToLower(name), ":")
 	if !scoped {

@@ -45,13 +45,13 @@ command:
   program: git
   subcommand: push
   any:
-    - args: ['{,+,*:}{,heads/,refs/heads/}{main,master}', ':']
+    - args: ['{,+,*:}{,heads/,refs/heads/}{main,master}', ':', '*refs/heads/\*']
     - flags: --all|--mirror
     # The branch that is checked out: by a name for it, by a word that may be one, or for want of any other.
     - branches: [main, master]
       any:
         - subcommand: 'push * {,+,*:}{,refs/heads/}$*'
-        - args: '{,+}{HEAD,@}'
+        - args: '{,+}{HEAD,head,@}'
         - except: [{subcommand: push * *}, {flags: --tags}]
   except: {flags: --dry-run}
 action: ask

@@ -2,6 +2,7 @@ id: lockfiles-no-edits
 tool:
   name: write
   outside: false
+  ignored: false
   paths:
     - '{uv,poetry,pdm,Pipfile,yarn,bun,deno,Cargo,Gemfile,composer,mix,pubspec,flake}.lock'
     - '{package-lock.json,pnpm-lock.yaml,go.sum}'
@@ -12,6 +13,7 @@ id: lockfiles-ask-before-deleting
 tool:
   name: delete
   outside: false
+  ignored: false
   paths:
     - '{uv,poetry,pdm,Pipfile,yarn,bun,deno,Cargo,Gemfile,composer,mix,pubspec,flake}.lock'
     - '{package-lock.json,pnpm-lock.yaml}'

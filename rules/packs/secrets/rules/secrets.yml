@@ -20,12 +20,24 @@ prompt: Let the program that owns the file use it. If a login fails, tell the pe
 ---
 id: secrets-ask-before-printing
 command:
-  - {program: env|printenv, except: {args: '*'}}
-  - {program: printenv, args: '*{TOKEN,SECRET,PASSWORD,_KEY}*'}
-  - program: echo|printf
-    args: '*$*{_TOKEN,_SECRET,_PASSWORD,_API_KEY,_ACCESS_KEY}'
-    except: {glob: '*|*--{password-stdin,with-token}*'}
-  - {program: gh, subcommand: auth token, except: {glob: '*{=,=",Bearer ,token }$(gh auth token)*'}}
+  any:
+    - program: env|printenv
+      except:
+        - args: '*'
+        - pipedTo:
+            - cut -d= -f1
+            - program: grep|rg
+              args: '{,^}{PATH,path,PYTHON,python,VIRTUAL,virtual,CONDA,conda,LANG,LC_,XDG,TERM,SHELL,PROXY,proxy,JAVA,java,NODE_ENV}*'
+              except: [{flags: [-v, -e, -f]}, {args: '*[^A-Za-z_^=]*'}]
+    - program: printenv
+      args:
+        - &secret '{{,*_}{TOKEN,APIKEY},*{SECRET,PASSWORD,PASSWD},*_{PASS,PAT}}{,_PROD*,_LIVE,_STAGING,_DEV,_TEST,_V[0-9],_[0-9]}'
+        - '*_KEY{,_BASE}'
+    - program: echo|printf
+      variables: [*secret, '{,*_}{API,ACCESS,SECRET,PRIVATE,SIGNING,ENCRYPTION,MASTER,DEPLOY,ROLE,AUTH,APP,OPENAI,ANTHROPIC,STRIPE}_KEY{,_BASE}']
+    - {program: Get-ChildItem|Get-Item|Get-Content, args: '[Ee]nv:{,\\,\*,*TOKEN,*SECRET,*PASSWORD,*_KEY}'}
+    - {program: gh, subcommand: auth token, except: {glob: '*{=,=",Bearer ,token }$(gh auth token)*'}}
+  except: {pipedTo: [{flags: --password-stdin|--with-token}, gh secret set, wc, grep -q|-c, Select-Object Name]}
 action: ask
 message: This can print credentials into the conversation.
 prompt: Print only the variable that you need, or test that a secret is set with `test -n "$NAME"`.

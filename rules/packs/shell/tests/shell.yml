@@ -5,7 +5,7 @@ valid: [rm -rf build, rm -rf /c/work/build, rm -rf /tmp/scratch, rm -rf ~/.cache
   pwsh -c 'Remove-Item -Recurse ~ -WhatIf']
 invalid: [rm -rf /, rm -rf /*, rm -r ~, rm -fr "$HOME"/, sudo rm -rf /usr, rm -rf .., rm -rf .git,
   "rm -rf C:/", rm -rf /c/Users, 'rm -rf "${HOME}/"', rm -rf ./.git/, rm -rf ../*, rm -rf /usr/*,
-  cd ~ && rm -rf *, cd && rm -rf ./*, cd /; rm -rf usr, cd .. && rm -rf *, cd ~ && rm -rf .*, cd .git && rm -rf *, find ~ -delete,
+  cd ~ && rm -rf *, cd && rm -rf ./*, cd /; rm -rf usr, cd .. && rm -rf *, cd ~ && rm -rf .*, cd .git && rm -rf *, find ~ -delete, cd && find -delete,
   find / -type f -delete, cd ~ && find . -mindepth 1 -delete, "find ~ -name '*' -delete", find ~ -not -name keep -delete,
   "find $HOME -type f -exec rm {} +", find ~ -print0 | xargs -0 rm -rf, cd ~ && ls | xargs rm -rf,
   pwsh -c 'Remove-Item -Recurse -Force $env:USERPROFILE', 'pwsh -c "cd ~; gci | ri -Recurse"']
