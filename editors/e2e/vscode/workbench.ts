@@ -141,6 +141,7 @@ export class Workbench {
   }
 
   async closeAll(): Promise<void> {
+    await this.page.mouse.move(600, 200); // or the status bar's tooltip would cover the next toast
     await this.command("View: Close All Editors");
     const tabs = this.page.locator(".tab");
     await until(async () => (await this.dialog.isVisible()) || (await tabs.count()) === 0, true);
