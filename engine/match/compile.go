@@ -132,7 +132,8 @@ func (c *compiler) link(q *query, place rules.Place) kindSet {
 	}
 	kinds := q.kinds()
 	if kinds == nil {
-		c.fail(place, "the rule could match any kind of node; add a kind, or a pattern that is valid %s on its own", c.language.Name)
+		c.fail(place, "the rule could match any kind of node; add a kind, or a pattern that is valid %s on its own",
+			c.language.Name)
 	}
 	return kinds
 }
@@ -179,7 +180,8 @@ func (c *compiler) matcher(written *rules.Matcher) matcher {
 	for _, call := range written.Matches {
 		parts = append(parts, c.call(call))
 	}
-	for towards, relation := range [...]*rules.Relation{written.Inside, written.Has, written.Precedes, written.Follows} {
+	relations := [...]*rules.Relation{written.Inside, written.Has, written.Precedes, written.Follows}
+	for towards, relation := range relations {
 		if relation != nil {
 			parts = append(parts, c.relation(relation, direction(towards)))
 		}

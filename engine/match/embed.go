@@ -32,7 +32,9 @@ type Region struct {
 
 // CompileEmbedding prepares the injections whose host is language, and for
 // HTML its script and style elements. It returns nil if there are none.
-func CompileEmbedding(language *syntax.Language, all []rules.Injection, utils []*rules.Util) (*Embedding, []rules.Problem) {
+func CompileEmbedding(
+	language *syntax.Language, all []rules.Injection, utils []*rules.Util,
+) (*Embedding, []rules.Problem) {
 	e := &Embedding{html: language.Name == "Html"}
 	var problems []rules.Problem
 	for i := range all {

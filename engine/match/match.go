@@ -153,7 +153,9 @@ func find(file *source.File, tree *syntax.Tree, selection Selection, detailed bo
 	r.allow()
 	result.Findings = slices.Grow(result.Findings, len(r.hits))
 	for _, hit := range r.hits {
-		found := finding.Finding{Rule: hit.rule.Rule, File: file, Span: tree.Span(hit.node), Language: tree.Language.Name}
+		found := finding.Finding{
+			Rule: hit.rule.Rule, File: file, Span: tree.Span(hit.node), Language: tree.Language.Name,
+		}
 		found.Node = int32(hit.node)
 		if detailed {
 			r.steps = max(r.steps, stepsPerFinding)

@@ -108,7 +108,8 @@ func (p *pattern) rootOf(tree *syntax.Tree) (syntax.Node, error) {
 		if n := firstOfKind(tree, p.selected); n != syntax.None {
 			return n, nil
 		}
-		return 0, fmt.Errorf("holds no %s for its selector; see its kinds with `kelpie rule tree`", p.language.KindName(p.selected))
+		return 0, fmt.Errorf("holds no %s for its selector; see its kinds with `kelpie rule tree`",
+			p.language.KindName(p.selected))
 	}
 	if tree.IsLeaf(syntax.Root) {
 		return 0, errors.New("holds no code; write the code to look for")
@@ -118,7 +119,8 @@ func (p *pattern) rootOf(tree *syntax.Tree) (syntax.Node, error) {
 		n++
 	}
 	if n == syntax.Root {
-		return 0, fmt.Errorf("is not one piece of %s; write whole code as its context, and name the part with selector", p.language.Name)
+		return 0, fmt.Errorf("is not one piece of %s; write whole code as its context, and name the part with selector",
+			p.language.Name)
 	}
 	return n, nil
 }

@@ -21,7 +21,8 @@ func expression(t *rapid.T, depth int) string {
 	if depth == 0 {
 		return pick(t, "a", "log", "dialog", "1", "'TODO'", "`\\nlog`", "é", "1log", "/* ſ */ a")
 	}
-	form := pick(t, "%s", "log(%s)", "%s.log(%s, %s)", "[%s, %s, %s]", "%s == %s", "await %s", "() => { %s; %s }", "f(%s", "!%s", "[ /* c */ ,]")
+	form := pick(t, "%s", "log(%s)", "%s.log(%s, %s)", "[%s, %s, %s]", "%s == %s", "await %s", "() => { %s; %s }",
+		"f(%s", "!%s", "[ /* c */ ,]")
 	var parts []any
 	for range strings.Count(form, "%s") {
 		parts = append(parts, expression(t, rapid.IntRange(0, depth-1).Draw(t, "")))
@@ -30,26 +31,31 @@ func expression(t *rapid.T, depth int) string {
 }
 
 func randomMatcher(t *rapid.T, depth int) map[string]any {
-	keys := []string{"kind", "pattern", "pattern", "regex", "nthChild", "has", "inside", "follows", "precedes", "not", "any", "all"}
+	keys := []string{"kind", "pattern", "pattern", "regex", "nthChild", "has", "inside", "follows", "precedes", "not",
+		"any", "all"}
 	if depth == 0 {
 		keys = keys[:4]
 	}
 	switch key := pick(t, keys...); key {
 	case "kind":
-		return map[string]any{key: pick(t, "identifier", "array", "call_expression", "await_expression", "arrow_function", "program", "comment", "lexical_declaration")}
+		return map[string]any{key: pick(t, "identifier", "array", "call_expression", "await_expression",
+			"arrow_function", "program", "comment", "lexical_declaration")}
 	case "pattern":
-		context := pick(t, "$A", "$$B", "log", "log($A)", "$A.log($$$C)", "[$$$C, a, $$$]", "$A == $B", "await $A", "f($$$,)", "!$A", "[]")
+		context := pick(t, "$A", "$$B", "log", "log($A)", "$A.log($$$C)", "[$$$C, a, $$$]", "$A == $B", "await $A",
+			"f($$$,)", "!$A", "[]")
 		return map[string]any{key: map[string]any{"context": context, "strictness": pick(t, strictnessNames...)}}
 	case "regex":
 		return map[string]any{key: pick(t, "^log$", `\blog`, "(?i)todo|s ", "a|==", "(dia)?log", "é+", "^.{3}$")}
 	case "nthChild":
-		return map[string]any{key: map[string]any{"position": pick(t, "1", "2n"), "reverse": pick(t, true, false), "ofRule": randomMatcher(t, depth-1)}}
+		return map[string]any{key: map[string]any{"position": pick(t, "1", "2n"), "reverse": pick(t, true, false),
+			"ofRule": randomMatcher(t, depth-1)}}
 	case "not":
 		return map[string]any{key: randomMatcher(t, depth-1)}
 	case "any", "all":
 		return map[string]any{key: []any{randomMatcher(t, depth-1), randomMatcher(t, depth-1)}}
 	default:
-		relation := map[string]any{"all": []any{randomMatcher(t, depth-1)}, "stopBy": pick[any](t, "neighbor", "end", "end", randomMatcher(t, 0))}
+		relation := map[string]any{"all": []any{randomMatcher(t, depth-1)},
+			"stopBy": pick[any](t, "neighbor", "end", "end", randomMatcher(t, 0))}
 		if key == "has" || key == "inside" {
 			relation["field"] = pick[any](t, nil, nil, "function", "arguments")
 		}
@@ -63,8 +69,9 @@ func randomRules(t *rapid.T) *Set {
 	for i := range 40 {
 		body := randomMatcher(t, 2)
 		rule := map[string]any{"id": fmt.Sprint(i), "language": "js", "rule": map[string]any{
-			"kind": "identifier, call_expression, array, binary_expression, await_expression, unary_expression, arguments, string" + pick(t, "", ", comment, lexical_declaration"),
-			"all":  []any{body, randomMatcher(t, 1)}[:pick(t, 1, 1, 2)],
+			"kind": "identifier, call_expression, array, binary_expression, await_expression, " +
+				"unary_expression, arguments, string" + pick(t, "", ", comment, lexical_declaration"),
+			"all": []any{body, randomMatcher(t, 1)}[:pick(t, 1, 1, 2)],
 		}}
 		if strings.Contains(fmt.Sprint(body), "$A") && pick(t, true, false) {
 			rule["constraints"] = map[string]any{"A": randomMatcher(t, 1)}
@@ -143,7 +150,8 @@ func TestLongAndDeepCodeTakesLinearWork(t *testing.T) {
 func TestARuleThatCannotFinishGivesANoticeAndSparesTheOthers(t *testing.T) {
 	for rule, code := range map[string]string{
 		"rule: {matches: u}\nutils: {u: {kind: array, has: {inside: {matches: u}}}}": "[1]",
-		"rule: {kind: array, regex: '\\]\\d'}":                                       strings.Repeat("[", 50_000) + "1" + strings.Repeat("]", 50_000),
+		"rule: {kind: array, regex: '\\]\\d'}": strings.Repeat("[", 50_000) + "1" +
+			strings.Repeat("]", 50_000),
 		"rule: {pattern: f($A)}\ntransform: {T: 'rewrite($A, rewriters=[w])'}\n" +
 			"rewriters: [{id: w, rule: {pattern: $N}, transform: {U: 'rewrite($N, rewriters=[w])'}, fix: $U}]": "f(1)",
 	} {
@@ -163,7 +171,8 @@ func fuzzRule(f *testing.F, rule string, seeds ...string) {
 		for _, language := range []string{"js", "py"} {
 			const code = "f(fooBar, [1, 2], 'é')\nif (a): b"
 			set, _ := tryCompile(language, fmt.Sprintf(rule, must(json.Marshal(text))), nil)
-			if len(check(set, language, code).Findings) != len(checkWith(set, Selection{rules: set.rules}, language, code).Findings) {
+			unfiltered := checkWith(set, Selection{rules: set.rules}, language, code)
+			if len(check(set, language, code).Findings) != len(unfiltered.Findings) {
 				t.Error("the literal filter changed the result")
 			}
 		}
@@ -175,23 +184,28 @@ func FuzzPattern(f *testing.F) {
 }
 
 func FuzzSelector(f *testing.F) {
-	fuzzRule(f, "rule: {kind: %s}", "string ~ :is(identifier, comment):not(:has(> string)):nth-child(2n+1 of identifier)")
+	fuzzRule(f, "rule: {kind: %s}",
+		"string ~ :is(identifier, comment):not(:has(> string)):nth-child(2n+1 of identifier)")
 }
 
 func FuzzTransform(f *testing.F) {
 	fuzzRule(f, "rule: {pattern: 'f($A, $$$)'}\nfix: $T\ntransform: {T: %s}",
-		"replace($A, replace='(o)\\b', by=$1)", "convert($A, toCase=snakeCase, separatedBy=[dot])", "substring($A, endChar=-9)")
+		"replace($A, replace='(o)\\b', by=$1)", "convert($A, toCase=snakeCase, separatedBy=[dot])",
+		"substring($A, endChar=-9)")
 }
 
 const (
 	benchmarkRules = `rule: {pattern: print($$$A)}
 ---
-{id: b, language: py, message: $F is long, rule: {kind: function_definition, has: {field: name, pattern: $F, regex: '^\w{20,}$'}}}
+{id: b, language: py, message: $F is long,
+  rule: {kind: function_definition, has: {field: name, pattern: $F, regex: '^\w{20,}$'}}}
 ---
-{id: c, language: py, rule: {kind: return_statement, inside: {kind: finally_clause, stopBy: {kind: function_definition}}}}
+{id: c, language: py,
+  rule: {kind: return_statement, inside: {kind: finally_clause, stopBy: {kind: function_definition}}}}
 ---
 {id: d, language: py, rule: {pattern: $A == None}, fix: $A is None}`
-	benchmarkCode = "def loadUtils(path, default=None):\n    try:\n        print(path)\n        return read(path) if default == None else default\n    finally:\n        close(path)\n"
+	benchmarkCode = "def loadUtils(path, default=None):\n    try:\n        print(path)\n" +
+		"        return read(path) if default == None else default\n    finally:\n        close(path)\n"
 )
 
 func BenchmarkCompile(b *testing.B) {

@@ -165,7 +165,8 @@ func standsAlone(text []byte, start, end int) bool {
 		first--
 	}
 	return first == start || start-first == far || !isWordByte(text[start]) || text[first] <= '9' ||
-		first > 0 && (text[first-1] == '\\' || text[first-1] == '.' && first > 1 && text[first-2] <= '9' || text[first-1] >= utf8.RuneSelf)
+		first > 0 && (text[first-1] == '\\' || text[first-1] == '.' && first > 1 && text[first-2] <= '9' ||
+			text[first-1] >= utf8.RuneSelf)
 }
 
 func isWordByte(c byte) bool {

@@ -6,7 +6,8 @@ func TestCodeThatIsNewerThanItsGrammarParses(t *testing.T) {
 	for _, c := range []struct{ file, code string }{
 		{"a.go", "package a\n\nvar a, b, c, d, e = new(f(x)), new(1), new(\"a\"), new([]int), new(struct{})\n"},
 		{"a.go", "package a\n\nfunc f() {\n\tg(new(T{\n\t\tA: 1,\n\t}), new(map[string]int))\n}\n"},
-		{"a.ts", "interface F {\n  <A>(a: A): A\n  /** Two. */\n  <A>(a: A, b: B): C<A>\n  <\n    A,\n  >(a: A): A\n}\n"},
+		{"a.ts",
+			"interface F {\n  <A>(a: A): A\n  /** Two. */\n  <A>(a: A, b: B): C<A>\n  <\n    A,\n  >(a: A): A\n}\n"},
 		{"a.ts", "interface F<in out A, out B = never,\n  in C> {}\n"},
 		{"a.tsx", "type F = {\r\n\t(): A\r\n\t<A>(a: A): A\r\n}\r\n"},
 	} {

@@ -117,7 +117,8 @@ func (s *search) before(x *index, wanted check.Filter) check.Result {
 	for _, gap := range slices.Compact(gaps) {
 		for _, rule := range x.Of(rules.KindStructural) {
 			if wanted(rule) && (gap.Rule == "" || gap.Rule == rule.ID) {
-				how.Gaps = append(how.Gaps, delta.Gap{Rule: rule.ID, Path: file.Path, Span: gap.Span, Failed: gap.Failed})
+				how.Gaps = append(how.Gaps,
+					delta.Gap{Rule: rule.ID, Path: file.Path, Span: gap.Span, Failed: gap.Failed})
 			}
 		}
 	}
