@@ -1,15 +1,26 @@
 id: loosening-test-removed-in-python
 severity: warning
 tags: [loosening]
-message: A test or an assertion was here.
+message: A test was here.
 prompt: Undo this and meet the check, or tell the user why it must stay.
 language: Python
-files: ["{,**/}{test,tests,testing}/**", "{,**/}test*.py", "*_test.py"]
+files: ["{,**/}{test_*,test,tests}.py", "*_test.py"] # no other file's tests are collected
 change: removed
 rule:
   any:
     - {kind: function_definition, has: {field: name, regex: ^test}}
     - {kind: class_definition, has: {field: name, regex: ^Test}}
+---
+id: loosening-assertion-removed-in-python
+severity: warning
+tags: [loosening]
+message: An assertion was here.
+prompt: Undo this and meet the check, or tell the user why it must stay.
+language: Python
+files: ["{,**/}{test,tests,testing}/**", "{,**/}{test*,conftest}.py", "*_test.py"]
+change: removed
+rule:
+  any:
     - kind: assert_statement
     - {kind: call, has: {field: function, regex: '(^|\.)(assert[A-Z_]\w*|raises)$'}}
 ---
@@ -184,3 +195,4 @@ rule:
   any:
     - {kind: macro_invocation, regex: '^assert!\((true\s*[,)|]|.*\|\|\s*true\s*\)$)'}
     - pattern: assert_eq!($A, $A)
+    - {kind: attribute, regex: ^should_panic$}

@@ -3,13 +3,19 @@ valid:
   - {file: test_a.py, before: "def test_a():\n    assert f() == 1", code: "def test_b():\n    assert f() == 1"}
   - {file: test_a.py, before: "def test_a():\n    assert f() == 1", code: "def test_a():\n    assert f(2) == 1"}
   - {file: test_a.py, before: "def test_a():\n    assert f()", code: "", with: {test_b.py: "def test_a():\n    assert f()"}}
-  - {file: a.py, before: "assert x", code: "pass"}
 invalid:
   - {file: test_a.py, before: "def test_a():\n    assert f()"}
+  - {file: test_a.py, before: "def test_a():\n    f()", code: "def _test_a():\n    f()"}
+  - {file: tests/test_a.py, before: "def test_a():\n    f()", with: {tests/a.py: "def test_a():\n    f()"}}
+---
+id: loosening-assertion-removed-in-python
+valid:
+  - {file: a.py, before: "assert x", code: "pass"}
+  - {file: tests/test_a.py, before: "assert f() == 1", code: "check()", with: {tests/helpers.py: "assert f() == 1"}}
+invalid:
   - {file: tests/a.py, before: "def test_a():\n    assert f()\n    assert g()", code: "def test_a():\n    assert f()"}
   - {file: test_a.py, before: "def test_a(self):\n    self.assertEqual(f(), 1)", code: "def test_a(self):\n    f()"}
   - {file: test_a.py, before: "def test_a():\n    assert f()", code: "def test_a():\n    pass  # assert f()"}
-  - {file: test_a.py, before: "def test_a():\n    f()", code: "def _test_a():\n    f()"}
 ---
 id: loosening-test-removed-in-typescript
 valid:
