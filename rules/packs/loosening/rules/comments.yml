@@ -12,7 +12,7 @@ rule:
     - regex: '#\s*((ruff|flake8):\s*)?(noqa|NOQA|nosec)\b'
     - regex: '#\s*(type|pyright|ty|pyrefly|mypy|pylint|ruff|pytype):\s*(ignore|disable|skip-file|basic|allow|no-|report\w+\s*=\s*false)'
     - regex: '(?i:pragma:?\s*no\s*(cover|branch))'
-    - regex: '(eslint|oxlint|tslint)[-:]disable|biome-ignore|deno-lint-ignore|@ts-(ignore|nocheck|expect-error)'
+    - regex: '(eslint|oxlint|tslint)[-:]disable|biome-ignore|deno-lint-ignore|@ts-(ignore|nocheck)'
     - regex: '^/\*\s*eslint\s.*:\s*["'']?(off|0|warn)\b'
     - regex: '(istanbul|c8|v8|node:coverage) (ignore|disable)'
     - regex: '//\s*(nolint|lint:(file-)?ignore|revive:disable|coverage-ignore|#nosec)'
@@ -50,6 +50,16 @@ change: {is: added, when: stop}
 rule:
   kind: decorator
   regex: 'no_type_check'
+---
+id: loosening-silenced-in-typescript
+severity: warning
+tags: [loosening]
+message: A check is silenced here.
+prompt: Undo this and meet the check, or tell the user why it must stay.
+language: [JavaScript, TypeScript, Tsx]
+skip: [tests] # where it asserts that a type is refused
+change: {is: added, when: stop}
+rule: {kind: comment, regex: '@ts-expect-error'}
 ---
 id: loosening-silenced-in-rust
 severity: warning

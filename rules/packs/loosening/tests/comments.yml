@@ -17,7 +17,7 @@ invalid:
   - {file: a.py, code: "def f():  # pragma: no cover\n    pass"}
   - {file: a.py, code: "print(1)  # kelpie-ignore: no-print - operators read it"}
   - {file: a.ts, code: "// eslint-disable-next-line no-eval\neval(x)"}
-  - {file: a.tsx, code: "// @ts-expect-error it is late\nf(1)"}
+  - {file: a.tsx, code: "// @ts-ignore it is late\nf(1)"}
   - {file: a.js, code: "/* istanbul ignore next */\nf()"}
   - {file: a.js, code: "/* eslint no-eval: off */"}
   - {file: a.ts, code: "// biome-ignore lint/style/useConst: later\nlet x = 1"}
@@ -42,6 +42,10 @@ invalid:
 id: loosening-silenced-in-python
 valid: ["@cache\ndef f(): pass"]
 invalid: ["@typing.no_type_check\ndef f(): pass"]
+---
+id: loosening-silenced-in-typescript
+valid: [{file: a.test.ts, code: "// @ts-expect-error text is refused\nf('1')"}]
+invalid: [{file: a.ts, code: "// @ts-expect-error it is late\nf(1)"}]
 ---
 id: loosening-silenced-in-rust
 valid:
