@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	"kelpie/engine/check"
@@ -37,6 +38,9 @@ func (e *Engine) Run(ctx context.Context, subject check.Subject, on check.Occasi
 	on = e.withoutWaived(on, subject.Waivers)
 	if subject.Call != nil {
 		e.readCall(&subject, on, &faults)
+	}
+	if subject.Also != nil { // a checker may look ahead to them
+		subject.Also = sync.OnceValue(subject.Also)
 	}
 	if subject.Compare {
 		subject.Files = delta.Rejoin(subject.Files)
