@@ -141,7 +141,7 @@ func (s *scriptRun) suspects(others []finding.Finding) (suspects []finding.Findi
 			suspects = append(suspects, found)
 		}
 	}
-	return suspects, slices.ContainsFunc(edited, func(print uint32) bool { return spare[print] > 0 })
+	return suspects, slices.ContainsFunc(edited, func(mark uint32) bool { return spare[mark] > 0 })
 }
 
 // runOld runs the script on the old texts.
