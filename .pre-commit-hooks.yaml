@@ -6,3 +6,9 @@
   require_serial: true
   always_run: true
   stages: [pre-commit]
+- id: kelpie-commit-msg
+  name: kelpie (commit message)
+  description: Hold a commit's message to the rules on commit messages.
+  language: golang
+  entry: kelpie check --commit-msg
+  stages: [commit-msg]

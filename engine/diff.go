@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"kelpie/engine/baseline"
 	"kelpie/engine/check"
@@ -88,6 +89,11 @@ func (e *Engine) Diff(ctx context.Context, selection Selection) (*Diff, error) {
 	d.Paths, d.Also = func() []check.Path { return slices.Clip(d.paths) }, d.others
 	if d.Waivers, err = d.waivers(ctx, repo, base); err != nil {
 		return nil, err
+	}
+	d.Root, d.Selected = root, selection.Paths
+	d.Beside = sync.OnceValue(func() map[string]source.Change { return d.beside(ctx, repo, base, deltas) })
+	if selection.Since != "" {
+		d.Commits = sync.OnceValues(func() ([]git.Commit, error) { return repo.Commits(ctx, base) })
 	}
 	d.readBaselines(repo.Objects(ctx, baseline.MaxSize), base, deltas)
 	return &d.Diff, nil
@@ -211,12 +217,39 @@ func (d *diffReader) add(file git.Delta, visible bool) {
 // the other side of a merge.
 func (d *diffReader) others() (subjects []check.Subject) {
 	if len(d.all) > len(d.Files) || d.engine.options.Shard.Count > 1 {
-		subjects = append(subjects, check.Subject{Files: d.all, Paths: d.Paths, Compare: true})
+		subjects = append(subjects, check.Subject{Files: d.all, Paths: d.Paths, Beside: d.Beside, Compare: true})
 	}
 	if d.Steps != nil {
 		subjects = append(subjects, check.Subject{Files: d.sinceTheirs, Paths: d.Paths, Compare: true})
 	}
 	return subjects
+}
+
+// beside returns the changes outside the selection and, for the index, the files whose unstaged edits it lacks.
+func (d *diffReader) beside(
+	ctx context.Context, repo *git.Repo, base string, staged []git.Delta,
+) map[string]source.Change {
+	texts := check.Subject{Files: d.all}.ByPath()
+	if !d.selection.Staged {
+		return texts
+	}
+	objects := repo.Objects(ctx, d.engine.Project(repo.Root).Settings.Limits.SourceFile)
+	defer objects.Close()
+	isStaged := map[string]bool{}
+	for _, file := range staged {
+		isStaged[file.From], isStaged[file.Path] = true, true
+	}
+	onDisk, _ := repo.Since(ctx, base) // without them, as before a first commit, the disk stands in for the index
+	for _, file := range onDisk {
+		for _, path := range slices.Compact([]string{file.From, file.Path}) {
+			if isStaged[path] || !d.engine.ProjectOf(path).Reads(path) {
+				continue
+			} else if text, err := objects.At(base, path); err == nil {
+				texts[path] = source.Change{Before: fileOf(path, text), After: fileOf(path, text)}
+			}
+		}
+	}
+	return texts
 }
 
 // readBaselines finds the baselines that differ from the base's, be they tracked or not.

@@ -16,12 +16,15 @@ import (
 	"kelpie/engine/cache"
 	"kelpie/engine/check"
 	"kelpie/engine/check/change"
+	"kelpie/engine/check/fact"
 	"kelpie/engine/check/gate"
 	"kelpie/engine/check/loosened"
+	"kelpie/engine/check/order"
 	"kelpie/engine/check/prose"
 	"kelpie/engine/check/script"
 	"kelpie/engine/check/setting"
 	"kelpie/engine/check/structural"
+	"kelpie/engine/check/submission"
 	"kelpie/engine/check/task"
 	"kelpie/engine/check/text"
 	"kelpie/engine/finding"
@@ -94,9 +97,12 @@ func New(options Options) *Engine {
 	e.register(change.New(e.env), rules.KindChange)
 	e.register(setting.New(e.env), rules.KindSetting)
 	e.register(loosened.New(e.env), rules.KindLoosened)
+	e.register(fact.New(e.env), rules.KindFact)
 	e.register(prose.New(e.env), rules.KindProse)
 	e.register(gate.New(e.env), rules.KindCommand, rules.KindTool)
 	e.register(task.New(e.env), rules.KindTask)
+	e.register(submission.New(e.env), rules.KindSubmission)
+	e.register(order.New(e.env), rules.KindOrder)
 	return e
 }
 

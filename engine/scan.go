@@ -113,15 +113,26 @@ func (p *Project) scans(rule *rules.Rule) bool {
 	return needs.Reads.Any(check.Text) && inScan.Wants(rule, needs)
 }
 
+// A premised is a checker whose findings in one file depend on other files, for which it gives a hash.
+type premised interface {
+	Premise(project *check.Project, path string) uint64
+}
+
 // scanned is a project as the cache sees it.
 type scanned struct{ *Project }
 
 func (s scanned) Fingerprint(path string) uint64 {
-	if !s.HasSkips {
-		return s.digest()
+	sum := s.digest()
+	for _, checker := range s.engine.checkers {
+		if owing, ok := checker.(premised); ok {
+			sum += owing.Premise(s.Project.Project, path)
+		}
 	}
-	set, unset := s.Classifier.Declared(path)
-	return s.digest() + uint64(set)<<8 + uint64(unset)
+	if s.HasSkips {
+		set, unset := s.Classifier.Declared(path)
+		sum += uint64(set)<<8 + uint64(unset)
+	}
+	return sum
 }
 
 func (s scanned) digest() uint64 {

@@ -9,6 +9,8 @@ func (r *Rule) Demand() string {
 		return r.Prose.Text
 	case r.Script != nil:
 		return "`" + r.Script.String() + "` must pass."
+	case r.Order != nil:
+		return r.Order.demand()
 	case r.Task == nil:
 		return ""
 	case r.Task.Plan == PlanFinished:

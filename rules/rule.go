@@ -41,11 +41,15 @@ type Rule struct {
 	Command    *Command
 	Tool       *Tool
 	Task       *Task
+	Order      *Order
 	Setting    *Setting
 	Loosened   Loosened
 
-	// Change puts what one of the first three finds to a further test.
-	Change *Change
+	// These put what one of the first three finds to a further test.
+	Change      *Change
+	MissingFrom *Listing
+	// Submitted has Plain tried on such texts, and on no file.
+	Submitted []Submission
 }
 
 // WrittenID is the id as the rule's file spells it.
@@ -122,6 +126,9 @@ const (
 	KindStructural Kind = "structural"
 	KindText       Kind = "text"
 	KindChange     Kind = "change"
+	KindFact       Kind = "fact"
+	KindSubmission Kind = "submission"
+	KindOrder      Kind = "order"
 	KindScript     Kind = "script"
 	KindProse      Kind = "prose"
 	KindCommand    Kind = "command"
@@ -134,8 +141,14 @@ const (
 // Kind reports which of the rule's bodies is set.
 func (r *Rule) Kind() Kind {
 	switch {
+	case r.Submitted != nil:
+		return KindSubmission
 	case r.Change != nil:
 		return KindChange
+	case r.MissingFrom != nil:
+		return KindFact
+	case r.Order != nil:
+		return KindOrder
 	case r.Plain != nil || r.Paths != nil:
 		return KindText
 	case r.Script != nil:

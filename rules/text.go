@@ -6,6 +6,8 @@ import "strings"
 type Plain struct {
 	// Regex makes each of its matches a finding. Without it the text as a whole is one.
 	Regex *Text
+	// EachLine says that Regex stands for every line, in which even a space counts.
+	EachLine bool
 	// Except spares the matches that lie within one of its own.
 	Except *Text
 	// Lacks holds for a text that has no match of it.
@@ -27,12 +29,14 @@ type PathPattern struct {
 }
 
 // Capture matches a path from the rule's root, and returns what the variable stands for.
+// One that takes the place of a folder's name stands for one folder.
 func (p PathPattern) Capture(path string) (value string, ok bool) {
 	if p.Variable == "" {
 		return "", p.Match(path)
 	}
 	value = p.Glob.Capture("$"+p.Variable, path)
-	return value, value != ""
+	isFolder := strings.Contains("/"+p.Pattern, "/$"+p.Variable+"/")
+	return value, value != "" && !(isFolder && strings.Contains(value, "/"))
 }
 
 // Fill puts values in place of the metavariables of a text, and leaves those that have none.
@@ -62,4 +66,15 @@ func Variables(text string) (names []string) {
 		return "", false
 	})
 	return names
+}
+
+// FixedPart returns the folder or file that holds all that a glob can match.
+func FixedPart(glob Glob) string {
+	wild := strings.IndexAny(glob.Pattern, `*?[{$\`)
+	if glob.FoldCase {
+		return ""
+	} else if wild < 0 {
+		return glob.Pattern
+	}
+	return glob.Pattern[:max(0, strings.LastIndexByte(glob.Pattern[:wild], '/'))]
 }

@@ -45,7 +45,7 @@ type Needs struct {
 }
 
 // Reads is a set of the parts of a Subject.
-type Reads uint8
+type Reads uint16
 
 // What a rule may read.
 const (
@@ -59,6 +59,10 @@ const (
 	Plan
 	// Authors is whose each uncommitted change is, so every file's changes are followed.
 	Authors
+	// Submitted is the texts that a call would hand in, and the messages of a change's commits.
+	Submitted
+	// Journal is what the conversation has done, in order.
+	Journal
 )
 
 // Any reports whether the sets overlap.

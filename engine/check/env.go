@@ -30,6 +30,9 @@ type Env struct {
 	Trust bool // run programs without recorded consent
 	Cache bool // outside hooks too, reuse slow answers
 
+	// Looks holds what kinds have read from the disk, under keys of their own, until Refresh.
+	Looks sync.Map
+
 	resolvers sync.Map // by a project's top
 }
 

@@ -13,6 +13,7 @@ func (e *Env) Resolver(top string) *names.Resolver {
 
 // Refresh makes the checks that follow look at the disk anew, since an engine can outlive a change to it.
 func (e *Env) Refresh() {
+	e.Looks.Clear()
 	for top, known := range e.resolvers.Range {
 		e.resolvers.Store(top, known.(*names.Resolver).Refreshed())
 	}

@@ -5,9 +5,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"kelpie/engine/git"
 	"kelpie/engine/plan"
 	"kelpie/engine/shell"
 	"kelpie/engine/source"
+	"kelpie/engine/state"
 	"kelpie/engine/syntax"
 	"kelpie/engine/toolcall"
 	"kelpie/engine/uncommitted"
@@ -26,6 +28,16 @@ type Subject struct {
 	Paths func() []Path
 	// Waivers are the person's word that some rules do not fit this change.
 	Waivers []rules.Waiver
+	// Beside, if set, gives by path the files outside Files whose texts before or after are not those on disk.
+	Beside func() map[string]source.Change
+	// Selected, where there is a Beside, has the files and folders that were asked about.
+	Selected []string
+	// Commits gives the change's commits, oldest first. It is nil where there are none to judge.
+	Commits func() ([]git.Commit, error)
+	// Root is a folder whose rules hold for what has no file, as a commit has none.
+	Root string
+	// Journal gives what the conversation has done so far. It is nil outside one, and at a subagent's stop.
+	Journal func() []state.Record
 	// Plan is the agent's own, as it stops.
 	Plan *plan.Plan
 	// Call has not run yet. The front reads its command into Line.
@@ -84,6 +96,19 @@ type Conversation interface {
 // Has reports whether a path, or a rule that cannot be split, falls to this run.
 func (s Subject) Has(project *Project, name string) bool {
 	return s.InShard == nil || s.InShard(project, name)
+}
+
+// Places lists Root and the folder of each changed path, with few repeats.
+func (s Subject) Places() (folders []string) {
+	if s.Root != "" {
+		folders = append(folders, s.Root)
+	}
+	if s.Paths != nil {
+		for _, changed := range s.Paths() {
+			folders = append(folders, filepath.Dir(changed.Path))
+		}
+	}
+	return slices.Compact(folders)
 }
 
 // An Assignment is one rule, and the files of a subject that it is for.

@@ -52,13 +52,13 @@ func (e view) worthKnowing(project *engine.Project) []string {
 		line := func(words string) string { return cardLine(rule.ID + ": " + words) }
 		switch needs, words := e.Needs(rule), cmp.Or(rule.Message, rule.Instruction()); {
 		case rule.InAccount(): // it is for the person
-		case needs.Reads.Any(check.Paths):
+		case needs.Reads.Any(check.Paths | check.Journal):
 			tasks = append(tasks, line(rule.Demand()+" "+rule.Message))
 		case needs.Reads.Any(check.Plan):
 			tasks = append(tasks, line(rule.Demand()))
 		case needs.Cost == check.Model:
 			judged = append(judged, line(cmp.Or(words, rule.Demand())))
-		case rule.Action >= rules.Ask && words != "":
+		case words != "" && (rule.Action >= rules.Ask || needs.Reads.Any(check.Submitted)):
 			gates = append(gates, line(words))
 		}
 	}

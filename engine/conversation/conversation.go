@@ -96,10 +96,11 @@ func (c *Conversation) Start(ctx context.Context, dir string) Answer {
 
 // BeforeTool decides whether a call may run, and notes what it is about to touch.
 func (c *Conversation) BeforeTool(ctx context.Context, call toolcall.Call) Answer {
-	subject := check.Subject{Call: &call, Conversation: c.tracker}
+	subject := check.Subject{Call: &call, Conversation: c.tracker, Journal: c.tracker.Journal()}
 	subject.Paths = func() []check.Path { return c.engine.changedPaths(ctx, c.tracker.Work()) }
 	decision := c.engine.decide(ctx, c.tracker.State, subject, c.occasion(check.BeforeCall, call.Dir))
 	if decision.Action != rules.Deny {
+		c.witnessAhead(ctx, call, decision)
 		if tracked, ok := c.engine.trackable(call, decision.Line); ok {
 			c.tracker.Begin(ctx, tracked)
 		}
@@ -122,7 +123,7 @@ type Decision struct {
 // Explain returns what a hook would decide of a call, were the uncommitted work its conversation's.
 func Explain(ctx context.Context, e *engine.Engine, call toolcall.Call) Decision {
 	latest, _ := state.Latest(e.Project(call.Dir).Top)
-	return viewOf(e).decide(ctx, latest, check.Subject{Call: &call}, check.Occasion{At: check.BeforeCall, Dir: call.Dir})
+	return viewOf(e).decide(ctx, latest, check.Subject{Call: &call, Journal: noJournal}, check.Occasion{At: check.BeforeCall, Dir: call.Dir})
 }
 
 func (e view) decide(
@@ -159,6 +160,8 @@ func (c *Conversation) AfterTool(ctx context.Context, call toolcall.Call) Answer
 	if line == nil && len(call.Writes) > 0 {
 		go c.engine.Prepare(call.Writes[0].Path)
 	}
+	early, late := c.witness(ctx, call, line)
+	c.tracker.Met(early)
 	subject := check.Subject{Files: c.changesOf(ctx, call, line), Compare: true}
 	subject.Also = func() []check.Subject { return c.soFar(ctx, subject.Files) }
 	if subject.Files != nil {
@@ -167,6 +170,7 @@ func (c *Conversation) AfterTool(ctx context.Context, call toolcall.Call) Answer
 	}
 	c.account.tool = call.Tool
 	result := c.check(ctx, subject, c.occasion(check.AfterEdit, call.Dir))
+	c.tracker.Met(late)
 	c.tracker.Told(result.Findings)
 	c.countFired(result.Findings)
 	// A rule that failed to load may be the one that would have read the file.

@@ -86,6 +86,7 @@ func (e view) atStop(ctx context.Context, work *track.Work) check.Subject {
 	subject, _ := e.subjectOf(ctx, work)
 	orders, _ := state.ReadOrders() // the caller reports a fault
 	if subject.Waivers = waiversOf(work.State(), orders); !work.IsPart() {
+		subject.Journal = work.Journal()
 		subject.Paths = func() []check.Path { return e.changedPaths(ctx, work.WithLatest()) }
 		subject.Plan = &work.Plan
 	}

@@ -28,6 +28,9 @@ func TextItem(found *finding.Finding) Item {
 	code := found.File.Slice(found.Span)
 	item := Item{Finding: found, isText: true, print: hash(0, withoutSpace(code))}
 	item.line = hash(0, appendTokens(nil, found.File.Slice(linesOf(found.File, found.Span))))
+	if found.Rule.Plain.EachLine {
+		item.print = hash(0, code)
+	}
 	found.Mark = finding.Mark{Print: item.print, Code: found.Span}
 	return item
 }

@@ -19,13 +19,24 @@ func MarkText(found *finding.Finding) {
 	code.End = min(code.End, code.Start+maxCode)
 	line, matched := linesOf(file, code), hash(0, appendTokens(nil, file.Slice(code)))
 	mark := finding.Mark{Code: line, Scope: matched, Line: hash(0, appendTokens(nil, file.Slice(line)))}
-	mark.Gist = hash(matched, appendTokens(nil, file.Slice(source.Span{Start: code.Start, End: max(line.End, code.End)})))
+	onwards := source.Span{Start: code.Start, End: max(line.End, code.End)}
+	mark.Gist = hash(matched, appendTokens(nil, file.Slice(onwards)))
 	if mark.Print = hash(matched, appendTokens(nil, file.Slice(line))); found.Rule.Action != rules.NoAction {
 		mark.Print = matched // which no edit of its line makes a new secret
 	} else if code.End-code.Start >= (line.End-line.Start)/2 {
 		mark.Scope = 0 // it is most of its line, so an edit changes the match itself
 	}
 	found.Mark = mark
+}
+
+// MarkName marks a finding about a name, which is the same however the code round it changes, and never another name.
+func MarkName(found *finding.Finding, name string) {
+	MarkText(found)
+	sum := hash(0, []byte(name))
+	found.Mark.Print, found.Mark.Scope, found.Mark.Gist = sum, sum, sum
+	if !found.Unplaced {
+		found.Mark.Line = hash(sum, appendTokens(nil, found.File.Slice(found.Mark.Code)))
+	}
 }
 
 // outgrown leaves new the findings about a size that is greater than it ever was.

@@ -12,6 +12,9 @@ import (
 // builtin acts out the few programs that change the shell's state, or whose
 // output the line spells out. It reports whether that output is all known.
 func (w *walker) builtin(command *Command) bool {
+	if w.line.submitter != nil {
+		w.line.submitter.note(w, command)
+	}
 	arguments := command.Words[1:]
 	operands := make([]Word, len(command.Operands))
 	for i, operand := range command.Operands {

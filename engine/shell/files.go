@@ -113,6 +113,8 @@ func (w *walker) open(name Word) *stream {
 	}
 	if name.Text == "-" || name.Text == "/dev/stdin" {
 		return w.stdin
+	} else if w.line.submitter != nil {
+		return w.line.submitter.open(w, name)
 	}
 	path := filepath.Clean(w.resolve(name.Text))
 	text, known := w.written[path]

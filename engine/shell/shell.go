@@ -28,6 +28,8 @@ type Line struct {
 	Files    []File
 	// Unread says why some or all of the line was not understood, or is nil.
 	Unread error
+
+	submitter *submitter // nil unless the line is read for Submissions
 }
 
 // A Script is the text of a line, or text that the line hands to a shell.
@@ -160,9 +162,11 @@ func Parse(text, dir string, limits rules.Limits) *Line {
 }
 
 // ParseCall reads a call's line in its own dialect.
-func ParseCall(call toolcall.Call, limits rules.Limits) *Line {
+func ParseCall(call toolcall.Call, limits rules.Limits) *Line { return parseCall(call, limits, nil) }
+
+func parseCall(call toolcall.Call, limits rules.Limits, texts *submitter) *Line {
 	text, dir := strings.TrimPrefix(call.Command, source.BOM), call.Dir
-	line := &Line{Dir: dir, Script: &Script{Text: text, powerShell: call.Dialect == toolcall.PowerShell}}
+	line := &Line{Dir: dir, Script: &Script{Text: text, powerShell: call.Dialect == toolcall.PowerShell}, submitter: texts}
 	if len(text) > limits.ShellLine {
 		line.Script.Text, line.Unread = "", bounded.TooLarge(limits.ShellLine, "limits.shellLine")
 		return line

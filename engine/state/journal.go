@@ -25,13 +25,24 @@ type Record struct {
 	ByHand []string `json:"byHand,omitempty"`
 	// Told holds, by path, the findings that the agent heard of after a call.
 	Told map[string][]Told `json:"told,omitempty"`
-	Stop *Stop             `json:"stop,omitempty"`
-	Plan *plan.Update      `json:"plan,omitempty"`
+	// Met lists the steps that rules on order wait for, or look back on, that the agent took.
+	Met  []Met        `json:"met,omitempty"`
+	Stop *Stop        `json:"stop,omitempty"`
+	Plan *plan.Update `json:"plan,omitempty"`
 
 	// Created is set by the hook that made the journal, and FoundEmpty by any other
 	// that found nothing in it. The second without the first shows a loss.
 	Created    bool `json:"created,omitzero"`
 	FoundEmpty bool `json:"foundEmpty,omitzero"`
+}
+
+// A Met is one step of a rule on order. It says nothing of the call that took it.
+type Met struct {
+	Rule string `json:"rule"` // a digest
+	// Name is the part of a path that the step captured.
+	Name string `json:"name,omitempty"`
+	// Done marks the step that the rule asks for, as against one that makes it due.
+	Done bool `json:"done,omitzero"`
 }
 
 // A Told is a finding as the journal knows it, which is without its code.

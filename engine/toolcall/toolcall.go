@@ -41,6 +41,8 @@ type Call struct {
 	Reads   []string
 	Writes  []Write
 	Plan    *plan.Update // what a call of the agent's to-do tool did, once it has run
+	// EndReported is set if a hook follows the call even when it fails, so that one with no such hook never ran.
+	EndReported bool
 }
 
 // A Write is what a call does to one file.

@@ -11,6 +11,10 @@ var changeShape = Shape{"change", []string{"is", "apartFrom", "maxLines", "when"
 // change reads a fate, a list of them, or a mapping. The rest of the rule is read already.
 func (r *Reader) change(node *yaml.Node, rule *rules.Rule) *rules.Change {
 	if node == nil {
+		if plain := rule.Plain; plain != nil && plain.EachLine {
+			text := &yaml.Node{Line: plain.Regex.Place.Line, Column: plain.Regex.Place.Column}
+			r.Fail(text, `the text is not tested; add regex, lacks or maxLines, or "change" beside it`)
+		}
 		return nil
 	}
 	change, when := &rules.Change{}, (*yaml.Node)(nil)

@@ -10,11 +10,12 @@ import (
 )
 
 var (
-	kindKeys  = []string{"rule", "text", "path", "run", "judge", "command", "tool", "task", "setting", "loosened"}
+	kindKeys  = []string{"rule", "text", "path", "run", "judge", "command", "tool", "task", "order", "setting", "loosened"}
 	ruleShape = Shape{"rule file", []string{
 		"id", "language", "severity", "action", "message", "prompt", "note", "url", "tags", "files", "ignores",
 		"skip", "metadata",
-		"rule", "text", "path", "run", "judge", "command", "tool", "task", "setting", "loosened", "change",
+		"rule", "text", "path", "run", "judge", "command", "tool", "task", "order", "setting", "loosened",
+		"change", "missingFrom", "submitted",
 		"constraints", "utils", "transform", "fix", "rewriters", "labels",
 	}}
 )
@@ -77,8 +78,9 @@ func (r *Reader) rule(node *yaml.Node, origin rules.Origin) *rules.Rule {
 		Origin:    origin,
 	}
 	r.body(fields, rule)
-	rule.Change = r.change(fields.Get("change"), rule)
-	if rule.Skip != 0 && (rule.Command != nil || rule.Tool != nil || rule.Task != nil) {
+	rule.Change, rule.Submitted = r.change(fields.Get("change"), rule), r.submitted(fields)
+	rule.MissingFrom = r.listing(fields, rule)
+	if rule.Skip != 0 && (rule.Command != nil || rule.Tool != nil || rule.Task != nil || rule.Order != nil) {
 		r.Fail(fields.Get("skip"), `"skip" is for rules that read files; list the paths to leave out under "ignores"`)
 	}
 	readByorMetadata(Lookup(fields.Get("metadata"), "byor"), rule)
@@ -139,6 +141,8 @@ func (r *Reader) body(fields Mapping, rule *rules.Rule) {
 		rule.Setting = r.setting(node)
 	case "loosened":
 		rule.Loosened = r.loosened(node)
+	case "order":
+		rule.Order = r.order(node)
 	default:
 		if kind = "change"; fields.Get(kind) == nil {
 			r.Fail(fields.Node, "nothing to check; add one of %s", strings.Join(kindKeys, ", "))

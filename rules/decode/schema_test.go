@@ -248,7 +248,7 @@ func sortOfBlock(text []byte) string {
 	switch {
 	case has("valid") || has("invalid"):
 		return "test"
-	case has("id") && slices.ContainsFunc(kindKeys, has):
+	case has("id") && (has("change") || slices.ContainsFunc(kindKeys, has)):
 		return "rule"
 	case slices.ContainsFunc(ConfigShape.Keys[1:], has):
 		return "config"

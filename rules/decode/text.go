@@ -27,7 +27,7 @@ func (r *Reader) plain(node *yaml.Node) *rules.Plain {
 	if plain.Regex == nil && plain.Except != nil {
 		r.Fail(fields.Get("except"), `"except" spares matches of "regex"; add that`)
 	} else if plain.Regex == nil && plain.Lacks == nil && plain.MaxLines == 0 {
-		r.Fail(node, "the text is not tested; add regex, lacks or maxLines")
+		plain.Regex, plain.EachLine = &rules.Text{Value: ".*", Place: r.Place(node)}, true
 	}
 	return plain
 }

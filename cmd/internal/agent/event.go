@@ -110,6 +110,7 @@ func (a *Agent) Decode(event string, payload []byte) (Event, error) {
 		slices.ContainsFunc(e.Call.Writes, func(w toolcall.Write) bool { return tooLong(w.Path) || tooLong(w.From) }) {
 		return e, errLongPath
 	}
+	e.Call.EndReported = slices.ContainsFunc(e.Agent.Events, func(event HookEvent) bool { return event.failed })
 	// A failed command may have written files, but a failed edit has not.
 	if used.failed && e.Moment == AfterTool && e.Call.Tool != toolcall.Shell {
 		e.Moment = Ignored

@@ -118,7 +118,9 @@ func (c *checkRun) run(ctx context.Context, options engine.Options, paths []stri
 	if c.diff {
 		c.diffRoot = commonFolder(c.dir, c.realPaths(append(paths, cmp.Or(c.stdinFilename, "."))))
 	}
-	if c.stdinFilename != "" {
+	if c.commitMsg != "" {
+		c.checkMessage(ctx)
+	} else if c.stdinFilename != "" {
 		c.checkStdin(ctx)
 	} else if c.since == "" && !c.staged {
 		c.checkPaths(ctx, c.realPaths(paths))

@@ -15,6 +15,7 @@ import (
 
 // changeFlags narrow a check to what a change created, or to one shard.
 type changeFlags struct {
+	commitMsg      string
 	since, shard   string
 	staged         bool
 	preCommit, why bool
@@ -27,6 +28,10 @@ func (f *changeFlags) register(command *cobra.Command) {
 	flags.StringVar(&f.shard, "shard", "", "do only part `I/N` of the check, as one job of a CI matrix")
 	flags.BoolVar(&f.preCommit, "pre-commit", false, "check the commit, range or files that pre-commit is run on")
 	flags.BoolVar(&f.why, "why", false, "with --since or --staged, say why each finding in a changed file is new or old")
+	flags.StringVar(&f.commitMsg, "commit-msg", "", "check only the commit message in `FILE`, as git's commit-msg hook")
+	for _, name := range []string{"since", "staged", "shard", "pre-commit", "fix", "diff", "stdin-filename"} {
+		command.MarkFlagsMutuallyExclusive("commit-msg", name)
+	}
 	command.MarkFlagsMutuallyExclusive("staged", "fix")
 	for _, name := range []string{"since", "staged", "fix", "stdin-filename"} {
 		command.MarkFlagsMutuallyExclusive("pre-commit", name)
@@ -40,6 +45,9 @@ func (f *changeFlags) register(command *cobra.Command) {
 func (f *changeFlags) read(command *cobra.Command, options *engine.Options) (err error) {
 	if command.Flags().Changed("since") && f.since == "" {
 		return errors.New("--since was given no REF; name a branch, such as origin/main")
+	}
+	if command.Flags().Changed("commit-msg") && f.commitMsg == "" {
+		return errors.New(`--commit-msg was given no FILE; in git's hook, pass "$1"`)
 	}
 	if f.why && f.since == "" && !f.staged {
 		return errors.New("--why explains a change; give --since REF or --staged too")

@@ -77,6 +77,7 @@ func (c *Checker) Check(ctx context.Context, subject check.Subject, on check.Occ
 	}
 	result.Result = all.Result
 	result.Findings = append(result.Findings, all.follow(changes)...)
+	c.finders.KeepUnlisted(&result.Result, finder.After(subject))
 	result.Findings = append(result.Findings, c.oversize(changes, subject.Steps, wanted)...)
 	result.Findings = slices.DeleteFunc(result.Findings, func(found finding.Finding) bool {
 		return !subject.Has(c.env.ProjectOf(found.Path()), found.Path())

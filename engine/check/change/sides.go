@@ -34,7 +34,8 @@ func (s *sides) add(other *sides) {
 // read searches both texts of one file.
 func (c *Checker) read(change source.Change, wanted check.Filter) *sides {
 	s := &sides{}
-	before, after := c.find(change, func(rule *rules.Rule) bool { return wanted(rule) && rule.Change.Is != 0 })
+	follows := func(rule *rules.Rule) bool { return wanted(rule) && rule.Change.Is != 0 }
+	before, after := c.finders.FindChanged(change, follows)
 	defer before.Recycle()
 	defer after.Recycle()
 	s.Notify(slices.Concat(before.Notices, after.Notices)...)
@@ -59,54 +60,21 @@ func (c *Checker) read(change source.Change, wanted check.Filter) *sides {
 	return s
 }
 
-// find parses only the top-level items that differ, where the rules allow.
-func (c *Checker) find(change source.Change, wanted check.Filter) (before, after finder.Found) {
-	if change.Before != nil && change.After != nil && change.Before.Path == change.After.Path {
-		f := c.finderFor(change.After)
-		if old, now, ok := changedItems(f, change, wanted); ok {
-			var doneBefore, doneAfter bool
-			if before, doneBefore = f.FindIn(change.Before, wanted, &old); doneBefore {
-				after, doneAfter = f.FindIn(change.After, wanted, &now)
-			}
-			if doneAfter {
-				return before, after
-			}
-			before.Recycle()
-			after.Recycle()
-		}
-	}
-	whole := func(file *source.File) finder.Found {
-		if file == nil {
-			return finder.Found{}
-		}
-		return c.finderFor(file).Find(file, wanted)
-	}
-	return whole(change.Before), whole(change.After)
-}
-
-func changedItems(f *finder.Finder, change source.Change, wanted check.Filter) (old, now source.Span, ok bool) {
-	path := change.Path()
-	language := f.Language(path, change.After.Text)
-	parses := slices.ContainsFunc(f.Rules, func(rule *rules.Rule) bool {
-		return rule.Structural != nil && wanted(rule) && f.IsFor(rule, path, change.After.Text)
-	})
-	if !parses || language != f.Language(path, change.Before.Text) {
-		return old, now, false
-	}
-	return language.Changed(change.Before.Text, change.After.Text)
-}
-
 func (s *sides) items(file *source.File, found finder.Found) (items []delta.Item) {
-	if found.Tree != nil && found.Tree.Broken() {
+	if found.Broken() {
 		s.blind = append(s.blind, file)
 	}
-	marker := delta.NewMarker(found.Tree)
+	markers := map[*syntax.Tree]*delta.Marker{}
 	for i := range found.Findings {
 		switch one := &found.Findings[i]; {
 		case one.Rule.Structural != nil:
-			fields, faults := fieldsOf(one.Rule, found.Tree.Language)
+			tree := found.Tree(one)
+			if markers[tree] == nil {
+				markers[tree] = delta.NewMarker(tree)
+			}
+			fields, faults := fieldsOf(one.Rule, tree.Language)
 			if s.Notify(faults...); faults == nil {
-				items = append(items, marker.Item(one, fields))
+				items = append(items, markers[tree].Item(one, fields))
 			}
 		case !finder.IsWhole(one.Rule):
 			items = append(items, delta.TextItem(one))
@@ -179,7 +147,7 @@ func report(rule *rules.Rule, outcome delta.Outcome) finding.Finding {
 	if outcome.Fate == rules.Added && rule.Message != "" {
 		return found
 	}
-	fate := outcome.Fate
+	fate := outcome.Fate &^ rules.Extended // which says little beside altered
 	if found.Unplaced {
 		fate &^= rules.Renamed
 	}

@@ -39,8 +39,8 @@ func (c *Checker) oversize(changes []source.Change, steps []source.Step, wanted 
 		if limit := t.rule.Change.MaxLines; t.lines > limit {
 			found := finding.Finding{Rule: t.rule, File: t.largest, Unplaced: true}
 			found.Message, found.Prompt = t.rule.Message, t.rule.Instruction()
-			finder.Explain(&found, fmt.Sprintf("The change adds and removes %d lines, %d of them here, and may have %d.",
-				t.lines, t.most, limit))
+			finder.Explain(&found, fmt.Sprintf(
+				"The change adds and removes %d lines, %d of them here, and may have %d.", t.lines, t.most, limit))
 			delta.MarkText(&found)
 			all = append(all, found)
 		}
@@ -79,16 +79,12 @@ func ownLines(change source.Change, steps []source.Step) int {
 }
 
 // changedLines counts the lines added and those removed, as git does. A binary file has none.
-func changedLines(change source.Change) (count int) {
+func changedLines(change source.Change) int {
 	switch {
 	case change.Before.IsBinary() || change.After.IsBinary():
 		return 0
 	case change.Before == nil || change.After == nil:
 		return finder.Lines(change.Last().Text)
 	}
-	before := change.Before.Plain()
-	for _, edit := range source.ChangedLines(before, change.After.Plain()) {
-		count += finder.Lines(before[edit.Start:edit.End]) + finder.Lines([]byte(edit.New))
-	}
-	return count
+	return distance(change.Before.Plain(), change.After.Plain())
 }

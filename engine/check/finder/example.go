@@ -28,9 +28,15 @@ func Example(project *check.Project, rule *rules.Rule, example rules.Case) (subj
 		change.Before = fileOf(example.File, *example.Before)
 	}
 	subject.Files, subject.Compare = []source.Change{change}, rule.Change != nil || change.Before != nil
+	subject.Files = append(subject.Files, With(rule, example)...)
+	return subject
+}
+
+// With returns the other files of a test's case.
+func With(rule *rules.Rule, example rules.Case) (added []source.Change) {
 	for _, name := range slices.Sorted(maps.Keys(example.With)) {
 		other := source.New(filepath.Join(rule.Origin.Root, name), []byte(example.With[name]))
-		subject.Files = append(subject.Files, source.Change{After: other})
+		added = append(added, source.Change{After: other})
 	}
-	return subject
+	return added
 }

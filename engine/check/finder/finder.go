@@ -15,7 +15,6 @@ import (
 	"kelpie/engine/check"
 	"kelpie/engine/finding"
 	"kelpie/engine/match"
-	"kelpie/engine/names"
 	"kelpie/engine/source"
 	"kelpie/engine/syntax"
 	"kelpie/rules"
@@ -27,7 +26,11 @@ type Finder struct {
 	*check.Project
 	Rules []*rules.Rule
 
-	env   *check.Env
+	env *check.Env
+	// lister finds the names that the rules' own must be among. listings has its rule for each of theirs.
+	lister   *Finder
+	listings map[*rules.Rule]*rules.Rule
+
 	plain map[*rules.Rule]func() (*plain, []finding.Notice)
 	nodes map[*syntax.Language]func() (*match.Set, []finding.Notice)
 }
@@ -53,6 +56,7 @@ func New(env *check.Env, project *check.Project, all []*rules.Rule) *Finder {
 			return match.Compile(language, group, project.Utils)
 		})
 	}
+	f.addLister()
 	return f
 }
 
@@ -87,6 +91,9 @@ func (f *Finder) Verify() (notices []finding.Notice) {
 			notices = append(notices, faults...)
 		}
 	}
+	if f.lister != nil {
+		notices = slices.Concat(notices, f.lister.Notices, f.lister.Verify())
+	}
 	return notices
 }
 
@@ -99,14 +106,16 @@ func (f *Finder) IsFor(rule *rules.Rule, path string, text []byte) bool {
 	isTest := func(folder rules.TestFolder) bool { return fspath.Within(folder.Path, path) }
 	if rule.Plain != nil && (path == rule.Origin.File || len(rule.Files) == 0 && slices.ContainsFunc(f.Tests, isTest)) {
 		return false
+	} else if rule.Structural != nil {
+		return f.hasNodes(rule, path, text)
 	}
 	return f.Project.IsFor(rule, path, text)
 }
 
 // Covers reports whether a wanted rule needs the text of a file.
 func (f *Finder) Covers(path string, wanted check.Filter) bool {
-	return slices.ContainsFunc(f.Rules, func(rule *rules.Rule) bool { return wanted(rule) && f.IsFor(rule, path, nil) }) &&
-		!f.isLargeBinary(path)
+	needsIt := func(rule *rules.Rule) bool { return wanted(rule) && f.IsFor(rule, path, nil) }
+	return slices.ContainsFunc(f.Rules, needsIt) && !f.isLargeBinary(path)
 }
 
 // isLargeBinary picks out the pictures and archives that would be reported as too large to check.
@@ -130,34 +139,29 @@ func Capture(patterns []rules.PathPattern, root, path string) (captured []findin
 	return nil, false
 }
 
+// OnText returns the needs of a rule whose findings in a text are compared with those in its earlier self.
+func OnText(rule *rules.Rule) check.Needs {
+	needs := check.Needs{Reads: check.Text, Cost: check.InProcess, Moments: check.OnFiles}
+	if rule.Action > rules.Allow {
+		needs.Moments |= check.BeforeCall
+	}
+	return needs
+}
+
 // IsWhole reports whether what a rule finds is a file, and not a part of one.
 func IsWhole(rule *rules.Rule) bool {
 	return rule.Structural == nil && (rule.Plain == nil || rule.Plain.Regex == nil)
 }
 
-// Found is what the rules find in one text.
-type Found struct {
-	finding.Result
-	// Tree holds the findings that are nodes, and is nil if nothing was parsed.
-	Tree *syntax.Tree
-}
-
-// Recycle frees the tree.
-func (f Found) Recycle() {
-	if f.Tree != nil {
-		f.Tree.Recycle()
-	}
-}
-
 // Find runs the wanted rules that are for a file, which may be nil.
 func (f *Finder) Find(file *source.File, wanted check.Filter) Found {
-	found, _ := f.FindIn(file, wanted, nil)
+	found, _ := f.findIn(file, wanted, nil)
 	return found
 }
 
-// FindIn is Find that looks for nodes only in some top-level items, unless part is nil.
+// findIn is Find that looks for nodes only in some top-level items, unless part is nil.
 // It reports false if the rules or the text need the whole file.
-func (f *Finder) FindIn(file *source.File, wanted check.Filter, part *source.Span) (found Found, ok bool) {
+func (f *Finder) findIn(file *source.File, wanted check.Filter, part *source.Span) (found Found, ok bool) {
 	if file == nil {
 		return found, true
 	}
@@ -195,42 +199,6 @@ func (f *Finder) search(rule *rules.Rule, text *plainText) finding.Result {
 		return finding.Result{Notices: []finding.Notice{finding.NotChecked(text.file.Path, text.err)}}
 	}
 	return finding.Result{Findings: compiled.find(text)}
-}
-
-func (f *Finder) findNodes(found *Found, file *source.File, wanted []*rules.Rule, part *source.Span) (ok bool) {
-	language := f.Language(file.Path, file.Text)
-	set, faults := f.nodes[language]()
-	found.Notify(faults...)
-	if err := file.Checkable(f.Settings.Limits.SourceFile); err != nil {
-		found.Notify(finding.NotChecked(file.Path, err))
-		return true
-	}
-	selection := set.Select(file, func(rule *rules.Rule) bool { return slices.Contains(wanted, rule) })
-	if selection.Empty() {
-		return true
-	}
-	var spans []source.Span
-	if part != nil {
-		if spans = append(spans, *part); !selection.Confined() || selection.ByMeaning() {
-			return false
-		}
-	}
-	tree, err := syntax.Parse(language, file.Text, spans...)
-	if err != nil {
-		found.Notify(finding.NotChecked(file.Path, err))
-		return true
-	}
-	if found.Tree = tree; part != nil && tree.Broken() { // a syntax error can reach into other items
-		return false
-	}
-	var meanings *names.File
-	if selection.ByMeaning() {
-		meanings = names.Open(f.env.Resolver(f.Top), file.Path, tree, nil)
-	}
-	if found.Add(set.Find(file, tree, selection.With(meanings))); meanings != nil {
-		found.Notify(meanings.Problems()...)
-	}
-	return true
 }
 
 // Value returns what a metavariable of a finding stands for.

@@ -102,11 +102,15 @@ func Lines(text []byte) int {
 func (p *plain) find(text *plainText) (findings []finding.Finding) {
 	region, ok := p.region(text)
 	within, limit := text.Slice(region), p.rule.Plain.MaxLines
-	if !ok && p.lacks == nil || limit > 0 && Lines(within) <= limit || p.lacks != nil && p.lacks.FindAll(within) != nil {
+	if !ok && p.lacks == nil || limit > 0 && Lines(within) <= limit ||
+		p.lacks != nil && p.lacks.FindAll(within) != nil {
 		return nil
 	}
 	if p.regex == nil {
 		whole := worded(finding.Finding{Rule: p.rule, File: text.file, Unplaced: true})
+		if text.file.Path == "" { // the caller may not know all of such a text
+			whole.Span = text.stored(region.Start, region.End)
+		}
 		if limit > 0 {
 			whole.Mark.Size = Lines(within)
 			Explain(&whole, fmt.Sprintf("It has %d lines, and may have %d.", whole.Mark.Size, limit))
@@ -122,12 +126,13 @@ func (p *plain) find(text *plainText) (findings []finding.Finding) {
 		found := finding.Finding{Rule: p.rule, File: text.file, Span: spanOf(0)}
 		for group, name := range p.regex.Groups {
 			if name != "" && 2*group < len(match) && match[2*group] >= 0 {
-				found.Variables = append(found.Variables, finding.Variable{Name: name, Spans: []source.Span{spanOf(group)}})
+				captured := finding.Variable{Name: name, Spans: []source.Span{spanOf(group)}}
+				found.Variables = append(found.Variables, captured)
 			}
 		}
 		for _, fix := range p.rule.Plain.Fixes {
-			replacement := source.WithLineEndsOf([]byte(fill(fix.Template.Value, &found)), text.file.Text)
-			found.Fixes = append(found.Fixes, finding.Fix{Title: fix.Title, Span: found.Span, Text: string(replacement)})
+			filled := string(source.WithLineEndsOf([]byte(fill(fix.Template.Value, &found)), text.file.Text))
+			found.Fixes = append(found.Fixes, finding.Fix{Title: fix.Title, Span: found.Span, Text: filled})
 		}
 		findings = append(findings, worded(found))
 	}

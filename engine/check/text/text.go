@@ -23,13 +23,7 @@ type Checker struct {
 func New(env *check.Env) *Checker { return &Checker{env, finder.Pool{Env: env, Kind: rules.KindText}} }
 
 // Needs lets a rule with an action judge a write before it is made.
-func (*Checker) Needs(rule *rules.Rule) check.Needs {
-	needs := check.Needs{Reads: check.Text, Cost: check.InProcess, Moments: check.OnFiles}
-	if rule.Action > rules.Allow {
-		needs.Moments |= check.BeforeCall
-	}
-	return needs
-}
+func (*Checker) Needs(rule *rules.Rule) check.Needs { return finder.OnText(rule) }
 
 // Covers goes by a rule's files, languages and paths.
 func (c *Checker) Covers(project *check.Project, path string, wanted check.Filter) bool {
@@ -50,7 +44,8 @@ func (*Checker) Example(project *check.Project, rule *rules.Rule, example rules.
 func (c *Checker) Check(ctx context.Context, subject check.Subject, on check.Occasion) (result check.Result) {
 	var changes []source.Change
 	for _, change := range subject.Files {
-		if project := c.env.ProjectOf(change.Path()); project.Of(rules.KindText) != nil && subject.Has(project, change.Path()) {
+		project := c.env.ProjectOf(change.Path())
+		if project.Of(rules.KindText) != nil && subject.Has(project, change.Path()) {
 			changes = append(changes, change)
 		}
 	}
