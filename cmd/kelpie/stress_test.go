@@ -160,7 +160,7 @@ func TestAKilledInstallLeavesSettingsWhole(t *testing.T) {
 		return s.program(t, "kelpie", "install", "--project", "--agent", "claude-code")
 	}, func() {
 		text, err := os.ReadFile(filepath.Join(s.dir, name))
-		if installed := json.Valid(text) && bytes.Count(text, []byte("kelpie hook")) == 5; err != nil || !installed && string(text) != old {
+		if installed := json.Valid(text) && bytes.Count(text, []byte("kelpie hook")) == 7; err != nil || !installed && string(text) != old {
 			t.Errorf("%v, %d bytes", err, len(text))
 		}
 	})
