@@ -17,13 +17,16 @@ import (
 // The names that rule files and agents' hook settings have, in a project or in
 // the home folder.
 const (
-	ruleFiles = ".kelpie sgconfig.yml sgconfig.yaml .byor .bully.yml .bully/baseline.json .bully-ignore .ignore abide.yaml"
+	ruleFiles = ".kelpie sgconfig.yml sgconfig.yaml .byor .bully.yml .bully/baseline.json .bully-ignore .ignore " +
+		"abide.yaml"
 	// These of them are one person's.
 	localFiles = ".kelpie/local/** .byor/local.yml"
-	hookFiles  = ".claude/settings.json .claude/settings.local.json .codex/hooks.json .codex/config.toml .gemini/settings.json " +
-		".cursor/hooks.json hooks/kelpie.json hooks/kelpie-vscode.json plugins/kelpie.ts extensions/kelpie.ts " +
-		".qwen/settings.json .factory/hooks.json .factory/hooks/hooks.json .factory/settings.json .windsurf/hooks.json " +
-		".codeium/windsurf/hooks.json .devin/hooks.v1.json devin/config.json .clinerules/hooks/* Cline/Hooks/*"
+	hookFiles  = ".claude/settings.json .claude/settings.local.json .codex/hooks.json .codex/config.toml " +
+		".gemini/settings.json .cursor/hooks.json hooks/kelpie.json hooks/kelpie-vscode.json " +
+		"plugins/kelpie.ts extensions/kelpie.ts .qwen/settings.json .factory/hooks.json " +
+		".factory/hooks/hooks.json .factory/settings.json .windsurf/hooks.json " +
+		".codeium/windsurf/hooks.json .devin/hooks.v1.json devin/config.json .clinerules/hooks/* " +
+		"Cline/Hooks/*"
 	// An agent's folder moves to where one of these says.
 	hookFolderVariables = "CLAUDE_CONFIG_DIR CODEX_HOME QWEN_HOME"
 	hookFolderFiles     = "{settings.json,hooks.json,config.toml}"
@@ -95,14 +98,15 @@ func (j *judgement) guard(set *rules.Set, s *subject) {
 }
 
 func isPersonal(set *rules.Set, path string) bool {
-	return !fspath.Within(set.Top, path) || fspath.Within(fspath.ConfigHome(), path) || fspath.Within(store.Home(), path) ||
-		anywhere(localFiles).Match(fspath.Relative(set.Top, path))
+	return !fspath.Within(set.Top, path) || fspath.Within(fspath.ConfigHome(), path) ||
+		fspath.Within(store.Home(), path) || anywhere(localFiles).Match(fspath.Relative(set.Top, path))
 }
 
 func guardRule(id, message string) *rules.Rule {
 	return &rules.Rule{
 		ID: id, Severity: rules.Error, Action: rules.Ask, Message: message,
-		Prompt: "Only the person may loosen the rules. Change your work to meet them, or say which rule is wrong and why.",
+		Prompt: "Only the person may loosen the rules. " +
+			"Change your work to meet them, or say which rule is wrong and why.",
 	}
 }
 
@@ -144,7 +148,8 @@ func ruleGuard(set *rules.Set, root string) *rules.Rule {
 		}
 	}
 	for _, tests := range set.Tests {
-		if filepath.IsAbs(tests.Path) && !slices.ContainsFunc(set.Sources, func(source string) bool { return fspath.Within(tests.Path, source) }) {
+		holds := func(source string) bool { return fspath.Within(tests.Path, source) }
+		if filepath.IsAbs(tests.Path) && !slices.ContainsFunc(set.Sources, holds) {
 			rule.Tool.Except = append(rule.Tool.Except, literal(tests.Path, ""))
 		}
 	}

@@ -65,6 +65,7 @@ command:
     - env: [GIT_SEQUENCE_EDITOR=*, GIT_EDITOR=*]
     - flags: [-c=sequence.editor=*, -c=core.editor=*]
     - pipedFrom: printf|echo|yes
+    - {flags: --patch, glob: 'git *<*'}
     - git stash show|list
 message: This waits for a person at a terminal.
 prompt: Stage whole files or use `git apply --cached`. To rebase, set GIT_SEQUENCE_EDITOR to a command that edits the list.

@@ -19,7 +19,8 @@ command:
   program: npx
   # A project that uses one of these has it installed, and npx then runs that copy.
   except:
-    subcommand: [tsc|tsx|eslint|prettier|biome|vitest|jest|mocha|playwright|cypress, next|vite|turbo|nx|prisma|drizzle-kit]
+    subcommand: ['*tsc|*lint|svelte-check|tsx|prettier|biome', vitest|jest|mocha|playwright|cypress,
+      next|vite|turbo|nx|prisma|drizzle-kit]
 action: warn
 message: npx downloads the newest version of a tool that it cannot find.
 prompt: Use `pnpm exec TOOL` for the project's own version, or `pnpm dlx PACKAGE` when you mean to download one.

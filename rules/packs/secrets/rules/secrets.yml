@@ -29,6 +29,10 @@ command:
             - program: grep|rg
               args: '{,^}{PATH,path,PYTHON,python,VIRTUAL,virtual,CONDA,conda,LANG,LC_,XDG,TERM,SHELL,PROXY,proxy,JAVA,java,NODE_ENV}*'
               except: [{flags: [-v, -e, -f]}, {args: '*[^A-Za-z_^=]*'}]
+            # Whole names, spelled out.
+            - program: grep|rg
+              args: ^*=
+              except: [{flags: [-v, -e, -f, -i]}, {args: '*{TOKEN,SECRET,PASS,KEY,PAT,URL,.,\*,\[,\\}*'}]
     - program: printenv
       args:
         - &secret '{{,*_}{TOKEN,APIKEY},*{SECRET,PASSWORD,PASSWD},*_{PASS,PAT}}{,_PROD*,_LIVE,_STAGING,_DEV,_TEST,_V[0-9],_[0-9]}'

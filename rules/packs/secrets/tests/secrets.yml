@@ -14,7 +14,7 @@ valid: [env X=1 make, printenv PATH, test -n "$GITHUB_TOKEN", echo "set GITHUB_T
   env | grep -i proxy, env | cut -d= -f1 | sort, echo -n "$API_KEY" | wc -c, API_TOKEN=fake; echo $API_TOKEN]
 invalid: [env | sort, printenv OPENAI_API_KEY, echo "token $GITHUB_TOKEN", gh auth token, echo $(gh auth token),
   'echo "${DEPLOY_TOKEN:-missing}"', echo "using $DEPLOY_TOKEN here", 'printf %s "${DB_PASSWORD-}"', 'echo ${API_KEY:?}',
-  t=$NPM_TOKEN; echo $t, env | grep -i token, env | grep -v PATH, env | grep -E 'PATH|AWS', echo $PGPASSWORD | base64,
+  t=$NPM_TOKEN; echo $t, env | grep -i token, env | grep -v PATH, env | grep ^API_KEY=, env | grep '^AWS.*=', env | grep -E 'PATH|AWS', echo $PGPASSWORD | base64,
   echo $A_TOKEN; echo x | docker login --password-stdin, pwsh -c '$env:GITHUB_TOKEN', "pwsh -c 'gci env:'"]
 ---
 id: secrets-no-staging
