@@ -1,6 +1,11 @@
 package cache
 
 import (
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
 	"github.com/zeebo/xxh3"
 	"gopkg.in/yaml.v3"
 
@@ -8,48 +13,66 @@ import (
 	"kelpie/engine/store"
 	"kelpie/rules"
 	"kelpie/rules/decode"
+	"kelpie/rules/fspath"
+	"kelpie/rules/packs"
 )
 
-// parsedYAML holds the documents of one configuration's files, by their text.
+// parsedYAML holds the documents of one configuration's files, by their text, and each
+// file's text by its stamp.
 // Parsing them anew would be most of the work of a hook.
 type parsedYAML struct {
 	table
+	opened time.Time
 	// Each file's nodes reuse the memory of the last, since fresh pages are slow.
-	nodes    []yaml.Node
-	children []*yaml.Node
+	decoders sync.Pool
 }
 
 // OpenYAML reads what was kept of the configuration that has a name.
 func OpenYAML(name string) decode.Memory {
-	p := &parsedYAML{}
+	p := &parsedYAML{opened: time.Now()}
 	p.open(store.RuleFiles, name)
 	return p
 }
 
-func (p *parsedYAML) Recall(text []byte, use func([]*yaml.Node)) bool {
-	key := xxh3.Hash(text)
-	stored, known := p.old[key]
+func (p *parsedYAML) Look(file string, limit int) (sum, stamp uint64) {
+	if stamp = settledStamp(file, p.opened); stamp == 0 {
+		return 0, 0
+	}
+	stamp = xxh3.HashStringSeed(file, stamp+uint64(limit))
+	stored, known := p.old[stamp]
+	if known {
+		p.keep(stamp, stored)
+	}
+	return (&decoder{stored}).hash(), stamp
+}
+
+func (p *parsedYAML) Learn(stamp, sum uint64) {
+	var stored encoder
+	stored.hash(sum)
+	p.keep(stamp, string(stored))
+}
+
+func (p *parsedYAML) Recall(sum uint64, use func([]*yaml.Node)) bool {
+	stored, known := p.old[sum]
 	if !known {
 		return false
 	}
-	p.keep(key, stored)
-	in := decoder{stored}
-	count := in.number()
-	if cap(p.nodes) < count {
-		p.nodes, p.children = make([]yaml.Node, count), make([]*yaml.Node, count)
+	p.keep(sum, stored)
+	tree, ok := p.decoders.Get().(*treeDecoder)
+	if !ok {
+		tree = &treeDecoder{}
 	}
-	tree := treeDecoder{in, p.nodes[:0], p.children[:0]}
-	p.nodes, p.children = nil, nil // use may read another file
+	defer p.decoders.Put(tree)
+	tree.text = stored
+	count := tree.number()
+	tree.nodes, tree.children = slices.Grow(tree.nodes[:0], count), slices.Grow(tree.children[:0], count)
 	use(tree.list())
-	if cap(tree.nodes) > cap(p.nodes) {
-		p.nodes, p.children = tree.nodes, tree.children
-	}
 	return true
 }
 
-func (p *parsedYAML) Remember(text []byte, documents []*yaml.Node) {
+func (p *parsedYAML) Remember(file string, text []byte, documents []*yaml.Node) {
 	var body, whole encoder
-	count, unfit := 0, secret.Holds(text)
+	count, unfit := 0, secret.Holds(text) || !packs.IsBuiltin(file) && isSecret(file)
 	var encode func(*yaml.Node)
 	encode = func(node *yaml.Node) {
 		count, unfit = count+1, unfit || node.Kind == yaml.AliasNode || mayHoldLogin(node)
@@ -63,8 +86,14 @@ func (p *parsedYAML) Remember(text []byte, documents []*yaml.Node) {
 	}
 	if encodeList(&body, documents, encode); !unfit {
 		whole.number(count)
-		p.keep(xxh3.Hash(text), string(append(whole, body...)))
+		p.keep(decode.Sum(text), string(append(whole, body...)))
 	}
+}
+
+// isSecret spares a team's rules about secrets, unless a link leads to them.
+func isSecret(file string) bool {
+	target := fspath.Real(file)
+	return secret.Named(target) && (target != file || filepath.Base(filepath.Dir(file)) != "rules")
 }
 
 // mayHoldLogin is true of a URL with a user's name or a query, as a pack's or a judge's may be.

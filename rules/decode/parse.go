@@ -23,42 +23,15 @@ var (
 // Rules reads the rules in one file's text. origin names the file and gives
 // each rule its scope and root. A broken document costs only its own rule.
 func Rules(data []byte, origin rules.Origin) ([]*rules.Rule, []rules.Problem) {
-	return RecalledRules(nil, data, origin)
+	return EachDocument(nil, origin.File, data, RuleOf(&origin))
 }
 
-// RecalledRules is Rules with a memory, which may be nil.
-func RecalledRules(memory Memory, data []byte, origin rules.Origin) ([]*rules.Rule, []rules.Problem) {
-	return EachDocument(memory, origin.File, data, func(r *Reader, node *yaml.Node) (*rules.Rule, string) {
-		rule := r.rule(node, origin)
+// RuleOf reads the rules that have an origin.
+func RuleOf(origin *rules.Origin) Decoder[*rules.Rule] {
+	return func(r *Reader, node *yaml.Node) (*rules.Rule, string) {
+		rule := r.rule(node, *origin)
 		return rule, rule.ID
-	})
-}
-
-// EachDocument decodes every document of a file, and keeps those without a fault.
-// memory may be nil.
-func EachDocument[T any](
-	memory Memory, file string, data []byte, decode func(*Reader, *yaml.Node) (item T, id string),
-) (items []T, problems []rules.Problem) {
-	use := func(nodes []*yaml.Node) {
-		for _, node := range nodes {
-			r := &Reader{File: file}
-			if item, id := decode(r, node); r.Problem == nil {
-				items = append(items, item)
-			} else {
-				r.Problem.RuleID = id
-				problems = append(problems, *r.Problem)
-			}
-		}
 	}
-	if memory != nil && memory.Recall(data, use) {
-		return items, problems
-	}
-	nodes, broken := soundDocuments(file, data)
-	if memory != nil && broken == nil {
-		memory.Remember(data, nodes)
-	}
-	use(nodes)
-	return items, append(problems, broken...)
 }
 
 func (r *Reader) rule(node *yaml.Node, origin rules.Origin) *rules.Rule {

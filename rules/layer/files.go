@@ -40,15 +40,19 @@ func (l *Layer) ReadFile(path string) (text []byte, ok bool) {
 		l.Remark(rules.Place{File: path}, "not read in this worktree, as git tracks it in the main one")
 		return nil, false
 	}
+	if err != nil {
+		l.Sources, l.Problems = append(l.Sources, path), append(l.Problems, problem)
+		return nil, false
+	}
+	l.takeIn(path, decode.Sum(text))
+	return text, true
+}
+
+func (l *Layer) takeIn(path string, sum uint64) {
 	if !packs.IsBuiltin(path) {
 		l.Sources = append(l.Sources, path)
 	}
-	if err != nil {
-		l.Problems = append(l.Problems, problem)
-		return nil, false
-	}
-	l.Digest = xxh3.HashSeed(text, xxh3.HashStringSeed(path, l.Digest))
-	return text, true
+	l.Digest = xxh3.HashStringSeed(path, l.Digest+sum)
 }
 
 // A reading is of one file for the person, or for the repository. That the repository lists a folder of the person's
@@ -66,8 +70,8 @@ func (l *Layer) FirstReading(path string, origin rules.Origin) bool {
 	return !known
 }
 
-// eachFile passes on the text and origin of each YAML file below folder that is unread.
-func (l *Layer) eachFile(folder string, origin rules.Origin, use func(text []byte, origin rules.Origin)) {
+// unread returns the origin of each YAML file below folder that is yet to be read.
+func (l *Layer) unread(folder string, origin rules.Origin) []rules.Origin {
 	files, folders, problems := YAMLFiles(folder)
 	l.Sources, l.Problems = append(l.Sources, folders...), append(l.Problems, problems...)
 	for path := range l.Unsaved {
@@ -75,15 +79,13 @@ func (l *Layer) eachFile(folder string, origin rules.Origin, use func(text []byt
 			files = slices.Insert(files, at, path) // FirstReading drops it if it is there after all
 		}
 	}
-	scope := origin.Scope
+	scope, origins := origin.Scope, make([]rules.Origin, 0, len(files))
 	for _, origin.File = range files {
-		if origin.Scope = l.ScopeOf(origin.File, scope); !l.FirstReading(origin.File, origin) {
-			continue
-		}
-		if text, ok := l.ReadFile(origin.File); ok {
-			use(text, origin)
+		if origin.Scope = l.ScopeOf(origin.File, scope); l.FirstReading(origin.File, origin) {
+			origins = append(origins, origin)
 		}
 	}
+	return origins
 }
 
 // ReadRules adds the rules below a folder.
@@ -91,36 +93,19 @@ func (l *Layer) ReadRules(folder string, origin rules.Origin) { l.EachRule(folde
 
 // EachRule passes on the rules below a folder, for use to add.
 func (l *Layer) EachRule(folder string, origin rules.Origin, use func(*rules.Rule)) {
-	l.eachFile(folder, origin, func(text []byte, origin rules.Origin) {
-		found, problems := decode.RecalledRules(l.recall(origin.File), text, origin)
-		l.Problems = append(l.Problems, problems...)
-		for _, rule := range found {
-			use(rule)
-		}
-	})
+	readEach(l, l.unread(folder, origin), decode.RuleOf, func(rule *rules.Rule, _ *rules.Origin) { use(rule) })
 }
 
 // ReadUtils adds the global utils below a folder. One replaces an outer util of the same id.
 func (l *Layer) ReadUtils(folder string, origin rules.Origin) {
-	l.eachFile(folder, origin, func(text []byte, origin rules.Origin) {
-		found, problems := decode.EachDocument(l.recall(origin.File), origin.File, text, (*decode.Reader).Util)
-		l.Problems = append(l.Problems, problems...)
-		for _, util := range found {
-			if l.Utils = withUtil(l.Utils, util); origin.Personal() {
-				l.own.utils = withUtil(l.own.utils, util)
-			}
+	utilOf := func(*rules.Origin) decode.Decoder[*rules.Util] { return (*decode.Reader).Util }
+	readEach(l, l.unread(folder, origin), utilOf, func(util *rules.Util, origin *rules.Origin) {
+		if l.Utils = withUtil(l.Utils, util); origin.Personal() {
+			l.own.utils = withUtil(l.own.utils, util)
 		}
 	})
 }
 
 func withUtil(utils []*rules.Util, util *rules.Util) []*rules.Util {
 	return append(slices.DeleteFunc(utils, func(outer *rules.Util) bool { return outer.ID == util.ID }), util)
-}
-
-// recall returns the layer's memory, or nil. file names it if it is not open yet.
-func (l *Layer) recall(file string) decode.Memory {
-	if l.memory == nil && l.OpenMemory != nil {
-		l.memory = l.OpenMemory(file)
-	}
-	return l.memory
 }
