@@ -86,7 +86,7 @@ func (e *Engine) find(
 	ctx context.Context, subject *check.Subject, on check.Occasion,
 ) (result check.Result, silenced []finding.Finding) {
 	for _, checker := range e.checkers {
-		found := checker.Check(ctx, *subject, on)
+		found := e.checkHeeding(ctx, checker, *subject, on)
 		if result.Add(found); found.Rewritten != nil {
 			takeRewrites(subject, found.Rewritten)
 		}

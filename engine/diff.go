@@ -76,7 +76,7 @@ func (e *Engine) Diff(ctx context.Context, selection Selection) (*Diff, error) {
 	filter, touched := walk.NewFilter(ctx), &Listing{folders: selection.Paths}
 	d.base = d.earlier(deltas)
 	for _, file := range deltas {
-		d.add(file, !filter.Ignores(root, file.Path))
+		d.add(file, filter.Ignores(root, file.Path))
 		touched.homes = append(touched.homes, filepath.Dir(file.Path), filepath.Dir(file.From))
 	}
 	for _, path := range selection.Paths {
@@ -173,7 +173,7 @@ func (d *diffReader) follows(path string) bool {
 	return d.engine.ProjectOf(path).Follows(path) || d.base != nil && d.base.ProjectOf(path).Follows(path)
 }
 
-func (d *diffReader) add(file git.Delta, visible bool) {
+func (d *diffReader) add(file git.Delta, ignored bool) {
 	d.paths = append(d.paths, check.Path{Path: file.Path, Deleted: file.New == ""})
 	if file.From != file.Path {
 		d.paths[len(d.paths)-1].From = file.From
@@ -184,7 +184,7 @@ func (d *diffReader) add(file git.Delta, visible bool) {
 		file = git.Delta{Path: file.From, From: file.From, Old: file.Old}
 		project = d.engine.ProjectOf(file.Path)
 	}
-	if !visible || !d.follows(file.Path) {
+	if ignored && !project.Guards(file.Path) || !d.follows(file.Path) {
 		return
 	}
 	after, err := newText(file, d.objects, project.Settings.Limits.SourceFile)
@@ -200,6 +200,7 @@ func (d *diffReader) add(file git.Delta, visible bool) {
 	if change == (source.Change{}) || theirs != nil && bytes.Equal(theirs, after) {
 		return
 	}
+	change.Ignored = ignored
 	if d.all = append(d.all, change); selected {
 		d.Files = append(d.Files, change)
 	}

@@ -25,13 +25,40 @@ type Listing struct {
 	Count   int
 	Notices []finding.Notice
 
-	folders []string // that were named
-	homes   []string // of the files, with few repeats
+	folders []string     // that were named
+	ignored []walk.Entry // the files that only safeguards look at
+	homes   []string     // of the files, with few repeats
 }
 
 // Subject is the listing for Run, whose programs and models read the files themselves.
 func (l *Listing) Subject() check.Subject {
-	return check.Subject{Listed: slices.Collect(l.Files), Folders: l.folders}
+	return check.Subject{Listed: slices.Collect(l.all), Folders: l.folders}
+}
+
+func (l *Listing) all(yield func(walk.Entry) bool) {
+	for entry := range l.Files {
+		if !yield(entry) {
+			return
+		}
+	}
+	slices.Values(l.ignored)(yield)
+}
+
+// Heed treats the files that were named as if a walk had come to them.
+func (e *Engine) Heed(ctx context.Context, listing *Listing) {
+	filter, all := walk.NewFilter(ctx), slices.Collect(listing.Files)
+	all = slices.DeleteFunc(all, func(entry walk.Entry) bool {
+		entry.Ignored = filter.Ignores(e.Project(entry.Home).Top, entry.Path)
+		e.setAside(listing, entry)
+		return entry.Ignored
+	})
+	listing.Files, listing.Count = slices.Values(all), len(all)
+}
+
+func (e *Engine) setAside(listing *Listing, entry walk.Entry) {
+	if entry.Ignored && e.Project(entry.Home).Guards(entry.Path) {
+		listing.ignored = append(listing.ignored, entry)
+	}
 }
 
 // List finds the files at and below paths. A file that is named is listed even
@@ -54,7 +81,10 @@ func (e *Engine) List(ctx context.Context, paths []string) *Listing {
 		overlap = overlap || fspath.Within(named[i-1].Path, named[i].Path)
 	}
 	var held []walk.Entry
-	listing.Notices = append(listing.Notices, e.walk(ctx, named, func(entry walk.Entry) bool {
+	listing.Notices = append(listing.Notices, e.walk(ctx, named, e.guardsAny, func(entry walk.Entry) bool {
+		if e.setAside(listing, entry); entry.Ignored {
+			return true
+		}
 		if listing.Count++; listing.Count <= maxHeld || overlap {
 			held = append(held, entry)
 		}
@@ -67,15 +97,22 @@ func (e *Engine) List(ctx context.Context, paths []string) *Listing {
 		slices.SortStableFunc(held, walk.Compare)
 		held = slices.CompactFunc(held, func(a, b walk.Entry) bool { return a.Path == b.Path })
 		listing.Count = len(held)
+		slices.SortFunc(listing.ignored, walk.Compare)
+		listing.ignored = slices.DeleteFunc(slices.Compact(listing.ignored), func(entry walk.Entry) bool {
+			_, named := slices.BinarySearchFunc(held, entry, walk.Compare)
+			return named
+		})
 	}
 	if listing.Files = slices.Values(held); listing.Count > len(held) {
-		listing.Files = func(yield func(walk.Entry) bool) { e.walk(ctx, named, yield) }
+		listing.Files = func(yield func(walk.Entry) bool) { e.walk(ctx, named, nil, yield) }
 	}
 	return listing
 }
 
 // walk yields each named file, and the files below each named folder.
-func (e *Engine) walk(ctx context.Context, named []walk.Entry, yield func(walk.Entry) bool) (notices []finding.Notice) {
+func (e *Engine) walk(
+	ctx context.Context, named []walk.Entry, guarded func(home string) bool, yield func(walk.Entry) bool,
+) (notices []finding.Notice) {
 	wanted := true
 	take := func(entry walk.Entry) bool {
 		wanted = yield(entry)
@@ -85,7 +122,7 @@ func (e *Engine) walk(ctx context.Context, named []walk.Entry, yield func(walk.E
 		if entry := named[i]; entry.Home != "" {
 			take(entry)
 		} else {
-			notices = append(notices, walk.Each(ctx, e.Project(entry.Path).Top, entry.Path, take)...)
+			notices = append(notices, walk.EachGuarded(ctx, e.Project(entry.Path).Top, entry.Path, guarded, take)...)
 		}
 	}
 	return notices

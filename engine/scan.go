@@ -37,7 +37,7 @@ func (e *Engine) Scan(ctx context.Context, listing *Listing, emit func([]finding
 	for _, project := range e.Projects(listing) {
 		project.Classifier.Refresh()
 		store.UsePacks(project.Packs...)
-		cached.Passes(scanned{project}.digest(), func() bool {
+		cached.Passes(scanned{Project: project}.digest(), func() bool {
 			notices := project.Verify()
 			faults.Notify(notices...)
 			return len(notices) == 0
@@ -45,7 +45,7 @@ func (e *Engine) Scan(ctx context.Context, listing *Listing, emit func([]finding
 	}
 	notices, told := slices.Concat(faults.Notices, listing.Notices), map[finding.Notice]bool{}
 	accounts := e.accountsFor(ctx, check.Subject{}, nil)
-	for name, batch := range batches(listing.Files) {
+	for name, batch := range batches(listing.all) {
 		if name != "" {
 			cached = open(name)
 		}
@@ -104,7 +104,7 @@ func (e *Engine) scanFile(cached *cache.Scan, entry walk.Entry) finding.Result {
 	if !wanted || !e.options.Shard.has(project.Project, entry.Path) {
 		return finding.Result{}
 	}
-	return cached.Check(scanned{project}, entry.Path)
+	return cached.Check(scanned{project, entry.Ignored}, entry.Path)
 }
 
 // scans picks the rules that a scan runs on each file.
@@ -119,7 +119,10 @@ type premised interface {
 }
 
 // scanned is a project as the cache sees it.
-type scanned struct{ *Project }
+type scanned struct {
+	*Project
+	ignored bool // the file at hand
+}
 
 func (s scanned) Fingerprint(path string) uint64 {
 	sum := s.digest()
@@ -136,10 +139,14 @@ func (s scanned) Fingerprint(path string) uint64 {
 }
 
 func (s scanned) digest() uint64 {
-	if s.marks() {
-		return xxh3.HashStringSeed(s.Top, ^s.Digest)
+	seed := s.Digest
+	if s.ignored {
+		seed++
 	}
-	return xxh3.HashStringSeed(s.Top, s.Digest)
+	if s.marks() {
+		seed = ^seed
+	}
+	return xxh3.HashStringSeed(s.Top, seed)
 }
 
 // marks reports whether a scan's findings are to be compared with a baseline, or put in one.
@@ -159,7 +166,7 @@ func (s scanned) Read(path string) (*source.File, error) {
 // Check leaves out the faults of rules, which Scan reports once.
 func (s scanned) Check(file *source.File) (finding.Result, names.Premises) {
 	subject := check.File(file)
-	subject.Marked = s.marks()
+	subject.Marked, subject.Files[0].Ignored = s.marks(), s.ignored
 	found, _ := s.engine.find(context.Background(), &subject, inScan)
 	result := found.Result
 	result.Notices = slices.DeleteFunc(result.Notices, func(notice finding.Notice) bool {

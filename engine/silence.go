@@ -67,7 +67,7 @@ func (e *Engine) wants(on check.Occasion, rule *rules.Rule) bool {
 // A directed is a text that may hold directives.
 type directed struct {
 	*source.File
-	inSubject bool // and not only named by a program
+	inSubject bool // for every rule, and not only named by a program
 	isCells   bool // of a notebook
 }
 
@@ -90,7 +90,7 @@ func withDirectives(result *check.Result, subject check.Subject, side func(sourc
 		}
 	}
 	for _, change := range subject.Files {
-		consider(directed{File: side(change), inSubject: true})
+		consider(directed{File: side(change), inSubject: !change.Ignored})
 	}
 	for i := range result.Findings {
 		if found := &result.Findings[i]; !found.Gone {

@@ -34,6 +34,11 @@ func inEditor(cost check.Cost) check.Occasion { return check.Occasion{At: check.
 
 // ignores reports whether a check of the project would pass over a file.
 func (c *checker) ignores(path string) bool {
+	return c.isIgnored(path) && !c.ProjectOf(path).Guards(path)
+}
+
+// isIgnored reports whether an ignore file lists a file, which then concerns only the person's safeguards.
+func (c *checker) isIgnored(path string) bool {
 	if known, ok := c.ignored.Load(path); ok {
 		return known.(bool)
 	}
@@ -45,9 +50,13 @@ func (c *checker) ignores(path string) bool {
 	return ignored
 }
 
+func (c *checker) subjectOf(file *source.File) check.Subject {
+	return check.Subject{Files: []source.Change{{After: file, Ignored: c.isIgnored(file.Path)}}}
+}
+
 // checkText is never cut short, since its result is kept. tree may be nil.
 func (c *checker) checkText(file *source.File, tree *check.Buffer) finding.Result {
-	subject := check.File(file)
+	subject := c.subjectOf(file)
 	subject.Buffer = tree
 	found := c.Run(context.Background(), subject, inEditor(check.InProcess)).Result
 	c.crash.note(found.Notices)
@@ -58,11 +67,13 @@ func (c *checker) checkText(file *source.File, tree *check.Buffer) finding.Resul
 func (c *checker) runPrograms(ctx context.Context, paths []string, mayRewrite bool) finding.Result {
 	on := inEditor(check.Program)
 	on.Only = func(rule *rules.Rule) bool { return mayRewrite || !c.Needs(rule).Writes }
-	return c.Run(ctx, c.List(ctx, paths).Subject(), on).Result
+	listing := c.List(ctx, paths)
+	c.Heed(ctx, listing)
+	return c.Run(ctx, listing.Subject(), on).Result
 }
 
 func (c *checker) askModel(ctx context.Context, file *source.File) finding.Result {
-	return c.Run(ctx, check.File(file), inEditor(check.Model)).Result
+	return c.Run(ctx, c.subjectOf(file), inEditor(check.Model)).Result
 }
 
 // covers reports whether a file has a rule of some cost.

@@ -1,7 +1,6 @@
 package conversation
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,11 +10,9 @@ import (
 	"kelpie/engine"
 	"kelpie/engine/check"
 	"kelpie/engine/shell"
-	"kelpie/engine/source"
 	"kelpie/engine/state"
 	"kelpie/engine/toolcall"
 	"kelpie/engine/track"
-	"kelpie/engine/walk"
 	"kelpie/rules"
 	"kelpie/rules/fspath"
 )
@@ -184,12 +181,4 @@ func (e view) addTree(tracked *track.Call, dir string) {
 	if project := e.Project(dir); project.Repo != "" && watches(project) && !project.Disabled(dir) && !slices.Contains(tracked.Trees, project.Repo) {
 		tracked.Trees = append(tracked.Trees, project.Repo)
 	}
-}
-
-// unignored keeps the changes to files that `kelpie check` would come to.
-func (e view) unignored(ctx context.Context, changes []source.Change) []source.Change {
-	filter := walk.NewFilter(ctx)
-	return slices.DeleteFunc(changes, func(change source.Change) bool {
-		return filter.Ignores(e.ProjectOf(change.Path()).Top, change.Path())
-	})
 }

@@ -206,7 +206,7 @@ func (c *Conversation) changesOf(ctx context.Context, call toolcall.Call, line *
 	case !ok:
 		return nil
 	case tracked.Dir != "":
-		return c.engine.unignored(ctx, c.tracker.AfterCommand(ctx, tracked))
+		return c.engine.HeedIgnores(ctx, c.tracker.AfterCommand(ctx, tracked))
 	default:
 		repoOf := func(path string) string { return c.engine.ProjectOf(path).Repo }
 		return c.tracker.AfterEdit(ctx, tracked.Key, c.engine.watchedWrites(call), repoOf)

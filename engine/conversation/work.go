@@ -21,7 +21,7 @@ import (
 // the files that it lacks, since their earlier texts are not to be had.
 func (e view) subjectOf(ctx context.Context, work *track.Work) (subject check.Subject, unread []string) {
 	subject.Files, subject.Steps, unread = work.Changes()
-	subject.Files, subject.Compare = e.unignored(ctx, subject.Files), true
+	subject.Files, subject.Compare = e.HeedIgnores(ctx, subject.Files), true
 	var paths []string
 	for _, change := range subject.Files {
 		paths = append(paths, e.ProjectOf(change.Path()).BaselineFiles()...)

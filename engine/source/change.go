@@ -6,6 +6,8 @@ import "cmp"
 // for a deleted one; their paths differ if the file moved.
 type Change struct {
 	Before, After *File
+	// Ignored says that an ignore file lists it, so that it concerns only the person's safeguards.
+	Ignored bool
 }
 
 // Last is the file as it is now, or last was.

@@ -19,6 +19,8 @@ type scope struct {
 	git, dot *glob.Ignore
 	tracked  func(path string) bool // nil outside a repository
 	ignored  bool                   // git ignores the folder, so only what it tracks there counts
+	hidden   bool                   // an .ignore file leaves the folder out
+	guarded  func(home string) bool // may be nil
 }
 
 // enter adds what a folder holds to the scope that it inherits.
@@ -69,10 +71,10 @@ func (s scope) admit(path, name string, isFolder bool) (_ scope, ok bool) {
 		return s, false
 	}
 	ignored, decided := s.dot.Verdict(path, name, isFolder)
-	if ignored {
+	if ignored && !s.hidden && (s.guarded == nil || !s.guarded(s.home)) {
 		return s, false
 	}
-	if !decided && !s.ignored {
+	if s.hidden = s.hidden || ignored; (s.hidden || !decided) && !s.ignored {
 		s.ignored, _ = s.git.Verdict(path, name, isFolder)
 	}
 	return s, !s.ignored || s.tracked != nil && s.tracked(path)

@@ -20,7 +20,10 @@ import (
 
 // An Entry is a file, and a folder that has the same rules as the file's own.
 // Most files share their Home, which spares a search from each folder.
-type Entry struct{ Path, Home string }
+type Entry struct {
+	Path, Home string
+	Ignored    bool // by an .ignore file; see EachGuarded
+}
 
 // Compare orders entries as Files does: name by name, from the top.
 func Compare(a, b Entry) int {
@@ -40,13 +43,20 @@ func Files(ctx context.Context, top, root string) (entries []Entry, notices []fi
 
 // Each is Files for one file at a time, until yield returns false.
 func Each(ctx context.Context, top, root string, yield func(Entry) bool) []finding.Notice {
+	return EachGuarded(ctx, top, root, nil, yield)
+}
+
+// EachGuarded is Each that also gives, in the homes that are guarded, what .ignore files leave out and git does not.
+func EachGuarded(
+	ctx context.Context, top, root string, guarded func(home string) bool, yield func(Entry) bool,
+) []finding.Notice {
 	w := walker{ctx: ctx, yield: yield}
 	var outer []string
 	for folder := root; folder != top && fspath.Within(top, folder); {
 		folder = filepath.Dir(folder)
 		outer = append(outer, folder)
 	}
-	inherited := scope{home: root}
+	inherited := scope{home: root, guarded: guarded}
 	for _, folder := range slices.Backward(outer) {
 		inherited = w.enter(inherited, folder, holdsOnDisk(folder))
 	}
@@ -75,8 +85,8 @@ func (w *walker) visit(folder string, s scope) {
 		})
 		return found
 	})
-	if slices.ContainsFunc(listing, func(e fs.DirEntry) bool { return load.IsMarker(e.Name()) }) ||
-		load.BorrowsLocal(s.tree, folder) {
+	isMarker := func(e fs.DirEntry) bool { return load.IsMarker(e.Name()) }
+	if slices.ContainsFunc(listing, isMarker) || load.BorrowsLocal(s.tree, folder) {
 		s.home = folder
 	}
 	prefix := strings.TrimSuffix(folder, string(filepath.Separator)) + string(filepath.Separator)
@@ -90,7 +100,7 @@ func (w *walker) visit(folder string, s scope) {
 		if inner, ok := s.admit(path, entry.Name(), entry.IsDir()); ok && entry.IsDir() {
 			w.visit(path, inner)
 		} else if ok {
-			w.stopped = !w.yield(Entry{path, s.home})
+			w.stopped = !w.yield(Entry{path, s.home, inner.hidden})
 		}
 	}
 }

@@ -163,6 +163,9 @@ func (c *checkRun) checkStdin(ctx context.Context) {
 func (c *checkRun) checkPaths(ctx context.Context, paths []string) {
 	paceCollections()
 	listing := c.engine.List(ctx, paths)
+	if c.preCommit {
+		c.engine.Heed(ctx, listing)
+	}
 	projects := c.engine.Projects(listing)
 	c.sayIfOff(projects)
 	// Scripts and fixes may both rewrite files; whichever was asked to goes first.

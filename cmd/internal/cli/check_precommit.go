@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"kelpie/engine/git"
-	"kelpie/engine/walk"
 	"kelpie/rules/fspath"
 )
 
@@ -39,11 +38,10 @@ func (c *checkRun) followPreCommit(ctx context.Context, names []string) ([]strin
 	for _, delta := range staged {
 		isStaged[delta.Path] = true
 	}
-	// As in a walk, links and ignored files are left out.
-	filter := walk.NewFilter(ctx)
+	// As in a walk, links are left out, and ignore files count.
 	names = slices.DeleteFunc(names, func(name string) bool {
 		info, err := os.Lstat(name)
-		return err != nil || !info.Mode().IsRegular() || filter.Ignores(top, fspath.Real(name))
+		return err != nil || !info.Mode().IsRegular()
 	})
 	c.staged = !slices.ContainsFunc(names, func(name string) bool { return !isStaged[fspath.Real(name)] })
 	if c.staged {
