@@ -17,13 +17,23 @@ func (p *Project) DirectivesIn(file *source.File, language *syntax.Language, buf
 	if language == nil {
 		return suppress.ReadPlain(file)
 	}
-	tree, err := buffer.Parse(language, file.Text)
-	if err != nil {
-		return nil
+	var tree *syntax.Tree
+	embedding, _ := p.Embedding(language)
+	if buffer == nil && embedding == nil {
+		if outline := language.Outline(file.Text); outline != nil {
+			defer outline.Recycle()
+			tree = outline.ParseSpans(suppress.Near(file)...)
+		}
+	}
+	if tree == nil {
+		var err error
+		if tree, err = buffer.Parse(language, file.Text); err != nil {
+			return nil
+		}
 	}
 	defer tree.Recycle()
 	directives := suppress.Read(file, tree)
-	if embedding, _ := p.Embedding(language); embedding != nil {
+	if embedding != nil {
 		regions, _ := embedding.Regions(file, tree) // the rules that search them say what went wrong
 		for _, region := range regions {
 			if !suppress.Mentioned(file.Slice(region.Span)) {

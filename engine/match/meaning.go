@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"kelpie/engine/names"
+	"kelpie/engine/source"
 	"kelpie/engine/syntax"
 	"kelpie/rules"
 	"kelpie/rules/glob"
@@ -174,6 +175,14 @@ func rootOf(written *rules.Rule) string {
 // ByMeaning reports whether a selected rule asks what a name refers to.
 func (s Selection) ByMeaning() bool {
 	return slices.ContainsFunc(s.rules, func(r *rule) bool { return r.byMeaning })
+}
+
+// AsksMeaning is ByMeaning of a Select, without a search for the other rules' literals.
+func (s *Set) AsksMeaning(file *source.File, wanted func(*rules.Rule) bool) bool {
+	search := s.literals.search(file.Path, file.Text)
+	return slices.ContainsFunc(s.rules, func(r *rule) bool {
+		return r.byMeaning && wanted(r.Rule) && search.satisfies(r.need)
+	})
 }
 
 // With returns the selection for one tree, whose names its rules by meaning will ask about.

@@ -1,8 +1,10 @@
 package match
 
 import (
+	"iter"
 	"slices"
 
+	"kelpie/engine/source"
 	"kelpie/engine/syntax"
 )
 
@@ -18,43 +20,73 @@ type Narrowing struct {
 // Narrow is a sharper Select, which also parses as little as its rules need. The tree is nil if
 // no rule is left, and if what they need does not parse. The selection then serves the whole tree.
 func (s *Set) Narrow(selection Selection, n Narrowing) (Selection, *syntax.Tree) {
-	sieve, narrowed := newSieve(n.Outline, selection.path), Selection{path: selection.path}
-	var changed unitSet
-	if n.Change != nil {
-		changed = sieve.none()
-		for u := syntax.Whole + 1; int(u) < n.Len(); u++ {
-			if span := n.Span(u); n.Change.Units.Start <= span.Start && span.End <= n.Change.Units.End {
-				changed.add(u)
+	sieve := newSieve(n.Outline, selection.path)
+	if n.Change == nil {
+		return sieve.narrow(selection, n.Whole, nil)
+	}
+	changed := sieve.startingIn(n.Change.Units).intersection(sieve.inner)
+	sieve.keep(changed)
+	holding := sieve.move(changed, toAncestors)
+	return sieve.narrow(selection, n.Whole, func(r *ruleSketch) unitSet {
+		if r.strays {
+			return sieve.every
+		}
+		return sieve.affected(r.main, changed).union(holding)
+	})
+}
+
+// Shares is Narrow for one stretch of a long text after another, so that no tree is large. Each match is in one.
+func (s *Set) Shares(selection Selection, n Narrowing, length int) iter.Seq2[Selection, *syntax.Tree] {
+	return func(yield func(Selection, *syntax.Tree) bool) {
+		sieve := newSieve(n.Outline, selection.path)
+		for start := 0; start < len(n.Text); start += length {
+			share := sieve.startingIn(source.Span{Start: start, End: start + length})
+			sieve.kept = sieve.none()
+			if !yield(sieve.narrow(selection, n.Whole, func(*ruleSketch) unitSet { return share })) {
+				return
 			}
 		}
-		sieve.keep(changed)
-		narrowed.outline, narrowed.only = n.Outline, map[*rule]unitSet{}
+	}
+}
+
+func (s *sieve) startingIn(span source.Span) unitSet {
+	units := s.none()
+	for u := range syntax.Unit(s.Len()) {
+		if start := s.Span(u).Start; span.Start <= start && start < span.End {
+			units.add(u)
+		}
+	}
+	return units
+}
+
+// narrow leaves a rule out if it can match nowhere, unless wanted says where each rule's matches are wanted.
+func (s *sieve) narrow(selection Selection, whole bool, wanted func(*ruleSketch) unitSet) (Selection, *syntax.Tree) {
+	narrowed := Selection{path: selection.path}
+	if wanted != nil {
+		narrowed.outline, narrowed.only = s.Outline, map[*rule]unitSet{}
 	}
 	for _, rule := range selection.rules {
-		if n.Change == nil && sieve.keepsAll() {
+		if wanted == nil && s.keepsAll() {
 			narrowed.rules = append(narrowed.rules, rule)
 			continue
 		}
 		sketch := rule.sketch()
-		at := sieve.start(sketch)
-		if n.Change != nil {
-			only := sieve.every
-			if !sketch.strays {
-				only = sieve.affected(sketch.main, changed).union(sieve.move(changed, toAncestors))
-			}
-			at, narrowed.only[rule] = at.intersection(only), only
+		at := s.start(sketch)
+		if wanted != nil {
+			narrowed.only[rule] = wanted(sketch)
+			at = at.intersection(narrowed.only[rule])
 		} else if at.empty() {
 			continue
 		}
 		narrowed.rules = append(narrowed.rules, rule)
-		if sieve.judge(at); n.Whole && sketch.main.role&syntax.Holder != 0 {
-			sieve.keep(sieve.move(at, toDescendants))
+		if s.judge(at); whole && sketch.main.role&syntax.Holder != 0 {
+			s.keep(s.move(at, toDescendants))
 		}
 	}
 	if narrowed.Empty() {
 		return narrowed, nil
 	}
-	tree := n.Parse(sieve.kept.has)
+	tree := s.Parse(s.kept.has)
 	if tree == nil {
 		narrowed.rules = selection.rules
 	}

@@ -64,10 +64,28 @@ func (s shortcut) scan(whole *syntax.Tree) {
 			}
 		}
 		got, want := found(set, tree, selection), found(set, whole, Selection{rules: set.rules})
+		if outline != nil && slices.Equal(got, want) {
+			got, want = s.inShares(set, outline, want), slices.Sorted(slices.Values(want))
+		}
 		if !slices.Equal(got, want) {
 			s.Fatalf("in %q\nthe rule %s\nfinds %v\nand in the whole parse %v", whole.Text, set.rules[0].Message, got, want)
 		}
 	}
+}
+
+// inShares finds in one half of a text and then in the other.
+func (s shortcut) inShares(set *Set, outline *syntax.Outline, otherwise []string) (all []string) {
+	every := Selection{rules: set.rules, path: "/a" + s.language.Extension()}
+	for share, tree := range set.Shares(every, Narrowing{Outline: outline}, len(outline.Text)/2+1) {
+		if all = append(all, found(set, tree, share)...); tree == nil {
+			all = otherwise
+			break
+		}
+	}
+	if len(outline.Text) == 0 {
+		all = otherwise
+	}
+	return slices.Sorted(slices.Values(all))
 }
 
 // hook holds what a change bears on to having the whole parse's findings, and the rest to having those it had.

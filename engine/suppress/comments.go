@@ -36,6 +36,23 @@ func Read(file *source.File, tree *syntax.Tree) []Directive {
 	return r.directives()
 }
 
+// Near returns the parts of a file whose comments Read needs: the lines within reach of a directive's word.
+func Near(file *source.File) (spans []source.Span) {
+	for number := range file.LineCount() {
+		if !Mentioned(file.Slice(file.Line(number))) {
+			continue
+		}
+		first, last := max(number-maxStack-1, 0), min(number+3*maxStack, file.LineCount()-1)
+		near := source.Span{Start: file.Line(first).Start, End: file.Line(last).End}
+		if latest := len(spans) - 1; latest >= 0 && spans[latest].End >= near.Start {
+			spans[latest].End = near.End
+		} else {
+			spans = append(spans, near)
+		}
+	}
+	return spans
+}
+
 // ReadPlain is Read for a file that has no grammar. Whatever follows a usual
 // comment sign is taken for a comment, and so is a line that starts as a directive.
 func ReadPlain(file *source.File) []Directive {

@@ -1,6 +1,7 @@
 package suppress
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -79,6 +80,16 @@ func TestWhatADirectiveReaches(t *testing.T) {
 		{"a.bat", "seen\nREM §: r - why\nhid\nseen\n"},
 	} {
 		checkReach(t, c[0], c[1])
+	}
+}
+
+func TestThePartsNearDirectivesAreEnough(t *testing.T) {
+	padding := strings.Repeat("    f()\n", 4*maxStack)
+	file, want := read(t, "a.py", "# §: r - all\n\ndef a():\n"+padding+"    # §: r - a\n# b\n"+
+		"def b():\n"+padding+"    g(1,\n      2)  # §: r - c\n"+padding)
+	tree := syntax.ForFile(file.Path, nil).Outline(file.Text).ParseSpans(Near(file)...)
+	if got := Read(file, tree); len(got) != 3 || tree.Parts == nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("the parts %v have %v, want %v", tree.Parts, got, want)
 	}
 }
 

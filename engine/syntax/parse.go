@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unsafe"
 
@@ -23,7 +24,13 @@ const (
 	baseMemory, memoryPerByte = 64 << 20, 400
 )
 
-var errRunaway = errors.New("it is too tangled or too deeply nested for the parser; list it in .ignore if it is generated")
+var errRunaway = errors.New(
+	"it is too large, tangled or deeply nested for the parser; list it in .ignore if it is generated")
+
+var memoryLimit atomic.Uint64
+
+// LimitMemory gives up each later parse that takes more than some bytes, however long its text is.
+func LimitMemory(bytes uint64) { memoryLimit.Store(bytes) }
 
 // idle holds sessions between parses, so that their memory is mapped already.
 var idle struct {
@@ -142,6 +149,9 @@ func (p *Parser) run(text []byte, edit *C.Edit, only []C.Range) (*Tree, error) {
 	tables := p.language.grammar().tablesFor(read)
 	maxTime := baseTime + time.Duration(len(text))*timePerByte
 	maxMemory := baseMemory + memoryPerByte*C.uint64_t(len(text))
+	if limit := C.uint64_t(memoryLimit.Load()); limit > 0 {
+		maxMemory = min(maxMemory, limit)
+	}
 	tree := p.tree(text, C.kelpie_parse(p.session, tables,
 		(*C.char)(unsafe.Pointer(unsafe.SliceData(text))), C.uint32_t(len(text)),
 		edit, unsafe.SliceData(only), C.uint32_t(len(only)), C.uint64_t(maxTime.Microseconds()), maxMemory))

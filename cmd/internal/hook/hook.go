@@ -22,6 +22,7 @@ import (
 	"kelpie/engine/conversation"
 	"kelpie/engine/judge"
 	"kelpie/engine/stats"
+	"kelpie/engine/syntax"
 	"kelpie/rules"
 	"kelpie/rules/bounded"
 	"kelpie/rules/fspath"
@@ -32,11 +33,15 @@ import (
 // up, and then how long the reply has to reach the agent.
 const grace = 5 * time.Second
 
+// maxParse keeps a hook within a gigabyte. A file that needs more gets a notice, and `kelpie check` still reads it.
+const maxParse = 512 << 20
+
 // Run answers the payload on stdin, and returns the exit status. args follow "kelpie
 // hook", and version is for the statistics. From here on, a crash of the process
 // ends in a notice and exit status 0.
 func Run(version string, args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) {
 	growStack(0)
+	syntax.LimitMemory(maxParse)
 	began := time.Now()
 	event, from, err := receive(args, stdin)
 	var answer conversation.Answer

@@ -37,7 +37,7 @@ func (x *index) goesByMeaning(file *source.File) bool {
 	language := x.Language(file.Path, file.Text)
 	for _, language := range append(x.guests(file.Path, language), language) {
 		covers := func(rule *rules.Rule) bool { return rule.Covers(file.Path) }
-		if g := x.languages[language]; g != nil && g.compile().set.Select(file, covers).ByMeaning() {
+		if g := x.languages[language]; g != nil && g.compile().set.AsksMeaning(file, covers) {
 			return true
 		}
 	}

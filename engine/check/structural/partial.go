@@ -10,7 +10,7 @@ import (
 	"kelpie/engine/syntax"
 )
 
-// tree parses as little of a file as the selected rules need, and returns nil if that is nothing.
+// tree parses as little of a file as the selected rules need, and returns nil if none is left to search.
 // It also returns the selection to search that tree with.
 func (p *pass) tree(
 	file *source.File, language *syntax.Language, set *match.Set, selection match.Selection, whole bool,
@@ -39,14 +39,36 @@ func (p *pass) tree(
 		}
 		if outline := language.Outline(file.Text); outline != nil {
 			defer outline.Recycle()
-			selection, tree = set.Narrow(selection, match.Narrowing{Outline: outline, Whole: p.marked})
-			if tree != nil || selection.Empty() {
-				return tree, selection, nil
+			how := match.Narrowing{Outline: outline, Whole: p.marked}
+			if len(file.Text) <= shareLength {
+				if selection, tree = set.Narrow(selection, how); tree != nil || selection.Empty() {
+					return tree, selection, nil
+				}
+			} else if p.searchShares(file, set, selection, how) {
+				return nil, selection, nil
 			}
 		}
 	}
 	tree, err := all()
 	return tree, selection, err
+}
+
+// shareLength is the most text to parse at once. A tree takes a hundred times the memory of its text, or more.
+const shareLength = 256 << 10
+
+// searchShares searches a long text bit by bit. If one does not parse, it finds nothing and reports false.
+func (p *pass) searchShares(file *source.File, set *match.Set, selection match.Selection, how match.Narrowing) bool {
+	earlier := p.Result
+	for share, tree := range set.Shares(selection, how, shareLength) {
+		if tree == nil {
+			p.Result = earlier
+			return false
+		}
+		p.search(file, tree, set, share)
+		tree.Recycle()
+	}
+	finding.Sort(p.Findings)
+	return true
 }
 
 // changedUnits parses what a change bears on. A mark needs all of its finding, and a rule about
