@@ -2,7 +2,6 @@ package match
 
 import (
 	"iter"
-	"slices"
 
 	"kelpie/engine/source"
 	"kelpie/engine/syntax"
@@ -91,16 +90,6 @@ func (s *sieve) narrow(selection Selection, whole bool, wanted func(*ruleSketch)
 		narrowed.rules = selection.rules
 	}
 	return narrowed, tree
-}
-
-// Confined reports whether each selected rule judges a node by its top-level item alone.
-func (s Selection) Confined() bool {
-	var leaves func(k *sketch) bool
-	leaves = func(k *sketch) bool {
-		return k != nil && (k.opaque || k.role&syntax.Top != 0 || k.moves&(toNext|toPrevious|toSiblings) != 0 ||
-			slices.ContainsFunc(slices.Concat(k.all, k.any, k.others, []*sketch{k.target, k.stop}), leaves))
-	}
-	return !slices.ContainsFunc(s.rules, func(r *rule) bool { return r.sketch().strays || leaves(r.sketch().main) })
 }
 
 // wants reports whether a selection is for a rule's match.

@@ -11,7 +11,9 @@ import (
 )
 
 // ReadsParts reports whether a File of a language can be opened on only some of its items.
-func ReadsParts(language *syntax.Language) bool { return language.Name != "Java" && language.Name != "Rust" }
+func ReadsParts(language *syntax.Language) bool {
+	return language.Name != "Java" && language.Name != "Rust"
+}
 
 // complete adds a name's bindings from the items that were not parsed. It parses
 // those that might have one, or the whole file if they do not parse alone.

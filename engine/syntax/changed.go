@@ -13,17 +13,12 @@ type Change struct {
 	Nested bool // they are not items
 }
 
-// Changed returns the items of two versions of a text that hold all that differs.
-func (l *Language) Changed(before, after []byte) (old, now source.Span, ok bool) {
-	if was, is := l.Compare(before, after, false); is != nil {
-		return was.Units, is.Units, true
-	}
-	return old, now, false
-}
-
 // Compare returns the fewest units of two versions of a text that hold all that differs, and at least one
-// of each. Unless deep is set, they are items. It returns nil if either version has no outline.
+// of each. Unless deep is set, they are items. It returns nil if either version is empty, or has no outline.
 func (l *Language) Compare(before, after []byte, deep bool) (old, now *Change) {
+	if len(before) == 0 || len(after) == 0 {
+		return nil, nil
+	}
 	if old = (&Change{Outline: l.Outline(before)}); old.Outline == nil {
 		return nil, nil
 	}

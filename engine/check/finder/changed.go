@@ -5,6 +5,7 @@ import (
 
 	"kelpie/engine/check"
 	"kelpie/engine/source"
+	"kelpie/engine/syntax"
 	"kelpie/rules"
 )
 
@@ -23,10 +24,10 @@ func (p *Pool) Find(file *source.File, wanted check.Filter) Found {
 func (p *Pool) FindChanged(change source.Change, wanted check.Filter) (before, after Found) {
 	if change.Before != nil && change.After != nil && change.Before.Path == change.After.Path {
 		f := p.For(change.Path())
-		if old, now, ok := f.changedItems(change, wanted); ok {
+		if old, now := f.changedItems(change, wanted); now != nil {
 			var doneBefore, doneAfter bool
-			if before, doneBefore = f.findIn(change.Before, wanted, &old); doneBefore {
-				after, doneAfter = f.findIn(change.After, wanted, &now)
+			if before, doneBefore = f.findIn(change.Before, wanted, old); doneBefore {
+				after, doneAfter = f.findIn(change.After, wanted, now)
 			}
 			if doneAfter {
 				return before, after
@@ -38,14 +39,14 @@ func (p *Pool) FindChanged(change source.Change, wanted check.Filter) (before, a
 	return p.Find(change.Before, wanted), p.Find(change.After, wanted)
 }
 
-func (f *Finder) changedItems(change source.Change, wanted check.Filter) (old, now source.Span, ok bool) {
+func (f *Finder) changedItems(change source.Change, wanted check.Filter) (old, now *syntax.Change) {
 	path := change.Path()
 	language := f.Language(path, change.After.Text)
 	parses := slices.ContainsFunc(f.Rules, func(rule *rules.Rule) bool {
 		return rule.Structural != nil && wanted(rule) && f.IsFor(rule, path, change.After.Text)
 	})
 	if !parses || language == nil || language != f.Language(path, change.Before.Text) {
-		return old, now, false
+		return nil, nil
 	}
-	return language.Changed(change.Before.Text, change.After.Text)
+	return language.Compare(change.Before.Text, change.After.Text, false)
 }

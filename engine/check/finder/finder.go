@@ -159,9 +159,9 @@ func (f *Finder) Find(file *source.File, wanted check.Filter) Found {
 	return found
 }
 
-// findIn is Find that looks for nodes only in some top-level items, unless part is nil.
+// findIn is Find that looks for nodes only as far as a change bears on them, unless part is nil.
 // It reports false if the rules or the text need the whole file.
-func (f *Finder) findIn(file *source.File, wanted check.Filter, part *source.Span) (found Found, ok bool) {
+func (f *Finder) findIn(file *source.File, wanted check.Filter, part *syntax.Change) (found Found, ok bool) {
 	if file == nil {
 		return found, true
 	}

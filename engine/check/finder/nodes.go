@@ -5,6 +5,7 @@ import (
 
 	"kelpie/engine/component"
 	"kelpie/engine/finding"
+	"kelpie/engine/match"
 	"kelpie/engine/names"
 	"kelpie/engine/notebook"
 	"kelpie/engine/source"
@@ -48,7 +49,7 @@ func (f *Finder) hasNodes(rule *rules.Rule, path string, text []byte) bool {
 		fspath.Within(f.Top, path) && f.Counts(rule, path) && !f.Omits(rule, path, text)
 }
 
-func (f *Finder) findNodes(found *Found, file *source.File, wanted []*rules.Rule, part *source.Span) (ok bool) {
+func (f *Finder) findNodes(found *Found, file *source.File, wanted []*rules.Rule, part *syntax.Change) (ok bool) {
 	if err := file.Checkable(f.Settings.Limits.SourceFile); err != nil {
 		found.Notify(finding.NotChecked(file.Path, err))
 		return true
@@ -64,7 +65,7 @@ func (f *Finder) findNodes(found *Found, file *source.File, wanted []*rules.Rule
 }
 
 func (f *Finder) findInScript(
-	found *Found, file *source.File, script component.Script, wanted []*rules.Rule, part *source.Span,
+	found *Found, file *source.File, script component.Script, wanted []*rules.Rule, part *syntax.Change,
 ) (ok bool) {
 	compile := f.nodes[script.Language]
 	if compile == nil {
@@ -76,19 +77,20 @@ func (f *Finder) findInScript(
 	if selection.Empty() {
 		return true
 	}
-	if part != nil {
-		if script.Spans = []source.Span{*part}; !selection.Confined() || selection.ByMeaning() {
-			return false
-		}
+	var tree *syntax.Tree
+	var err error
+	if part == nil {
+		tree, err = syntax.Parse(script.Language, file.Text, script.Spans...)
+	} else if !selection.ByMeaning() {
+		selection, tree = set.Narrow(selection, match.Narrowing{Outline: part.Outline, Change: part, Whole: true})
 	}
-	tree, err := syntax.Parse(script.Language, file.Text, script.Spans...)
 	if err != nil {
 		found.Notify(finding.NotChecked(file.Path, err))
-		return true
 	}
-	if found.trees = append(found.trees, tree); part != nil && tree.Broken() { // it can reach into other items
-		return false
+	if tree == nil {
+		return part == nil
 	}
+	found.trees = append(found.trees, tree)
 	var meanings *names.File
 	if selection.ByMeaning() {
 		meanings = names.Open(f.env.Resolver(f.Top), file.Path, tree, nil)
