@@ -2,12 +2,12 @@ id: write-through-disk
 language: Go
 severity: error
 message: A crash in the middle of this write leaves half a file.
-prompt: Use disk.Write for a user's file, or disk.WritePrivate for state.
+prompt: Use package disk for a user's file, or package store for state.
 ignores: # these fill throwaway folders
   - engine/judge/**
-  - engine/script/**
+  - engine/check/script/**
   - cmd/internal/manage/fetch.go
-rule: {kind: selector_expression, regex: '^os\.(WriteFile|Create)$'}
+rule: {refers: [os.WriteFile, os.Create]}
 ---
 id: no-work-at-start
 language: Go
@@ -17,8 +17,7 @@ prompt: Do this on first use, with sync.OnceValue.
 rule:
   any:
     - {kind: function_declaration, has: {field: name, regex: ^init$}}
-    - kind: selector_expression
-      regex: '^(regexp|template)\.Must'
+    - refers: [regexp.Must*, "*/template.Must"]
       not:
         inside: {kind: block, stopBy: end}
 ---
@@ -28,7 +27,7 @@ severity: error
 message: Standard output carries a hook's reply or the language server's protocol.
 prompt: Write to the io.Writer that main hands down.
 ignores: [cmd/kelpie/main.go]
-rule: {kind: selector_expression, regex: '^(fmt\.Print(f|ln)?|os\.Stdout)$'}
+rule: {refers: [fmt.Print*, os.Stdout]}
 ---
 id: exit-only-in-main
 language: Go
@@ -36,11 +35,11 @@ severity: error
 message: An exit here skips clean-up, and an agent may read its code as a denial.
 prompt: Return an error.
 ignores: [cmd/kelpie/main.go]
-rule: {kind: selector_expression, regex: '^(os\.Exit|log\.Fatal(f|ln)?)$'}
+rule: {refers: [os.Exit, log.Fatal*]}
 ---
 id: no-new-connections
 language: Go
 severity: error
 message: Only a configured judge opens a connection, as docs/trust.md promises.
 ignores: [engine/judge/**]
-rule: {kind: import_spec, regex: '"net(/http)?"$'}
+rule: {imports: [net, net/http]}

@@ -1,22 +1,22 @@
 id: write-through-disk
-valid: ["func f() { disk.Write(path, text) }", "func f() { os.CreateTemp(dir, name) }"]
-invalid: ["func f() { os.WriteFile(path, text, 0o644) }", "func f() { os.Create(path) }"]
+valid: ['import "os"; func f() { os.CreateTemp(dir, name) }']
+invalid: ['import "os"; func f() { os.WriteFile(path, text, 0o644) }', 'import sys "os"; var create = sys.Create']
 ---
 id: no-work-at-start
 valid:
-  - var word = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("a") })
+  - import "regexp"; var word = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("a") })
   - func initialise() {}
 invalid:
-  - var word = regexp.MustCompile("a")
+  - import "regexp"; var word = regexp.MustCompile("a")
   - func init() {}
 ---
 id: no-stray-output
-valid: ["func f() { fmt.Fprintln(a.stdout, x) }"]
-invalid: ["func f() { fmt.Println(x) }", "func f() { fmt.Fprintln(os.Stdout, x) }"]
+valid: ['import "fmt"; func f() { fmt.Fprintln(a.stdout, x) }']
+invalid: ['import "fmt"; func f() { fmt.Println(x) }', 'import "os"; func f() { write(os.Stdout, x) }']
 ---
 id: exit-only-in-main
 valid: ["func f() error { return exitFindings }"]
-invalid: ["func f() { os.Exit(2) }", "func f() { log.Fatalf(format, err) }"]
+invalid: ['import "os"; func f() { os.Exit(2) }', 'import "log"; func f() { log.Fatalf(format, err) }']
 ---
 id: no-new-connections
 valid: [import "net/url"]
