@@ -14,8 +14,14 @@ import (
 // Cycle returns the shortest way from the file through an import and back to it,
 // or nil. Only imports that run while a file loads count.
 func (f *File) Cycle(through Import) []string {
-	if !through.eager() || through.File == f.slashed() {
+	if !through.eager() {
 		return nil
+	} else if through.File == f.slashed() {
+		if name := filepath.Base(f.path); name == "__init__.py" || strings.HasSuffix(name, ".rs") ||
+			strings.HasSuffix(name, ".java") {
+			return nil // there it is how a file names its own parts
+		}
+		return []string{through.File, through.File}
 	}
 	if way := f.ask("cycle", through.File); way != "" {
 		return append([]string{f.slashed()}, strings.Split(way, "\x00")...)

@@ -9,6 +9,7 @@ import (
 	"kelpie/engine/shell"
 	"kelpie/engine/store"
 	"kelpie/rules"
+	"kelpie/rules/bounded"
 	"kelpie/rules/decode"
 	"kelpie/rules/fspath"
 	"kelpie/rules/glob"
@@ -128,8 +129,21 @@ func commandGuard(whole bool) *rules.Rule {
 	return rule
 }
 
+// mayWaive looks in the line itself too, since a message may be put together as the line runs.
 func (j *judgement) mayWaive(command *shell.Command) bool {
-	return command.Names[0] == "git" && strings.Contains(strings.ToLower(j.call.Command), strings.ToLower(rules.WaiverTrailer))
+	if command.Names[0] != "git" || !shell.MaySubmit(command) {
+		return false
+	}
+	waives := func(text string) bool {
+		return strings.Contains(strings.ToLower(text), strings.ToLower(rules.WaiverTrailer))
+	}
+	limits := j.home.Settings.Limits
+	read := func(path string) (string, bool) {
+		text, err := bounded.ReadFile(path, limits.ShellLine, "")
+		return string(text), err == nil
+	}
+	return waives(j.call.Command) || slices.ContainsFunc(shell.Submissions(j.call, limits, read),
+		func(submitted shell.Submission) bool { return waives(submitted.Text) })
 }
 
 func waiverGuard() *rules.Rule {
