@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/spf13/cobra"
 	"mvdan.cc/sh/v3/expand"
@@ -51,7 +52,9 @@ func TestTheManualShowsOnlyRealCommandsAndFlags(t *testing.T) {
 			command.InitDefaultHelpFlag()
 			for i, word := range rest {
 				name, _, _ := strings.Cut(strings.TrimPrefix(word, "--"), "=")
-				if strings.HasPrefix(word, "--") && command.Flag(name) == nil || i == 0 && word[0] != '-' && command.HasSubCommands() {
+				unknownFlag := strings.HasPrefix(word, "--") && word != "--" && command.Flag(name) == nil
+				unknownVerb := i == 0 && unicode.IsLower(rune(word[0])) && command.HasSubCommands()
+				if unknownFlag || unknownVerb {
 					t.Errorf("%s: `kelpie %s`: there is no %s", page, mention[1], word)
 				}
 			}
