@@ -83,7 +83,11 @@ func (e *encoder) findings(findings []finding.Finding) {
 			e.span(fix.Region)
 			e.string(fix.Harm)
 		})
-		encodeList(e, f.Labels, func(label finding.Label) { e.span(label.Span); e.flag(label.Primary); e.string(label.Message) })
+		encodeList(
+			e,
+			f.Labels,
+			func(label finding.Label) { e.span(label.Span); e.flag(label.Primary); e.string(label.Message) },
+		)
 		encodeList(e, f.Variables, func(v finding.Variable) {
 			e.string(v.Name)
 			encodeList(e, v.Spans, e.span)
@@ -162,11 +166,26 @@ func decodeFindings(text string, file *source.File, ruleByID func(string) *rules
 			Message:  d.unless(rule.Message),
 			Prompt:   d.unless(rule.Instruction()),
 			Fixes: decodeList(d, func() finding.Fix {
-				return finding.Fix{Title: d.string(), Span: d.span(), Text: d.string(), Region: d.span(), Harm: d.string()}
+				return finding.Fix{
+					Title:  d.string(),
+					Span:   d.span(),
+					Text:   d.string(),
+					Region: d.span(),
+					Harm:   d.string(),
+				}
 			}),
-			Labels: decodeList(d, func() finding.Label { return finding.Label{Span: d.span(), Primary: d.flag(), Message: d.string()} }),
+			Labels: decodeList(
+				d,
+				func() finding.Label { return finding.Label{Span: d.span(), Primary: d.flag(), Message: d.string()} },
+			),
 			Variables: decodeList(d, func() finding.Variable {
-				return finding.Variable{Name: d.string(), Spans: decodeList(d, d.span), Many: d.flag(), Derived: d.flag(), Text: d.string()}
+				return finding.Variable{
+					Name:    d.string(),
+					Spans:   decodeList(d, d.span),
+					Many:    d.flag(),
+					Derived: d.flag(),
+					Text:    d.string(),
+				}
 			}),
 		}
 	})

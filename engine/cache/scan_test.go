@@ -34,12 +34,22 @@ func (c *checker) Check(file *source.File) (_ finding.Result, none names.Premise
 		return finding.Result{}, none
 	}
 	span := source.Span{Start: 1, End: 2}
-	return finding.Result{Findings: []finding.Finding{{
-		Rule: c.rule, File: file, Span: span, Language: "Go", Message: c.rule.Message, Prompt: "its own",
-		Fixes:     []finding.Fix{{Title: "t", Span: span, Text: "x"}},
-		Labels:    []finding.Label{{Span: span, Primary: true, Message: "l"}},
-		Variables: []finding.Variable{{Name: "A", Spans: []source.Span{span}, Many: true}, {Name: "B", Derived: true, Text: "b"}},
-	}}}, none
+	return finding.Result{Findings: []finding.Finding{
+		{
+			Rule:     c.rule,
+			File:     file,
+			Span:     span,
+			Language: "Go",
+			Message:  c.rule.Message,
+			Prompt:   "its own",
+			Fixes:    []finding.Fix{{Title: "t", Span: span, Text: "x"}},
+			Labels:   []finding.Label{{Span: span, Primary: true, Message: "l"}},
+			Variables: []finding.Variable{
+				{Name: "A", Spans: []source.Span{span}, Many: true},
+				{Name: "B", Derived: true, Text: "b"},
+			},
+		},
+	}}, none
 }
 
 func setUp(t *testing.T) (c *checker, write func(string), scan func() []finding.Finding) {

@@ -87,7 +87,8 @@ func sweep(path string, folder *os.Root) {
 		once.Do(func() {
 			entries, _ := os.ReadDir(path) // the write reports a folder that is at fault
 			for _, entry := range entries {
-				if strings.HasPrefix(entry.Name(), temporaryPrefix) && strings.HasSuffix(entry.Name(), temporarySuffix) {
+				if strings.HasPrefix(entry.Name(), temporaryPrefix) &&
+					strings.HasSuffix(entry.Name(), temporarySuffix) {
 					_ = folder.Remove(entry.Name())
 				}
 			}
@@ -150,7 +151,10 @@ func (r *replacement) isExpected(name string) bool {
 	if !r.expects {
 		return true
 	}
-	if info, err := r.folder.Lstat(name); err != nil || !info.Mode().IsRegular() || info.Size() != int64(len(r.expected)) {
+	if info, err := r.folder.Lstat(
+		name,
+	); err != nil || !info.Mode().IsRegular() ||
+		info.Size() != int64(len(r.expected)) {
 		return false
 	}
 	now, err := r.folder.ReadFile(name)

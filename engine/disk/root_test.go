@@ -29,7 +29,8 @@ func TestNoLinkLeadsOutOfARoot(t *testing.T) {
 	}
 	root := RootOf(in("sub"))
 	for _, name := range []string{
-		"file", "dangling", "folder/mine", "folder/new/deep", "absolute", "chain", "git/config", ".git/config", "../mine",
+		"file", "dangling", "folder/mine", "folder/new/deep", "absolute", "chain", "git/config",
+		".git/config", "../mine",
 	} {
 		if root.Write(in(name), nil) == nil || root.Replace(in(name), []byte("mine"), nil) == nil {
 			t.Errorf("%s was written", name)
@@ -53,7 +54,10 @@ func TestReplaceLeavesAFileThatChanged(t *testing.T) {
 		must(t, os.WriteFile(path, []byte(now), 0o644))
 		err := RootOf(folder).Replace(path, []byte("one"), []byte("fixed"))
 		text, _ := os.ReadFile(path)
-		if entries, _ := os.ReadDir(folder); errors.Is(err, ErrChanged) != (now == want) || string(text) != want || len(entries) != 1 {
+		if entries, _ := os.ReadDir(
+			folder,
+		); errors.Is(err, ErrChanged) != (now == want) || string(text) != want ||
+			len(entries) != 1 {
 			t.Errorf("over %q: %q, %v, %v", now, text, err, entries)
 		}
 	}

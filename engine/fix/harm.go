@@ -77,7 +77,8 @@ func (c *change) survives(n syntax.Node, shift int) bool {
 		return comment(c.after, now) != syntax.None
 	}
 	parent := tree.Parent(n)
-	return (tree.IsText(n) || tree.IsText(parent) || kind(tree, parent) == "concatenation") && overlaps(tree.Span(parent))
+	return (tree.IsText(n) || tree.IsText(parent) || kind(tree, parent) == "concatenation") &&
+		overlaps(tree.Span(parent))
 }
 
 func kind(tree *syntax.Tree, n syntax.Node) string { return tree.Language.KindName(tree.Kind(n)) }
@@ -97,9 +98,22 @@ func comment(tree *syntax.Tree, n syntax.Node) syntax.Node {
 func bodies(tree *syntax.Tree, n syntax.Node) (count int) {
 	for ; n != syntax.None; n = tree.Parent(n) {
 		switch kind(tree, n) {
-		case "if_statement", "if_expression", "while_statement", "while_expression", "for_statement", "for_in_statement",
-			"foreach_statement", "enhanced_for_statement", "for_range_loop", "labeled_statement", "lambda_expression",
-			"arrow_function", "return_statement", "assignment", "assignment_expression", "variable_declarator":
+		case "if_statement",
+			"if_expression",
+			"while_statement",
+			"while_expression",
+			"for_statement",
+			"for_in_statement",
+			"foreach_statement",
+			"enhanced_for_statement",
+			"for_range_loop",
+			"labeled_statement",
+			"lambda_expression",
+			"arrow_function",
+			"return_statement",
+			"assignment",
+			"assignment_expression",
+			"variable_declarator":
 			count++
 		}
 	}
@@ -114,7 +128,8 @@ func (c *change) comments() string {
 			old = append(old, bytes.TrimSpace(c.before.Bytes(n)))
 		}
 	}
-	for n := c.after.NodeAt(c.now.Start); old != nil && int(n) < c.after.Len() && c.after.Span(n).Start < c.now.End; n++ {
+	for n := c.after.NodeAt(c.now.Start); old != nil && int(n) < c.after.Len() &&
+		c.after.Span(n).Start < c.now.End; n++ {
 		text := bytes.TrimSpace(c.after.Bytes(n))
 		if c.after.IsComment(n) && !slices.ContainsFunc(old, func(was []byte) bool { return bytes.Equal(text, was) }) &&
 			slices.ContainsFunc(old, func(was []byte) bool { return bytes.HasPrefix(text, was) }) {

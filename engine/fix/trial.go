@@ -193,7 +193,10 @@ func withhold(edits []*edit, harm string) {
 func (t *trial) harm(p *piece, edits []*edit) (harm string) {
 	fixes := make([]finding.Fix, len(edits))
 	for i, e := range edits {
-		fixes[i] = finding.Fix{Span: source.Span{Start: e.Span.Start - p.span.Start, End: e.Span.End - p.span.Start}, Text: e.Text}
+		fixes[i] = finding.Fix{
+			Span: source.Span{Start: e.Span.Start - p.span.Start, End: e.Span.End - p.span.Start},
+			Text: e.Text,
+		}
 	}
 	after, err := syntax.Parse(p.language, Apply(source.New("", p.before.Text), fixes).Text)
 	if err != nil {

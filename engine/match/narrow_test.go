@@ -68,7 +68,13 @@ func (s shortcut) scan(whole *syntax.Tree) {
 			got, want = s.inShares(set, outline, want), slices.Sorted(slices.Values(want))
 		}
 		if !slices.Equal(got, want) {
-			s.Fatalf("in %q\nthe rule %s\nfinds %v\nand in the whole parse %v", whole.Text, set.rules[0].Message, got, want)
+			s.Fatalf(
+				"in %q\nthe rule %s\nfinds %v\nand in the whole parse %v",
+				whole.Text,
+				set.rules[0].Message,
+				got,
+				want,
+			)
 		}
 	}
 }
@@ -291,13 +297,14 @@ func TestOnlyWhatARuleNeedsIsParsed(t *testing.T) {
 		"  def g():\n    y = 2\n    if y: log(b)\n    three()\n    end\n"
 	for rule, want := range map[string]string{
 		"{pattern: log($A)}": "class def if end",
-		"{pattern: log($A), inside: {kind: class_definition, stopBy: end}}":                 "class def if end",
-		"{kind: if_statement, follows: {has: {kind: assignment}}}":                          "class def y if end",
-		"{kind: if_statement, nthChild: 2}":                                                 "class def y if three end",
-		"{kind: parameters, has: {kind: identifier}}":                                       "class def end def end",
-		"{kind: function_definition, has: {pattern: two(), stopBy: end}}":                   "class def two end def end",
+		"{pattern: log($A), inside: {kind: class_definition, stopBy: end}}": "class def if end",
+		"{kind: if_statement, follows: {has: {kind: assignment}}}":          "class def y if end",
+		"{kind: if_statement, nthChild: 2}":                                 "class def y if three end",
+		"{kind: parameters, has: {kind: identifier}}":                       "class def end def end",
+		"{kind: function_definition, has: {pattern: two(), stopBy: end}}":   "class def two end def end",
+
 		"{pattern: log($A), inside: {kind: module, has: {pattern: import a}, stopBy: end}}": "import class def if end",
-		"{kind: identifier, regex: ^on$}":                                                   "",
+		"{kind: identifier, regex: ^on$}": "",
 	} {
 		set := compile(t, "py", "rule: "+rule)
 		var words []string

@@ -170,7 +170,8 @@ func (p *pattern) appendNeeds(needs []*need, l *literals, g *goal, skipped bool)
 // Nothing can be skipped before them, not even a comment.
 func (p *pattern) isArguments(g *goal) bool {
 	kind := p.language.KindName(g.kind)
-	return g.form == parentGoal && (kind == "arguments" || kind == "argument_list") && p.language.Outlined() && p.strictness <= smart
+	return g.form == parentGoal && (kind == "arguments" || kind == "argument_list") && p.language.Outlined() &&
+		p.strictness <= smart
 }
 
 // pairNeed is for a goal such as [], which in these grammars can have only commas and comments put in it.

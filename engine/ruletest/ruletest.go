@@ -55,7 +55,10 @@ func RunTree(ctx context.Context, e *engine.Engine, dir string, options Options)
 	faults.Notify(notices...)
 	seen := map[string]bool{}
 	for i, project := range projects {
-		folders := slices.DeleteFunc(slices.Clone(project.Tests), func(folder rules.TestFolder) bool { return seen[folder.Path] })
+		folders := slices.DeleteFunc(
+			slices.Clone(project.Tests),
+			func(folder rules.TestFolder) bool { return seen[folder.Path] },
+		)
 		for _, folder := range folders {
 			seen[folder.Path] = true
 		}
@@ -69,7 +72,12 @@ func RunTree(ctx context.Context, e *engine.Engine, dir string, options Options)
 }
 
 // RunAll runs a project's test folders.
-func RunAll(ctx context.Context, e *engine.Engine, project *engine.Project, options Options) ([]Outcome, []finding.Notice) {
+func RunAll(
+	ctx context.Context,
+	e *engine.Engine,
+	project *engine.Project,
+	options Options,
+) ([]Outcome, []finding.Notice) {
 	return runFolders(ctx, e, project, project.Tests, options)
 }
 
@@ -89,7 +97,13 @@ func runFolders(ctx context.Context, e *engine.Engine, project *engine.Project, 
 }
 
 // Run runs tests against a project's rules, those that are switched off too.
-func Run(ctx context.Context, e *engine.Engine, project *engine.Project, tests []rules.Test, options Options) ([]Outcome, []finding.Notice) {
+func Run(
+	ctx context.Context,
+	e *engine.Engine,
+	project *engine.Project,
+	tests []rules.Test,
+	options Options,
+) ([]Outcome, []finding.Notice) {
 	var outcomes []Outcome
 	var faults finding.Result
 	var order []*rules.Rule
@@ -97,8 +111,14 @@ func Run(ctx context.Context, e *engine.Engine, project *engine.Project, tests [
 	for _, test := range tests {
 		rule := ruleFor(project, test.ID.Value)
 		switch {
-		case rule == nil && !slices.ContainsFunc(project.Problems, func(p rules.Problem) bool { return p.RuleID == test.ID.Value }):
-			faults.Notify(finding.Notice{Place: test.ID.Place, Message: "not tested: " + unknownRule(project, test.ID.Value).Error()})
+		case rule == nil &&
+			!slices.ContainsFunc(project.Problems, func(p rules.Problem) bool { return p.RuleID == test.ID.Value }):
+			faults.Notify(
+				finding.Notice{
+					Place:   test.ID.Place,
+					Message: "not tested: " + unknownRule(project, test.ID.Value).Error(),
+				},
+			)
 		case rule != nil && (options.Wanted == nil || options.Wanted(rule)):
 			if byRule[rule] == nil {
 				order = append(order, rule)
@@ -130,7 +150,10 @@ func Run(ctx context.Context, e *engine.Engine, project *engine.Project, tests [
 }
 
 func isExcluded(project *engine.Project, rule *rules.Rule) bool {
-	return slices.ContainsFunc(project.Inactive, func(off rules.Inactive) bool { return off.Rule == rule && off.ExcludedIn != "" })
+	return slices.ContainsFunc(
+		project.Inactive,
+		func(off rules.Inactive) bool { return off.Rule == rule && off.ExcludedIn != "" },
+	)
 }
 
 func ruleFor(project *engine.Project, id string) *rules.Rule {
@@ -199,5 +222,9 @@ func on(found *finding.Finding) string {
 	if len(found.Text()) == 0 {
 		return ""
 	}
-	return fmt.Sprintf(" on `%s`, in line %d of the case", finding.Clip(string(found.Text()), 200), found.File.LineOf(found.Span.Start)+1)
+	return fmt.Sprintf(
+		" on `%s`, in line %d of the case",
+		finding.Clip(string(found.Text()), 200),
+		found.File.LineOf(found.Span.Start)+1,
+	)
 }

@@ -40,7 +40,12 @@ func TestBullysCommentsSilenceWhatTheyNameOnTheLineTheySay(t *testing.T) {
 		got := ""
 		for number := range 2 {
 			for _, rule := range []*rules.Rule{a, b} {
-				if kept, _ := Apply(directives, []finding.Finding{{Rule: rule, File: file, Span: file.Line(number)}}); len(kept) == 0 {
+				if kept, _ := Apply(
+					directives,
+					[]finding.Finding{{Rule: rule, File: file, Span: file.Line(number)}},
+				); len(
+					kept,
+				) == 0 {
 					got += fmt.Sprintf("%s%d ", rule.ID, number+1)
 				}
 			}

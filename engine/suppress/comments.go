@@ -98,9 +98,27 @@ func (r *reader) addMarkup(span source.Span) {
 // plainSigns open comments in files without a grammar. Those after the first
 // few are too common in text to count anywhere but at the start of a line.
 var plainSigns = [...]syntax.Comment{
-	{Open: "<!--", Close: "-->"}, {Open: "/*", Close: "*/"}, {Open: "{#", Close: "#}"}, {Open: "{{!", Close: "}}"},
-	{Open: "(*", Close: "*)"}, {Open: "{-", Close: "-}"}, {Open: "#"}, {Open: "//"}, {Open: "--"}, {Open: ";"}, {Open: "%"},
-	{Open: ".. "}, {Open: "REM "}, {Open: "rem "}, {Open: ":: "}, {Open: "' "}, {Open: `" `}, {Open: "! "},
+	{Open: "<!--", Close: "-->"},
+	{Open: "/*", Close: "*/"},
+	{Open: "{#", Close: "#}"},
+	{Open: "{{!", Close: "}}"},
+	{
+		Open:  "(*",
+		Close: "*)",
+	},
+	{Open: "{-", Close: "-}"},
+	{Open: "#"},
+	{Open: "//"},
+	{Open: "--"},
+	{Open: ";"},
+	{Open: "%"},
+	{Open: ".. "},
+	{Open: "REM "},
+	{Open: "rem "},
+	{Open: ":: "},
+	{Open: "' "},
+	{Open: `" `},
+	{Open: "! "},
 }
 
 const signsAfterCode = 11
@@ -131,7 +149,10 @@ func plainComment(line []byte) (start int, sign syntax.Comment, ok bool) {
 	}
 	for start = indent; start < len(line) && (start == indent || mentioned); start++ {
 		rest := line[start:]
-		i := slices.IndexFunc(plainSigns[:], func(s syntax.Comment) bool { return bytes.HasPrefix(rest, []byte(s.Open)) })
+		i := slices.IndexFunc(
+			plainSigns[:],
+			func(s syntax.Comment) bool { return bytes.HasPrefix(rest, []byte(s.Open)) },
+		)
 		if i < 0 {
 			continue
 		}

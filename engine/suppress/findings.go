@@ -44,7 +44,8 @@ func (d Directive) servesOthers(set *rules.Set) string {
 	known := map[string]bool{}
 	for _, off := range set.Inactive {
 		known[off.Rule.ID] = true
-		if by := off.ShadowedBy; by != nil && by.Origin.Scope != off.Rule.Origin.Scope && isPersonal(by) && d.names(off.Rule) {
+		if by := off.ShadowedBy; by != nil && by.Origin.Scope != off.Rule.Origin.Scope && isPersonal(by) &&
+			d.names(off.Rule) {
 			return fmt.Sprintf("others may need the comment, since only you override %q", off.Rule.ID)
 		}
 	}

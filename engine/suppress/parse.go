@@ -47,7 +47,8 @@ func remarks(comment string) (parts []source.Span) {
 		}
 		said := strings.TrimLeft(strings.TrimLeft(line[at:], line[at:at+1]), " \t")
 		doubled, spaced := strings.HasPrefix(line[at+1:], line[at:at+1]), line[at-1] == ' ' || line[at-1] == '\t'
-		if said == "" || !unicode.IsLetter(rune(said[0])) && said[0] != '@' || !doubled && (sign == '/' || sign == '-') ||
+		if said == "" || !unicode.IsLetter(rune(said[0])) && said[0] != '@' ||
+			!doubled && (sign == '/' || sign == '-') ||
 			strings.ContainsAny(line[at-1:at], "`\"'") {
 			continue
 		}
@@ -65,11 +66,17 @@ func instructsATool(text string) bool {
 	return slices.ContainsFunc(strings.Fields(text), func(word string) bool {
 		word = strings.TrimLeft(word, "#/*;([")
 		startsWith := func(text, list string) bool {
-			return slices.ContainsFunc(strings.Fields(list), func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+			return slices.ContainsFunc(
+				strings.Fields(list),
+				func(prefix string) bool { return strings.HasPrefix(text, prefix) },
+			)
 		}
 		at := strings.IndexAny(word, "-:_")
-		return startsWith(word, "noqa nolint nosec nosonar nosem nopmd noinspection nocov pragma: type: lgtm[ @ shellcheck "+
-			"istanbul hadolint ast-grep-ignore deno-lint- deno-fmt- clang-format eslint") ||
+		return startsWith(
+			word,
+			"noqa nolint nosec nosonar nosem nopmd noinspection nocov pragma: type: lgtm[ @ shellcheck "+
+				"istanbul hadolint ast-grep-ignore deno-lint- deno-fmt- clang-format eslint",
+		) ||
 			at > 0 && startsWith(word[at+1:], "disable enable ignore allow skip off excl suppress todo")
 	})
 }

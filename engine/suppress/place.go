@@ -107,7 +107,10 @@ func (r *reader) codeOn(number int) (code source.Span) {
 		}
 	}
 	// JSX has no other way to put a comment on a line of its own.
-	if text := r.file.Slice(code); commented && count == 2 && len(text) > 2 && text[0] == '{' && text[len(text)-1] == '}' {
+	if text := r.file.Slice(
+		code,
+	); commented && count == 2 && len(text) > 2 && text[0] == '{' &&
+		text[len(text)-1] == '}' {
 		code = source.Span{}
 	}
 	if r.code == nil {
@@ -147,7 +150,8 @@ func (r *reader) place(d *Directive, c comment) {
 			d.lines = append(d.lines, line)
 		}
 		below := r.pastComments(next)
-		d.wholeFile = d.Word != bullyWord && code.End == 0 && below < r.file.LineCount() && r.isBlank(below) && r.opensFile(line)
+		d.wholeFile = d.Word != bullyWord && code.End == 0 && below < r.file.LineCount() && r.isBlank(below) &&
+			r.opensFile(line)
 		for r.skipsBlanks && below < min(next+maxStack, r.file.LineCount()) && r.isBlank(below) {
 			below = r.pastComments(below + 1)
 		}
@@ -163,7 +167,7 @@ func (r *reader) beginnings(c comment) (lines []int) {
 		return nil
 	}
 	line := r.file.LineOf(c.Start)
-	for n, count := r.tree.Previous(c.node), 0; n != syntax.None && count < maxStack; n, count = r.tree.Previous(n), count+1 {
+	for n := r.tree.Previous(c.node); n != syntax.None && len(lines) < maxStack; n = r.tree.Previous(n) {
 		span := r.tree.Span(n)
 		if span.End == span.Start || r.file.LineOf(span.End-1) != line ||
 			len(bytes.TrimSpace(r.file.Text[r.file.Line(line).Start:c.Start])) == 0 {
@@ -206,5 +210,8 @@ func isPreamble(line string) bool {
 	line = strings.ToLower(line)
 	starts := func(prefix string) bool { return strings.HasPrefix(line, prefix) }
 	return line == "<?php" || line == "---" || starts("# ") && strings.Contains(line, "coding") ||
-		slices.ContainsFunc([]string{"#!", "<?xml", "<!doctype", "@echo off", "# syntax=", "# frozen_string", "//go:build"}, starts)
+		slices.ContainsFunc(
+			[]string{"#!", "<?xml", "<!doctype", "@echo off", "# syntax=", "# frozen_string", "//go:build"},
+			starts,
+		)
 }

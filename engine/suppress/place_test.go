@@ -97,7 +97,11 @@ func TestEachLanguagesOwnCommentWorks(t *testing.T) {
 	for _, language := range syntax.Languages() {
 		if sign := language.Comment; sign.Open != "" {
 			stack := sign.Open + " §: r - why " + sign.Close + "\n" + sign.Open + " §: b - why " + sign.Close + "\n"
-			checkReach(t, "a"+language.Extension(), map[string]string{"Php": "<?php\n"}[language.Name]+stack+"hid\nseen\n")
+			checkReach(
+				t,
+				"a"+language.Extension(),
+				map[string]string{"Php": "<?php\n"}[language.Name]+stack+"hid\nseen\n",
+			)
 		}
 	}
 }

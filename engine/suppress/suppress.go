@@ -79,7 +79,8 @@ func Apply(directives []Directive, findings []finding.Finding) (kept []finding.F
 		return silenced
 	}
 	kept = slices.DeleteFunc(findings, func(found finding.Finding) bool {
-		return silences(anyLine, found.Rule) || !found.Unplaced && silences(found.File.LineOf(found.Span.Start), found.Rule)
+		return silences(anyLine, found.Rule) ||
+			!found.Unplaced && silences(found.File.LineOf(found.Span.Start), found.Rule)
 	})
 	for i, directive := range directives {
 		if !used[i] {

@@ -49,7 +49,10 @@ func (g *grammar) bridge(language string) {
 
 // kind returns the kind with a name, which it adds if there is none.
 func (g *grammar) kind(name string, named bool) Kind {
-	if index := slices.IndexFunc(g.kinds, func(k kindInfo) bool { return k.name == name && (k.flags&isNamed != 0) == named }); index >= 0 {
+	if index := slices.IndexFunc(
+		g.kinds,
+		func(k kindInfo) bool { return k.name == name && (k.flags&isNamed != 0) == named },
+	); index >= 0 {
 		return Kind(index)
 	}
 	return g.addKind(name, named)

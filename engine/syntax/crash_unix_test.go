@@ -10,7 +10,11 @@ import (
 
 func TestALongLivedProcessParsesNoMoreAfterACrash(t *testing.T) {
 	kotlin := must(Named("kt"))
-	fatal, sound := []byte(strings.Repeat(`"${`, 3000)), []byte("f(1)\n") // the scanner aborts on strings nested so deep
+	fatal, sound := []byte(
+		strings.Repeat(`"${`, 3000),
+	), []byte(
+		"f(1)\n",
+	) // the scanner aborts on strings nested so deep
 	parser := NewParser(kotlin)
 	defer parser.Close()
 	must(parser.Parse(sound))

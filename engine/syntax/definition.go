@@ -13,7 +13,8 @@ import (
 const (
 	// A definition's kind is a noun, alone or with one of the endings.
 	definitionNouns = "function generator_function method singleton_method constructor class abstract_class struct " +
-		"enum interface trait impl mod module internal_module namespace object record protocol type_spec message service"
+		"enum interface trait impl mod module internal_module namespace object record protocol " +
+		"type_spec message service"
 	definitionEndings = "definition declaration item specifier"
 	// A binding defines its name only if its value is one of functionValues.
 	bindings       = "variable_declarator pair public_field_definition field_definition assignment_expression"
@@ -143,7 +144,8 @@ func (t *Tree) Statement(n Node) (_ source.Span, ok bool) {
 	inner := n
 	for ; n != Root && !t.IsComment(n) && !among(bodyEndings, t.ending(n)); n = t.Parent(n) {
 		parent := t.Parent(n)
-		if parent != Root && !among(bodyEndings, t.ending(parent)) && (t.IsLeaf(n) || !among(statementEndings, t.ending(n))) {
+		if parent != Root && !among(bodyEndings, t.ending(parent)) &&
+			(t.IsLeaf(n) || !among(statementEndings, t.ending(n))) {
 			continue
 		}
 		span := t.Span(n)

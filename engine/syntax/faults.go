@@ -153,7 +153,11 @@ func (t *Tree) breaksStatement(a, b Node) bool {
 		return false
 	}
 	gap := t.Text[t.nodes[a].end:t.nodes[b].start]
-	if end := bytes.LastIndexByte(gap, '\n'); end < 0 || bytes.HasSuffix(bytes.TrimRight(gap[:end], "\r"), []byte(`\`)) {
+	if end := bytes.LastIndexByte(
+		gap,
+		'\n',
+	); end < 0 ||
+		bytes.HasSuffix(bytes.TrimRight(gap[:end], "\r"), []byte(`\`)) {
 		return false
 	}
 	for t.Parent(b) > a { // up to where the two part

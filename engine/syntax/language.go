@@ -67,14 +67,19 @@ func (l *Language) built() bool { return l.bundled != nil || l.module != nil }
 
 // Named returns the language with a name or alias, in any letter case.
 func Named(name string) (*Language, error) {
-	if found := find(func(l *Language) bool { return strings.EqualFold(l.Name, name) || listed(l.aliases, name) }); found != nil {
+	if found := find(
+		func(l *Language) bool { return strings.EqualFold(l.Name, name) || listed(l.aliases, name) },
+	); found != nil {
 		return found, nil
 	}
 	if listed("yaml yml", name) {
 		return nil, errors.New("YAML is not in this build of kelpie; install a C++ compiler and build it again")
 	}
 	if listed(withoutGrammar, name) {
-		return nil, fmt.Errorf("kelpie has no grammar for %s; switch the rule off with `kelpie rule exclude ID --scope project`", name)
+		return nil, fmt.Errorf(
+			"kelpie has no grammar for %s; switch the rule off with `kelpie rule exclude ID --scope project`",
+			name,
+		)
 	}
 	var names []string
 	for _, language := range Languages() {
@@ -161,5 +166,6 @@ func listed(list, word string) bool {
 // or if the parser may make the token up, as with a closing bracket.
 func (l *Language) Verbatim(token string) bool {
 	const letters, operators = "abcdefghijklmnopqrstuvwxyz_", "=!<&|+-*?.@~^"
-	return !l.loose && !listed("end fi done esac", token) && (strings.Trim(token, letters) == "" || strings.Trim(token, operators) == "")
+	return !l.loose && !listed("end fi done esac", token) &&
+		(strings.Trim(token, letters) == "" || strings.Trim(token, operators) == "")
 }

@@ -207,7 +207,8 @@ func (o *outliner) pythonString(quote byte) bool {
 		case c == quote && bytes.HasPrefix(o.text[at:], []byte(closer)):
 			o.blank(at + len(closer))
 			return true
-		case c == '\\' && at+1 < len(o.text) && o.text[at+1] != '{', formatted && bytes.HasPrefix(o.text[at:], []byte("{{")):
+		case c == '\\' && at+1 < len(o.text) && o.text[at+1] != '{',
+			formatted && bytes.HasPrefix(o.text[at:], []byte("{{")):
 			at++
 		case c == '{' && formatted:
 			if o.blank(at); !o.replacementField() {

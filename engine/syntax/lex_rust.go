@@ -20,7 +20,10 @@ func (o *outliner) opensMacro() bool {
 func (o *outliner) rustLiteral(quote byte) bool {
 	rest := o.text[o.at+1:]
 	if quote == '\'' {
-		if _, size := utf8.DecodeRune(rest); bytes.HasPrefix(rest[size:], []byte("'")) || bytes.HasPrefix(rest, []byte(`\`)) {
+		if _, size := utf8.DecodeRune(
+			rest,
+		); bytes.HasPrefix(rest[size:], []byte("'")) ||
+			bytes.HasPrefix(rest, []byte(`\`)) {
 			return o.quoted(quote, true)
 		}
 		o.at++ // a lifetime or label

@@ -68,8 +68,18 @@ func (g *grammar) quote(kind, quote, content string) {
 		if end-start < 2 {
 			return nodes
 		}
-		return withLeaves(nodes, n, node{start: start, end: start + 1, kind: edge},
-			node{start: start + 1, end: end - 1, kind: inner, flags: isNamed}, node{start: end - 1, end: end, kind: edge})
+		return withLeaves(
+			nodes,
+			n,
+			node{start: start, end: start + 1, kind: edge},
+			node{
+				start: start + 1,
+				end:   end - 1,
+				kind:  inner,
+				flags: isNamed,
+			},
+			node{start: end - 1, end: end, kind: edge},
+		)
 	})
 }
 
@@ -131,7 +141,8 @@ func (g *grammar) joinTrailingLambdas() {
 		if nodes[lastChild(nodes, suffix)].kind == lambda {
 			return nodes
 		}
-		nodes[trailing].parent, nodes[suffix].after, nodes[suffix].end = suffix, nodes[trailing].after, nodes[trailing].end
+		nodes[trailing].parent, nodes[suffix].after, nodes[suffix].end =
+			suffix, nodes[trailing].after, nodes[trailing].end
 		nodes[inner].kind, nodes[trailing].kind = 0, 0
 		return dissolve(nodes, n)
 	})

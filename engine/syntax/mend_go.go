@@ -53,7 +53,10 @@ func (x *indexer) call(nodes []node, n Node, _ []byte) []node {
 	if int(brackets) == len(nodes) || nodes[brackets].kind != x.arguments || !x.couldIndex(nodes, brackets) {
 		return nodes
 	}
-	if slices.ContainsFunc(nodes[brackets:nodes[brackets].after], func(part node) bool { return part.kind == x.qualified }) {
+	if slices.ContainsFunc(
+		nodes[brackets:nodes[brackets].after],
+		func(part node) bool { return part.kind == x.qualified },
+	) {
 		return nodes // ast-grep too reads f[pkg.T]() as generic
 	}
 	// The brackets' own node moves in front of the callee, and takes it in.

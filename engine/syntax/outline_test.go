@@ -26,7 +26,10 @@ func describe(outline *Outline, tree *Tree, parts []source.Span) (nodes []string
 		start := outline.Span(outline.Owner(tree, n)).Start
 		if n == Root || parsed.Holds(source.Span{Start: start, End: start + 1}) {
 			parent := max(tree.Parent(n), Root)
-			nodes = append(nodes, fmt.Sprint(tree.name(n), tree.Span(n), tree.nodes[n].field, tree.name(parent), tree.Span(parent)))
+			nodes = append(
+				nodes,
+				fmt.Sprint(tree.name(n), tree.Span(n), tree.nodes[n].field, tree.name(parent), tree.Span(parent)),
+			)
 		}
 	}
 	return nodes
@@ -51,7 +54,13 @@ func checkOutline(t rapid.TB, language *Language, text []byte) {
 		own, outer := outline.Owner(whole, n), outline.Owner(whole, parent)
 		if own != outer && (outline.Parent(own) != outer ||
 			language.RoleOf(whole.Kind(n))&Statement == 0 || language.RoleOf(whole.Kind(parent))&Body == 0) {
-			t.Fatalf("%q: the %s at %d is in another unit than its %s", text, whole.name(n), at.Start, whole.name(parent))
+			t.Fatalf(
+				"%q: the %s at %d is in another unit than its %s",
+				text,
+				whole.name(n),
+				at.Start,
+				whole.name(parent),
+			)
 		}
 	}
 	for _, every := range []Unit{2, 3, 7} {

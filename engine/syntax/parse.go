@@ -165,7 +165,10 @@ func (p *Parser) run(text []byte, edit *C.Edit, only []C.Range) (*Tree, error) {
 	}
 	if only == nil && !tree.whole() {
 		line := 1 + bytes.Count(text[:tree.nodes[Root].end], []byte("\n"))
-		return nil, fmt.Errorf("the parser stops at line %d; look for a syntax error there, or list the file in .ignore", line)
+		return nil, fmt.Errorf(
+			"the parser stops at line %d; look for a syntax error there, or list the file in .ignore",
+			line,
+		)
 	}
 	if !tree.broken {
 		if p.previous = text; p.earlier != nil {

@@ -41,7 +41,8 @@ func (r *reuse) extend(nodes []node, branch *C.Branch, offset uint32) ([]node, b
 	if moved != 0 || shift != 0 {
 		for i := n + 1; int(i) < len(nodes); i++ {
 			copied := &nodes[i]
-			copied.start, copied.end, copied.parent, copied.after = copied.start+shift, copied.end+shift, copied.parent+moved, copied.after+moved
+			copied.start, copied.end = copied.start+shift, copied.end+shift
+			copied.parent, copied.after = copied.parent+moved, copied.after+moved
 		}
 	}
 	for _, inner := range r.marks[index+1:] {

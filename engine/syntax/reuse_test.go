@@ -8,7 +8,8 @@ import (
 
 func TestReusedNodesFollowEditsBeforeWithinAndAfterThem(t *testing.T) {
 	// The loop's head is mended by moving nodes, among them a branch worth reusing.
-	const function = "function f(a) {\n  for (g([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13]); a;) {\n    h(a, [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13]);\n  }\n}\n"
+	const function = "function f(a) {\n  for (g([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13]); a;) {\n" +
+		"    h(a, [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13]);\n  }\n}\n"
 	language := must(Named("js"))
 	parser, lines := NewParser(language), strings.SplitAfter(strings.Repeat(function, 4), "\n")
 	defer parser.Close()

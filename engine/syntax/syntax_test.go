@@ -60,7 +60,10 @@ func TestLanguagesGoByNameAliasExtensionAndShebang(t *testing.T) {
 			t.Errorf("%s is %s, want %s", name, got, want)
 		}
 	}
-	if _, err := Named("yml"); (err == nil) != (yamlGrammar != nil) || err != nil && !strings.Contains(err.Error(), "not in this build") {
+	if _, err := Named(
+		"yml",
+	); (err == nil) != (yamlGrammar != nil) ||
+		err != nil && !strings.Contains(err.Error(), "not in this build") {
 		t.Errorf("yml gave %v", err)
 	}
 	for name, want := range map[string]string{"Dart": "no grammar for Dart", "pyton": `did you mean "Python"?`} {
@@ -86,7 +89,10 @@ func TestEveryLanguageParsesItsOwnComment(t *testing.T) {
 		}
 		comment := strings.TrimSpace(language.Comment.Open + " note " + language.Comment.Close)
 		tree := must(Parse(language, []byte(comment+"\n")))
-		if found := slices.Collect(tree.Comments()); len(found) != 1 || string(bytes.TrimSpace(tree.Bytes(found[0]))) != comment {
+		if found := slices.Collect(
+			tree.Comments(),
+		); len(found) != 1 ||
+			string(bytes.TrimSpace(tree.Bytes(found[0]))) != comment {
 			t.Errorf("%s:\n%s", language.Name, outline(tree))
 		}
 	}
@@ -117,12 +123,27 @@ func TestTreeEqualsTheRuntimesOwnWalk(t *testing.T) {
 			var got, want []string
 			tree := must(Parse(plain, text))
 			for _, n := range tree.nodes {
-				got = append(got, fmt.Sprint(plain.loaded.fields[n.field], ":", plain.KindName(n.kind), n.start, n.end, n.flags&isMissing != 0))
+				got = append(
+					got,
+					fmt.Sprint(
+						plain.loaded.fields[n.field],
+						":",
+						plain.KindName(n.kind),
+						n.start,
+						n.end,
+						n.flags&isMissing != 0,
+					),
+				)
 			}
-			cursor := sitter.NewTreeCursor(must(sitter.ParseCtx(t.Context(), text, sitter.NewLanguage(unsafe.Pointer(plain.loaded.tables)))))
+			cursor := sitter.NewTreeCursor(
+				must(sitter.ParseCtx(t.Context(), text, sitter.NewLanguage(unsafe.Pointer(plain.loaded.tables)))),
+			)
 			for more := true; more; {
 				n := cursor.CurrentNode()
-				want = append(want, fmt.Sprint(cursor.CurrentFieldName(), ":", n.Type(), n.StartByte(), n.EndByte(), n.IsMissing()))
+				want = append(
+					want,
+					fmt.Sprint(cursor.CurrentFieldName(), ":", n.Type(), n.StartByte(), n.EndByte(), n.IsMissing()),
+				)
 				for more = cursor.GoToFirstChild() || cursor.GoToNextSibling(); !more && cursor.GoToParent(); {
 					more = cursor.GoToNextSibling()
 				}
@@ -172,7 +193,9 @@ func TestMendsLeaveAWellFormedTree(t *testing.T) {
 			for n := Root + 1; int(n) < tree.Len(); n++ {
 				open = slices.DeleteFunc(open, func(outer Node) bool { return tree.After(outer) <= n })
 				own, parent := tree.nodes[n], tree.nodes[open[len(open)-1]]
-				if own.parent != open[len(open)-1] || own.kind == 0 || own.after <= n || own.after > parent.after || own.start < parent.start || own.end > parent.end {
+				if own.parent != open[len(open)-1] || own.kind == 0 || own.after <= n || own.after > parent.after ||
+					own.start < parent.start ||
+					own.end > parent.end {
 					t.Fatalf("%q: node %d is %+v, within %+v", text, n, own, parent)
 				}
 				open = append(open, n)
@@ -189,8 +212,10 @@ func TestDeepNestingGivesATreeOrAnError(t *testing.T) {
 		refused        bool
 	}{
 		{"json", brackets, false}, {"py", brackets, false}, {"js", brackets[:depth+1], false},
-		{"kt", "a" + strings.Repeat(".f(1){}", depth), false}, {"go", "var a = b" + strings.Repeat(".f[T]()", depth), false},
-		{"md", strings.Repeat("> ", depth), true}, {"yaml", "a:\n" + strings.Repeat(" ", 200) + "b: 1\n" + strings.Repeat(" ", 200) + "c: 2\n", true},
+		{"kt", "a" + strings.Repeat(".f(1){}", depth), false},
+		{"go", "var a = b" + strings.Repeat(".f[T]()", depth), false},
+		{"md", strings.Repeat("> ", depth), true},
+		{"yaml", "a:\n" + strings.Repeat(" ", 200) + "b: 1\n" + strings.Repeat(" ", 200) + "c: 2\n", true},
 	} {
 		if c.language == "yaml" && yamlGrammar == nil {
 			continue
@@ -203,7 +228,8 @@ func TestDeepNestingGivesATreeOrAnError(t *testing.T) {
 }
 
 func BenchmarkParse(b *testing.B) {
-	for _, path := range []string{"testdata/sample.py", "testdata/sample.js", "testdata/sample.ts", "testdata/sample.rs"} {
+	for _, path := range []string{"testdata/sample.py", "testdata/sample.js",
+		"testdata/sample.ts", "testdata/sample.rs"} {
 		language, text := ForFile(path, nil), bytes.Repeat(must(os.ReadFile(path)), 200)
 		b.Run(language.Name, func(b *testing.B) {
 			b.SetBytes(int64(len(text)))

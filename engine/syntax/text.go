@@ -35,7 +35,8 @@ func (t *Tree) IsText(n Node) bool {
 func (t *Tree) KeepsIndentation(n Node) bool {
 	if t.Language.Name == "Html" {
 		for above := n; above != None; above = t.Parent(above) {
-			if t.name(above) == "element" && t.After(above) > above+3 && listed("pre textarea", string(t.Bytes(above+3))) {
+			if t.name(above) == "element" && t.After(above) > above+3 &&
+				listed("pre textarea", string(t.Bytes(above+3))) {
 				return true
 			}
 		}
@@ -43,5 +44,6 @@ func (t *Tree) KeepsIndentation(n Node) bool {
 	if among("text jsx_text inline preproc_arg string_scalar double_quote_scalar single_quote_scalar", t.name(n)) {
 		return t.Language.Name == "Php"
 	}
-	return t.IsText(n) || n != Root && t.IsLeaf(n) && (t.IsText(t.Parent(n)) || len(bytes.Trim(t.Bytes(n), " \t\r\n\\")) > 0)
+	return t.IsText(n) ||
+		n != Root && t.IsLeaf(n) && (t.IsText(t.Parent(n)) || len(bytes.Trim(t.Bytes(n), " \t\r\n\\")) > 0)
 }

@@ -83,10 +83,14 @@ func (b *backtracker) context(offset int) syntax.EmptyOp {
 		if size == 0 {
 			return -1
 		}
-		if c >= utf8.RuneSelf && unicode.In(c, unicode.L, unicode.M, unicode.Nd, unicode.Nl, unicode.Pc, unicode.Join_Control) {
+		if c >= utf8.RuneSelf &&
+			unicode.In(c, unicode.L, unicode.M, unicode.Nd, unicode.Nl, unicode.Pc, unicode.Join_Control) {
 			return 'a'
 		}
 		return c
 	}
-	return syntax.EmptyOpContext(standIn(utf8.DecodeLastRune(b.text[:offset])), standIn(utf8.DecodeRune(b.text[offset:])))
+	return syntax.EmptyOpContext(
+		standIn(utf8.DecodeLastRune(b.text[:offset])),
+		standIn(utf8.DecodeRune(b.text[offset:])),
+	)
 }

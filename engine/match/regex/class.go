@@ -62,7 +62,11 @@ func (t *translator) atOperator() bool {
 }
 
 func (t *translator) item() (text string, isClass bool) {
-	if name, _, found := strings.Cut(t.rest[:min(len(t.rest), len("[:^xdigit:]"))], ":]"); found && strings.HasPrefix(name, "[:") {
+	if name, _, found := strings.Cut(
+		t.rest[:min(len(t.rest), len("[:^xdigit:]"))],
+		":]",
+	); found &&
+		strings.HasPrefix(name, "[:") {
 		t.rest = t.rest[len(name)+len(":]"):]
 		return name + ":]", true
 	}

@@ -20,7 +20,10 @@ type Literal struct {
 // metBy may say yes wrongly, for it does not look for literals in any case.
 func (r Requirement) metBy(text []byte) bool {
 	for _, choices := range r {
-		if !slices.ContainsFunc(choices, func(l Literal) bool { return l.AnyCase || bytes.Contains(text, []byte(l.Text)) }) {
+		if !slices.ContainsFunc(
+			choices,
+			func(l Literal) bool { return l.AnyCase || bytes.Contains(text, []byte(l.Text)) },
+		) {
 			return false
 		}
 	}

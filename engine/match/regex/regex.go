@@ -44,7 +44,11 @@ func Compile(expression string) (*Regex, error) {
 	}
 	if err != nil {
 		if fault := new(*syntax.Error); errors.As(err, fault) {
-			err = fmt.Errorf("%s: %.40q; put a backslash before a character that stands for itself", (*fault).Code, (*fault).Expr)
+			err = fmt.Errorf(
+				"%s: %.40q; put a backslash before a character that stands for itself",
+				(*fault).Code,
+				(*fault).Expr,
+			)
 		}
 		return nil, fmt.Errorf("regex %.60q: %w", expression, err)
 	}

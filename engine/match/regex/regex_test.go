@@ -47,7 +47,8 @@ func TestExpressionsMeanWhatTheyDoInRust(t *testing.T) {
 func TestWhatCannotMeanTheSameIsRefusedByName(t *testing.T) {
 	for expression, want := range map[string]string{
 		`(?<!a)b`: "look-around", `(a)\1`: "backreference", `\<a`: `word boundary \<`, `\b{start}`: `\b{start}`,
-		`\p{Emoji}`: "property Emoji", `(?R)$`: `flag "R"`, `f(`: `")" is missing`, `a{`: `"}" is missing`, `[a`: `"]" is missing`,
+		`\p{Emoji}`: "property Emoji", `(?R)$`: `flag "R"`, `f(`: `")" is missing`,
+		`a{`: `"}" is missing`, `[a`: `"]" is missing`,
 	} {
 		if _, err := Compile(expression); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v, want %s", expression, err, want)
@@ -68,7 +69,8 @@ func FuzzMatch(f *testing.F) {
 		r.ReplaceAll([]byte(text), "$1")
 		for _, choices := range r.Requires() {
 			if got && !slices.ContainsFunc(choices, func(l Literal) bool {
-				return bytes.Contains([]byte(text), []byte(l.Text)) || l.AnyCase && regexp.MustCompile("(?i)"+regexp.QuoteMeta(l.Text)).MatchString(text)
+				return bytes.Contains([]byte(text), []byte(l.Text)) ||
+					l.AnyCase && regexp.MustCompile("(?i)"+regexp.QuoteMeta(l.Text)).MatchString(text)
 			}) {
 				t.Errorf("it matches without any of %v", choices)
 			}
@@ -77,7 +79,13 @@ func FuzzMatch(f *testing.F) {
 			tree, _ := syntax.Parse(r.ascii().String(), syntax.Perl)
 			program, _ := syntax.Compile(tree.Simplify())
 			want := r.ascii().FindStringIndex(text)
-			if groups := backtrack(program, []byte(text)).find(0); got != (want != nil) || !slices.Equal(groups[:min(2, len(groups))], want) {
+			if groups := backtrack(
+				program,
+				[]byte(text),
+			).find(
+				0,
+			); got != (want != nil) ||
+				!slices.Equal(groups[:min(2, len(groups))], want) {
 				t.Errorf("got %v and %v, want %v", got, groups, want)
 			}
 		}
