@@ -21,6 +21,8 @@ func TestNoLinkLeadsOutOfARoot(t *testing.T) {
 	in := func(name string) string { return filepath.Join(home, "repo", name) }
 	mine := filepath.Join(home, "mine")
 	must(t, os.MkdirAll(in(".git"), 0o755), os.Mkdir(in("sub"), 0o755), os.WriteFile(mine, []byte("mine"), 0o644))
+	must(t, os.Mkdir(in(".git/objects"), 0o755), os.Mkdir(in(".git/refs"), 0o755))
+	must(t, os.WriteFile(in(".git/HEAD"), []byte("ref: refs/heads/main\n"), 0o644))
 	for link, target := range map[string]string{
 		"file": "../mine", "dangling": "../planted", "folder": "..", "absolute": mine, "chain": "file",
 		"git": ".git", "inner": "sub/real", "innerAbsolute": in("sub"),

@@ -258,6 +258,7 @@ func fuzzShortcuts(f *testing.F, name string) {
 			f.Add(text, seed, uint8(0), "")
 		}
 		f.Add(text, uint16(strings.Index(text, "eval")), uint8(4), "other")
+		f.Add(text, uint16(0), uint8(255), "")
 		f.Add(source.BOM+strings.ReplaceAll(text, "\n", "\r\n"), uint16(len(text)), uint8(1), "x")
 	}
 	if folder := os.Getenv("KELPIE_FUZZ_SEEDS"); folder != "" {

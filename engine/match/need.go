@@ -148,7 +148,8 @@ func (p *pattern) appendNeeds(needs []*need, l *literals, g *goal, skipped bool)
 			needs = append(needs, l.constraints[g.text])
 		}
 	case parentGoal:
-		if l.shallow && p.mayBeBody(g) {
+		// An outline blanks a comment, with the tokens that Rust's have.
+		if l.shallow && p.mayBeBody(g) || l.local && strings.HasSuffix(p.language.KindName(g.kind), "comment") {
 			break
 		}
 		needs = append(needs, p.pairNeed(l, g))
