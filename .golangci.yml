@@ -4,7 +4,7 @@ run:
   build-tags: [e2e]
 linters:
   default: standard
-  enable: [copyloopvar, depguard, errorlint, gocritic, intrange, misspell, nolintlint, revive, unconvert, unparam, usestdlibvars]
+  enable: [copyloopvar, depguard, errorlint, gocritic, intrange, lll, misspell, nolintlint, revive, unconvert, unparam, usestdlibvars]
   settings:
     depguard:
       rules: # the layers of docs/architecture.md, from the bottom up
@@ -87,6 +87,7 @@ linters:
           deny:
             - {pkg: github.com/smacker, desc: only engine/syntax touches C}
             - {pkg: github.com/tree-sitter, desc: only engine/syntax touches C}
+    lll: {line-length: 120, tab-width: 4}
     errcheck:
       exclude-functions: # a bufio.Writer keeps its first error for Flush
         - (*bufio.Writer).Write

@@ -103,7 +103,8 @@ func (a *accounts) accept(findings []finding.Finding) []finding.Notice {
 	for _, wantOld := range []bool{true, false} { // those known to be old spend their entries first
 		for i := range findings {
 			found := &findings[i]
-			if found.File == nil || found.Verdict.Old() != wantOld || !a.engine.Needs(found.Rule).Reads.Any(check.Text) {
+			if found.File == nil || found.Verdict.Old() != wantOld ||
+				!a.engine.Needs(found.Rule).Reads.Any(check.Text) {
 				continue
 			}
 			root := a.engine.BaselineRoot(found)

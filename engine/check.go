@@ -101,7 +101,8 @@ func takeRewrites(subject *check.Subject, rewritten []*source.File) {
 	for i, change := range subject.Files {
 		for _, file := range rewritten {
 			if change.After != nil && change.After.Path == file.Path {
-				subject.Files[i].After, rewrites = file, append(rewrites, source.Change{Before: change.After, After: file})
+				subject.Files[i].After, rewrites = file,
+					append(rewrites, source.Change{Before: change.After, After: file})
 			}
 		}
 	}

@@ -72,7 +72,9 @@ func (e *Engine) Diff(ctx context.Context, selection Selection) (*Diff, error) {
 		return nil, err
 	}
 	deltas = pairMoves(deltas, d.objects, limit)
-	slices.SortFunc(deltas, func(a, b git.Delta) int { return walk.Compare(walk.Entry{Path: a.Path}, walk.Entry{Path: b.Path}) })
+	slices.SortFunc(deltas, func(a, b git.Delta) int {
+		return walk.Compare(walk.Entry{Path: a.Path}, walk.Entry{Path: b.Path})
+	})
 	filter, touched := walk.NewFilter(ctx), &Listing{folders: selection.Paths}
 	d.base = d.earlier(deltas)
 	for _, file := range deltas {
@@ -160,7 +162,8 @@ func (d *diffReader) earlier(deltas []git.Delta) *Engine {
 	for _, file := range deltas {
 		if d.engine.IsSettings(file.From) || d.engine.IsSettings(file.Path) {
 			before, _ := d.objects.Blob(file.Old) // add reports what cannot be read
-			changes = append(changes, source.Change{Before: fileOf(file.From, before), After: source.New(file.Path, nil)})
+			changes = append(changes,
+				source.Change{Before: fileOf(file.From, before), After: source.New(file.Path, nil)})
 		}
 	}
 	if changes == nil {
@@ -196,7 +199,9 @@ func (d *diffReader) add(file git.Delta, ignored bool) {
 		}
 		return
 	}
-	change := source.Change{Before: fileOf(file.From, source.WithLineEndsOf(before, after)), After: fileOf(file.Path, after)}
+	change := source.Change{
+		Before: fileOf(file.From, source.WithLineEndsOf(before, after)), After: fileOf(file.Path, after),
+	}
 	if change == (source.Change{}) || theirs != nil && bytes.Equal(theirs, after) {
 		return
 	}
@@ -272,7 +277,8 @@ func (d *diffReader) readBaselines(objects *git.Objects, base string, deltas []g
 			if err != nil {
 				d.Notices = append(d.Notices, finding.NotChecked(path, err))
 			} else if after != nil && !bytes.Equal(source.WithLineEndsOf(before, after), after) {
-				d.Baselines = append(d.Baselines, source.Change{Before: fileOf(path, before), After: fileOf(path, after)})
+				d.Baselines = append(d.Baselines,
+					source.Change{Before: fileOf(path, before), After: fileOf(path, after)})
 			}
 		}
 	}

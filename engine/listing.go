@@ -141,7 +141,9 @@ func (e *Engine) ListProject(ctx context.Context, dir string) *Listing {
 // it. A repository of its own, such as a submodule, is not among them.
 func (e *Engine) Nested(ctx context.Context, dir string) []*Project {
 	outer := e.Project(dir)
-	inner := slices.DeleteFunc(e.Projects(e.ListProject(ctx, dir)), func(p *Project) bool { return p == outer || p.Top != outer.Top })
+	inner := slices.DeleteFunc(e.Projects(e.ListProject(ctx, dir)), func(p *Project) bool {
+		return p == outer || p.Top != outer.Top
+	})
 	return slices.Insert(inner, 0, outer)
 }
 

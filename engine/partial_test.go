@@ -37,11 +37,14 @@ func places(findings []finding.Finding) (all []string) {
 }
 
 func TestTheEditorAndAScanReadBrokenCodeAlike(t *testing.T) {
-	root := projectWith(t, `{id: call, language: [py, go, ts], rule: {kind: identifier, regex: ^banned$, inside: {regex: '^banned\(1\)$'}}}
+	root := projectWith(t, `{id: call, language: [py, go, ts],
+  rule: {kind: identifier, regex: ^banned$, inside: {regex: '^banned\(1\)$'}}}
 ---
 {id: statement, language: [py, ts], rule: {pattern: return banned}}`)
 	e, random := New(Options{}), rand.New(rand.NewPCG(1, 2))
-	slips := []string{"", "class ", "def ", "func ", "type ", "=", ",", ".", ":", "<", "if ", "import ", "\n", "@", "=>"}
+	slips := []string{
+		"", "class ", "def ", "func ", "type ", "=", ",", ".", ":", "<", "if ", "import ", "\n", "@", "=>",
+	}
 	for name, item := range map[string]string{
 		"a.py": "def f(a):\n    return g(a)\n",
 		"a.go": "func f(a int) int {\n\treturn g(a)\n}\n",
@@ -59,7 +62,8 @@ func TestTheEditorAndAScanReadBrokenCodeAlike(t *testing.T) {
 			file := source.New(filepath.Join(root, name), []byte(text))
 			typed := check.File(file)
 			typed.Buffer = &buffer
-			if got, want := places(e.Run(t.Context(), typed, inScan).Findings), places(e.Check(file).Findings); !slices.Equal(got, want) {
+			if got, want := places(e.Run(t.Context(), typed, inScan).Findings),
+				places(e.Check(file).Findings); !slices.Equal(got, want) {
 				t.Fatalf("%s\nhas %v in the editor and %v in a scan", text, got, want)
 			}
 		}
@@ -70,7 +74,8 @@ func TestJudgingOnlyTheChangedItemsGivesTheWholeFilesAnswer(t *testing.T) {
 	root := projectWith(t, `
 {id: print, language: py, rule: {pattern: print($A)}}
 ---
-{id: unclosed, language: py, rule: {kind: function_definition, regex: open, not: {has: {pattern: close(), stopBy: end}}}}
+{id: unclosed, language: py,
+  rule: {kind: function_definition, regex: open, not: {has: {pattern: close(), stopBy: end}}}}
 ---
 {id: late-import, language: py, rule: {kind: import_statement, follows: {kind: class_definition, stopBy: end}}}
 `)
@@ -81,9 +86,12 @@ func TestJudgingOnlyTheChangedItemsGivesTheWholeFilesAnswer(t *testing.T) {
 	for _, tail := range []string{padding + "print(1)\n", padding + "import a\n"} {
 		before := source.New(path, []byte(strings.Join(lines, "")+tail))
 		for at := range lines {
-			for _, added := range []string{"", "print(1)\n", "    print(2)\n", "class C: pass\n", "def g(:\n", "'''\n"} {
+			for _, added := range []string{
+				"", "print(1)\n", "    print(2)\n", "class C: pass\n", "def g(:\n", "'''\n",
+			} {
 				for removed := range 2 {
-					after := source.New(path, []byte(strings.Join(lines[:at], "")+added+strings.Join(lines[min(at+removed, len(lines)):], "")+tail))
+					after := source.New(path, []byte(strings.Join(lines[:at],
+						"")+added+strings.Join(lines[min(at+removed, len(lines)):], "")+tail))
 					subject := check.Subject{Files: []source.Change{{Before: before, After: after}}, Compare: true}
 					got := e.Run(t.Context(), subject, inScan)
 					subject.Whole = true

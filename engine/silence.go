@@ -32,7 +32,8 @@ func (e *Engine) silence(
 		directives := project.DirectivesIn(file.File, language, subject.Buffer)
 		kept, unused := suppress.Apply(directives, slices.Clone(here))
 		silenced, result.Findings = append(silenced, without(here, kept)...), append(result.Findings, kept...)
-		if !file.inSubject || subject.Imaginary || on.At == check.BeforeCall || !subject.Has(project.Project, file.Path) {
+		if !file.inSubject || subject.Imaginary || on.At == check.BeforeCall ||
+			!subject.Has(project.Project, file.Path) {
 			continue
 		}
 		var name string
@@ -71,7 +72,9 @@ type directed struct {
 	isCells   bool // of a notebook
 }
 
-func withDirectives(result *check.Result, subject check.Subject, side func(source.Change) *source.File) (all []directed) {
+func withDirectives(
+	result *check.Result, subject check.Subject, side func(source.Change) *source.File,
+) (all []directed) {
 	var seen map[string]bool
 	consider := func(file directed) {
 		if file.File == nil || seen[file.Path] {

@@ -78,7 +78,9 @@ func (e *Engine) firedIn(findings []finding.Finding, counts func(finding.Finding
 func (e *Engine) compare(
 	ctx context.Context, subject check.Subject, on check.Occasion, kinds []check.Earlier, result *Result,
 ) {
-	fired := e.firedIn(result.Findings, func(found finding.Finding) bool { return e.Needs(found.Rule).Reads.Any(check.Text) })
+	fired := e.firedIn(result.Findings, func(found finding.Finding) bool {
+		return e.Needs(found.Rule).Reads.Any(check.Text)
+	})
 	if fired == nil {
 		return
 	}

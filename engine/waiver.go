@@ -38,7 +38,8 @@ func (e *Engine) listWaivers(subject check.Subject, on check.Occasion) (findings
 	}
 	for _, waiver := range subject.Waivers {
 		id := finding.OneLine(waiver.Rule)
-		message := fmt.Sprintf("`%s` is waived %s: %s", id, waiver.Where, finding.Clip(finding.OneLine(waiver.Reason), 500))
+		message := fmt.Sprintf("`%s` is waived %s: %s", id, waiver.Where,
+			finding.Clip(finding.OneLine(waiver.Reason), 500))
 		if waiver.Reason == "" {
 			message = fmt.Sprintf("The waiver of `%s` %s gives no reason, so it does not count.", id, waiver.Where)
 		}
@@ -49,7 +50,9 @@ func (e *Engine) listWaivers(subject check.Subject, on check.Occasion) (findings
 
 // waivers are those in the trailers of the change's commits, and those that the person gave since the last one.
 func (d *diffReader) waivers(ctx context.Context, repo *git.Repo, base string) (waivers []rules.Waiver, _ error) {
-	if !slices.ContainsFunc(d.Projects, func(p *Project) bool { return slices.ContainsFunc(p.Rules, d.engine.CanWaive) }) {
+	if !slices.ContainsFunc(d.Projects, func(p *Project) bool {
+		return slices.ContainsFunc(p.Rules, d.engine.CanWaive)
+	}) {
 		return nil, nil
 	}
 	if d.selection.Since != "" {
@@ -60,13 +63,15 @@ func (d *diffReader) waivers(ctx context.Context, repo *git.Repo, base string) (
 		for _, trailer := range trailers {
 			id, reason, _ := strings.Cut(trailer.Value, " ")
 			reason = strings.TrimLeft(reason, " -:")
-			waivers = append(waivers, rules.Waiver{Rule: strings.TrimRight(id, ":,"), Reason: reason, Where: "in commit " + trailer.Commit})
+			waivers = append(waivers,
+				rules.Waiver{Rule: strings.TrimRight(id, ":,"), Reason: reason, Where: "in commit " + trailer.Commit})
 		}
 	}
 	orders, _ := state.ReadOrders() // without them the rules only hold
 	for _, given := range orders.Waivers[repo.Root] {
 		if head, _ := repo.Commit(ctx, "HEAD"); head == given.Head && !d.engine.options.Shared {
-			waivers = append(waivers, rules.Waiver{Rule: given.Rule, Reason: given.Reason, Where: "until the next commit"})
+			waivers = append(waivers,
+				rules.Waiver{Rule: given.Rule, Reason: given.Reason, Where: "until the next commit"})
 		}
 	}
 	return waivers, nil

@@ -22,7 +22,8 @@ func (r *Rule) WeakerThan(old *Rule) string {
 	case old.Action == Allow:
 	case r.Action < old.Action:
 		return fmt.Sprintf("went from the action %s to %s", old.Action, r.Action)
-	case !fspath.Within(r.Origin.Root, old.Origin.Root) || !findsAsMuch(reflect.ValueOf(old.reach()), reflect.ValueOf(r.reach())):
+	case !fspath.Within(r.Origin.Root, old.Origin.Root) ||
+		!findsAsMuch(reflect.ValueOf(old.reach()), reflect.ValueOf(r.reach())):
 		return "is for fewer files"
 	case r.Kind() != old.Kind() || !findsAsMuch(reflect.ValueOf(old.subject()), reflect.ValueOf(r.subject())):
 		return "was changed, and may find less"

@@ -126,7 +126,8 @@ func BenchmarkSince(b *testing.B) {
 		}
 		for w.Loop() {
 			w.time("git-status", "", "git", "status", "--porcelain")
-			w.want(w.time("kelpie", "", w.kelpie, "check", "--since", "HEAD", "--format", "agent"), fmt.Sprint("kelpie: ", count/100, " findings"))
+			w.want(w.time("kelpie", "", w.kelpie, "check", "--since", "HEAD", "--format", "agent"),
+				fmt.Sprint("kelpie: ", count/100, " findings"))
 		}
 		w.report()
 	})

@@ -55,7 +55,8 @@ const namingShapes = 4
 // shapes are rules of the kinds that people write.
 var shapes = []string{
 	"rule: {pattern: 'println($$$A)'}\nfix: log.Println($$$A)",
-	"rule: {pattern: 'panic($A)', not: {inside: {stopBy: end, kind: function_declaration, has: {field: name, regex: '^(init|[Mm]ust)'}}}}",
+	"rule: {pattern: 'panic($A)', not: {inside: {stopBy: end, kind: function_declaration, has: {field: name, regex: " +
+		"'^(init|[Mm]ust)'}}}}",
 	"rule: {kind: defer_statement, inside: {stopBy: end, kind: for_statement}}",
 	"rule: {kind: comment, regex: '\\b(TODO|FIXME)\\b'}",
 	"rule: {kind: parameter_list, has: {kind: parameter_declaration, nthChild: 7}}",
@@ -65,7 +66,8 @@ var shapes = []string{
 // writeRules writes count rules, one to a file, each with a test. Beyond the
 // shapes, they ban calls that net/http makes, in four languages in turn.
 func (w *workbench) writeRules(count int) {
-	calls := regexp.MustCompile(`\b([a-z]+)\.([A-Z]\w+)\(`).FindAllStringSubmatch(w.library("net/http/internal/http2/server.go")+w.library("net/http/server.go"), -1)
+	servers := w.library("net/http/internal/http2/server.go") + w.library("net/http/server.go")
+	calls := regexp.MustCompile(`\b([a-z]+)\.([A-Z]\w+)\(`).FindAllStringSubmatch(servers, -1)
 	seen := map[string]bool{}
 	for i, next := 0, 0; i < count; i++ {
 		language, body := "go", ""
@@ -83,11 +85,15 @@ func (w *workbench) writeRules(count int) {
 			code := fmt.Sprintf("%s.%s(1)", owner, name)
 			body = fmt.Sprintf("rule: {pattern: '%s.%s($$$A)'}", owner, name)
 			if language == "go" {
-				code, body = "func f() { "+code+" }", fmt.Sprintf("rule: {pattern: {context: 'func f() { %s.%s($$$A) }', selector: call_expression}}", owner, name)
+				code, body = "func f() { "+code+" }", fmt.Sprintf("rule: {pattern: {context: 'func f() { "+
+					"%s.%s($$$A) }', selector: call_expression}}", owner, name)
 			}
 			w.write(fmt.Sprintf("tests/r%d.yml", i), fmt.Sprintf("id: r%d\nvalid: [x]\ninvalid: ['%s']\n", i, code))
 		}
-		w.write(fmt.Sprintf("rules/r%d.yml", i), fmt.Sprintf("id: r%d\nlanguage: %s\nseverity: error\nmessage: This breaks convention %[1]d.\n"+
-			"note: |\n  The team agreed on another way to do this, which is easier to test.\n  Use that.\n%[3]s\n", i, language, body))
+		w.write(fmt.Sprintf("rules/r%d.yml", i),
+			fmt.Sprintf("id: r%d\nlanguage: %s\nseverity: error\nmessage: This breaks convention %[1]d.\n"+
+				"note: |\n  The team agreed on another way to do this, which is easier to test.\n  Use that.\n%[3]s\n",
+				i,
+				language, body))
 	}
 }

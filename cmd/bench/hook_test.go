@@ -50,7 +50,9 @@ func BenchmarkCommandHook(b *testing.B) {
 		w.commit()
 		for round := 0; round%30 != 0 || w.Loop(); round++ {
 			w.time("bare-start", "", w.astGrep, "--version")
-			call := map[string]any{"tool_name": "Bash", "tool_input": map[string]any{"command": "git add . && git push --force"}}
+			call := map[string]any{
+				"tool_name": "Bash", "tool_input": map[string]any{"command": "git add . && git push --force"},
+			}
 			w.want(w.hook("kelpie", "PreToolUse", call), "deny")
 		}
 		w.report()
@@ -84,7 +86,8 @@ func BenchmarkAfterCommandAndStop(b *testing.B) {
 			w.time("git-status", "", "git", "status", "--porcelain")
 			session := map[string]any{"session_id": strings.Repeat("s", round+1)}
 			w.hook("start", "SessionStart", session)
-			call := map[string]any{"session_id": session["session_id"], "tool_name": "Bash", "tool_input": map[string]any{"command": "make generate"}}
+			call := map[string]any{"session_id": session["session_id"], "tool_name": "Bash",
+				"tool_input": map[string]any{"command": "make generate"}}
 			w.hook("", "PreToolUse", call)
 			w.write(fileName(round), w.read(fileName(round))+violation(round))
 			w.want(w.hook("after-command", "PostToolUse", call), "error r0")

@@ -66,13 +66,16 @@ func (s server) exchange(label string, message object, done func(reply gjson.Res
 func (w *workbench) typeInto(name, label, program string) {
 	root, uri, text := "file://"+w.dir, "file://"+filepath.Join(w.dir, name), w.read(name)
 	s := w.serve(program)
-	hello := object{"rootUri": root, "capabilities": object{}, "workspaceFolders": []object{{"uri": root, "name": "bench"}}}
+	hello := object{
+		"rootUri": root, "capabilities": object{}, "workspaceFolders": []object{{"uri": root, "name": "bench"}},
+	}
 	sync := s.exchange("", object{"id": 1, "method": "initialize", "params": hello},
 		func(reply gjson.Result) bool { return reply.Get("id").Exists() }).Get("result.capabilities.textDocumentSync")
 	s.exchange("", object{"method": "initialized", "params": object{}}, nil)
 	count := s.exchange("", object{"method": "textDocument/didOpen", "params": object{
 		"textDocument": object{"uri": uri, "languageId": "go", "version": 1, "text": text},
-	}}, func(reply gjson.Result) bool { return reply.Get("params.diagnostics").Exists() }).Get("params.diagnostics.#").Int()
+	}}, func(reply gjson.Result) bool { return reply.Get("params.diagnostics").Exists() }).
+		Get("params.diagnostics.#").Int()
 	for round := range 25 {
 		end := object{"line": strings.Count(text, "\n"), "character": 0}
 		text += violation(round)

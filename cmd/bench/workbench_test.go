@@ -52,7 +52,9 @@ func (w *workbench) write(name, text string) {
 }
 
 func (w *workbench) commit() {
-	for _, step := range []string{"init -q", "add -A", "-c user.name=dev -c user.email=dev@example.com -c gc.auto=0 commit -qm work"} {
+	for _, step := range []string{
+		"init -q", "add -A", "-c user.name=dev -c user.email=dev@example.com -c gc.auto=0 commit -qm work",
+	} {
 		w.time("", "", "git", strings.Fields(step)...)
 	}
 }

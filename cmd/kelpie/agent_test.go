@@ -53,7 +53,8 @@ func (s session) send(event string, extra fields) (reply, error) {
 	}
 	err = json.Unmarshal(out, &said)
 	specific := said.HookSpecificOutput
-	return reply{said.Decision + specific.PermissionDecision, said.Reason + specific.PermissionDecisionReason + specific.AdditionalContext, said.SystemMessage}, err
+	return reply{said.Decision + specific.PermissionDecision, said.Reason + specific.PermissionDecisionReason +
+		specific.AdditionalContext, said.SystemMessage}, err
 }
 
 func shellCall(line string) fields {
@@ -85,7 +86,8 @@ func (s session) write(path, text string) (reply, error) {
 //	agent plan STATUS:STEP...
 //	agent before LINE, then the script makes the line's changes, then agent after
 func agent(ts *testscript.TestScript, _ bool, args []string) {
-	s := session{id: cmp.Or(ts.Getenv("SESSION"), "first"), turn: ts.Getenv("TURN"), dir: ts.MkAbs("."), env: homeVariables(ts.Getenv("HOME"))}
+	s := session{id: cmp.Or(ts.Getenv("SESSION"), "first"), turn: ts.Getenv("TURN"), dir: ts.MkAbs("."),
+		env: homeVariables(ts.Getenv("HOME"))}
 	for _, name := range []string{"PATH", "TMPDIR", "XDG_STATE_HOME"} {
 		s.env = append(s.env, name+"="+ts.Getenv(name))
 	}

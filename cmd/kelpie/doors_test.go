@@ -50,11 +50,15 @@ func doors(ts *testscript.TestScript, _ bool, args []string) {
 // agreesAtHook holds the hook to naming or counting each finding, and no other.
 func agreesAtHook(ts *testscript.TestScript, name string, findings []checked, notices string) {
 	ts.Setenv("CONVERSATION", ts.Getenv("CONVERSATION")+"x") // one hears a notice only once
-	s := session{id: ts.Getenv("CONVERSATION"), dir: ts.MkAbs("."), env: append(homeVariables(ts.Getenv("HOME")), "PATH="+ts.Getenv("PATH"))}
-	said, err := s.send("PostToolUse", fields{"tool_name": "Write", "tool_input": fields{"file_path": name}, "tool_response": fields{"type": "create"}})
+	s := session{id: ts.Getenv("CONVERSATION"), dir: ts.MkAbs("."),
+		env: append(homeVariables(ts.Getenv("HOME")), "PATH="+ts.Getenv("PATH"))}
+	said, err := s.send("PostToolUse", fields{
+		"tool_name": "Write", "tool_input": fields{"file_path": name}, "tool_response": fields{"type": "create"},
+	})
 	ts.Check(err)
 	told, rule := 0, ""
-	for _, part := range regexp.MustCompile(`(?m)^(?:error|warning|info|hint) ([\w-]+)|^  \S.*?:(\d+:\d+)|^  and (\d+) more`).FindAllStringSubmatch(said.feedback, -1) {
+	for _, part := range regexp.MustCompile(`(?m)^(?:error|warning|info|hint) ([\w-]+)|^  \S.*?:(\d+:\d+)|^  and `+
+		`(\d+) more`).FindAllStringSubmatch(said.feedback, -1) {
 		more, _ := strconv.Atoi(part[3])
 		switch told += more; {
 		case part[1] != "":
@@ -92,7 +96,9 @@ func agreesInEditor(ts *testscript.TestScript, name string, findings []checked, 
 	e := openEditor(ts, name)
 	defer e.close()
 	e.await(func() bool {
-		return !slices.ContainsFunc(strings.Split(notices, "\n"), func(notice string) bool { return !strings.Contains(e.notices, notice) })
+		return !slices.ContainsFunc(strings.Split(notices, "\n"), func(notice string) bool {
+			return !strings.Contains(e.notices, notice)
+		})
 	})
 	shown := slices.DeleteFunc(e.shown, func(d diagnostic) bool { return strings.Contains(notices, d.Message) })
 	if !slices.Equal(want, shown) {

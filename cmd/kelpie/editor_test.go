@@ -47,7 +47,8 @@ func openEditor(ts *testscript.TestScript, name string) *editor {
 	ts.Check(err)
 	ts.Check(server.Start())
 	address := func(name string) string {
-		return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(ts.MkAbs(name)), "/")}).String()
+		return (&url.URL{Scheme: "file", Path: "/" +
+			strings.TrimPrefix(filepath.ToSlash(ts.MkAbs(name)), "/")}).String()
 	}
 	e := &editor{ts: ts, uri: address(name), in: in, out: bufio.NewReader(out), close: func() {
 		_ = in.Close()
@@ -58,7 +59,8 @@ func openEditor(ts *testscript.TestScript, name string) *editor {
 	e.send(fields{"id": 1, "method": "initialize", "params": fields{"rootUri": address("."), "capabilities": fields{}}})
 	e.send(fields{"method": "initialized", "params": fields{}})
 	text := strings.TrimPrefix(ts.ReadFile(name), source.BOM) // as editors do
-	e.send(fields{"method": "textDocument/didOpen", "params": fields{"textDocument": fields{"uri": e.uri, "languageId": "", "version": 1, "text": text}}})
+	e.send(fields{"method": "textDocument/didOpen",
+		"params": fields{"textDocument": fields{"uri": e.uri, "languageId": "", "version": 1, "text": text}}})
 	return e
 }
 
@@ -73,7 +75,8 @@ func (e *editor) await(done func() bool) {
 	for e.shown == nil || !done() {
 		header, err := textproto.NewReader(e.out).ReadMIMEHeader()
 		if err != nil {
-			e.ts.Fatalf("the server ended (%v) with the notices %q and the diagnostics %.2000s", err, e.notices, fmt.Sprint(e.shown))
+			e.ts.Fatalf("the server ended (%v) with the notices %q and the diagnostics %.2000s", err, e.notices,
+				fmt.Sprint(e.shown))
 		}
 		size, _ := strconv.ParseInt(header.Get("Content-Length"), 10, 64)
 		body, _ := io.ReadAll(io.LimitReader(e.out, size))

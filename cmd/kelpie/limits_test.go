@@ -35,7 +35,8 @@ func TestALineIsJudgedToItsLimitsAndNamedPastThem(t *testing.T) {
 	} {
 		said, err := s.send("PreToolUse", fields{"tool_name": "Bash", "tool_input": fields{"command": test.line}})
 		judged := test.notice == ""
-		if err != nil || judged && (said.decision != "deny" || said.notice != "") || !strings.Contains(said.notice, test.notice) {
+		if err != nil || judged && (said.decision != "deny" || said.notice != "") ||
+			!strings.Contains(said.notice, test.notice) {
 			t.Errorf("%s: %v, %+v", name, err, said)
 		}
 	}

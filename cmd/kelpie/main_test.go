@@ -31,7 +31,8 @@ func TestScripts(t *testing.T) {
 				RequireExplicitExec: true,
 				Setup:               isolate,
 				Cmds: map[string]func(*testscript.TestScript, bool, []string){
-					"exits": exits, "write": write, "expand": expand, "agent": agent, "commit": commit, "diagnose": diagnose, "doors": doors,
+					"exits": exits, "write": write, "expand": expand, "agent": agent, "commit": commit,
+					"diagnose": diagnose, "doors": doors,
 				},
 			})
 		})
@@ -62,7 +63,8 @@ func homeVariables(home string) []string {
 		"XDG_STATE_HOME=" + filepath.Join(home, ".local", "state"),
 		"XDG_CACHE_HOME=" + filepath.Join(home, ".cache"),
 		"GIT_CONFIG_NOSYSTEM=1",
-		"GIT_AUTHOR_NAME=dev", "GIT_AUTHOR_EMAIL=dev@example.com", "GIT_COMMITTER_NAME=dev", "GIT_COMMITTER_EMAIL=dev@example.com",
+		"GIT_AUTHOR_NAME=dev", "GIT_AUTHOR_EMAIL=dev@example.com", "GIT_COMMITTER_NAME=dev",
+		"GIT_COMMITTER_EMAIL=dev@example.com",
 	}
 }
 

@@ -18,11 +18,13 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 			if file != "" {
 				target = filepath.Join(filepath.Dir(path), file)
 			}
-			if _, err := os.Stat(target); err != nil || anchor != "" && !slices.Contains(anchors(readText(t, target)), anchor) {
+			if _, err := os.Stat(target); err != nil ||
+				anchor != "" && !slices.Contains(anchors(readText(t, target)), anchor) {
 				t.Errorf("the link to %s is broken", link[1])
 			}
 		}
-		if page := "docs/" + filepath.Base(path); filepath.Base(filepath.Dir(path)) == "docs" && !strings.Contains(readText(t, checkout+"/README.md"), page) {
+		if page := "docs/" + filepath.Base(path); filepath.Base(filepath.Dir(path)) == "docs" &&
+			!strings.Contains(readText(t, checkout+"/README.md"), page) {
 			t.Errorf("the README does not lead to %s", page)
 		}
 	})

@@ -70,7 +70,8 @@ func newReader(t *testing.T, example string) reader {
 
 func (r reader) run(line, stdin string) (string, error) {
 	shell := exec.Command("sh", "-c", line)
-	shell.Dir, shell.Env, shell.Stdin = r.dir, append(homeVariables(r.home), "PATH="+os.Getenv("PATH")), strings.NewReader(stdin)
+	shell.Dir, shell.Env, shell.Stdin = r.dir, append(homeVariables(r.home), "PATH="+os.Getenv("PATH")),
+		strings.NewReader(stdin)
 	output, err := shell.CombinedOutput()
 	return string(output), err
 }
@@ -93,7 +94,8 @@ func TestTheManualsConsoleBlocksAreWhatKelpiePrints(t *testing.T) {
 	eachPage(t, func(t *testing.T, path, text string) {
 		for _, block := range codeBlocks("console", text) {
 			before, _, _ := strings.Cut(text, block)
-			named := regexp.MustCompile(`examples/([a-z-]+)`).FindAllStringSubmatch(before+" "+filepath.ToSlash(path), -1)
+			named := regexp.MustCompile(`examples/([a-z-]+)`).FindAllStringSubmatch(before+" "+filepath.ToSlash(path),
+				-1)
 			if named == nil {
 				t.Fatalf("no example is named above\n%s", block)
 			}
@@ -126,7 +128,9 @@ func TestTheManualsRulesCompileAndPassTheirTests(t *testing.T) {
 			case keys.ID == nil:
 				own := newReader(t, "")
 				own.save("$XDG_CONFIG_HOME/kelpie/config.yml", block)
-				if output, err := own.run("kelpie rule list 2>&1 >/dev/null", ""); err != nil && !strings.Contains(output, "`kelpie pack ") { // a pack from git is not fetched
+				// A pack from git is not fetched.
+				if output, err := own.run("kelpie rule list 2>&1 >/dev/null", ""); err != nil &&
+					!strings.Contains(output, "`kelpie pack ") {
 					t.Errorf("%s\n%s", output, block)
 				}
 			case keys.Invalid == nil:
@@ -144,12 +148,14 @@ func TestTheReadmesCorrectionIsWhatAnAgentReads(t *testing.T) {
 	readme, r := readText(t, checkout+"/README.md"), newReader(t, "")
 	r.save(".kelpie/rules/no-print.yml", codeBlocks("yaml", readme)[0])
 	code := readText(t, checkout+"/examples/structural-rules/src/prices.py")
-	event := fmt.Sprintf(`{"session_id": "s", "cwd": %q, "tool_name": "Write", "tool_input": {"file_path": %q, "content": %q}, "hook_event_name": `,
+	event := fmt.Sprintf(`{"session_id": "s", "cwd": %q, "tool_name": "Write", "tool_input": {"file_path": %q, `+
+		`"content": %q}, "hook_event_name": `,
 		r.dir, filepath.Join(r.dir, "src", "prices.py"), code)
 	r.must("kelpie hook --agent claude-code", event+`"PreToolUse"}`)
 	r.save("src/prices.py", code)
 	reply := r.must("kelpie hook --agent claude-code", event+`"PostToolUse"}`)
-	if want := fmt.Sprintf("%q", strings.TrimSpace(codeBlocks("text", readme)[0])); !strings.Contains(reply, strings.TrimSuffix(want, `"`)) {
+	if want := fmt.Sprintf("%q", strings.TrimSpace(codeBlocks("text", readme)[0])); !strings.Contains(reply,
+		strings.TrimSuffix(want, `"`)) {
 		t.Errorf("the reply is %s, without %s", reply, want)
 	}
 }

@@ -37,7 +37,8 @@ func TestSkillsShowCommandsThatWork(t *testing.T) {
 			t.Parallel()
 			text, _ := skills.Files.ReadFile(file)
 			var header struct{ Name, Description string }
-			if err := yaml.Unmarshal([]byte(strings.Split(string(text), "---\n")[1]), &header); err != nil || header.Name != path.Dir(file) || header.Description == "" {
+			if err := yaml.Unmarshal([]byte(strings.Split(string(text), "---\n")[1]), &header); err != nil ||
+				header.Name != path.Dir(file) || header.Description == "" {
 				t.Errorf("the front matter is %+v, %v", header, err)
 			}
 			script := "set -ex\n" + skillProject
@@ -46,7 +47,8 @@ func TestSkillsShowCommandsThatWork(t *testing.T) {
 			}
 			for _, mention := range inline.FindAllStringSubmatch(string(text), -1) {
 				command, flag, _ := strings.Cut(mention[1], " --")
-				script += command + " --help | grep -q -e '^  " + command + "'\n" + command + " --help | grep -q -e '--" + flag + "'\n"
+				script += command + " --help | grep -q -e '^  " + command + "'\n" + command +
+					" --help | grep -q -e '--" + flag + "'\n"
 			}
 			shell := exec.Command("sh", "-c", script)
 			shell.Dir, shell.Env = t.TempDir(), append(homeVariables(t.TempDir()), "PATH="+os.Getenv("PATH"))

@@ -18,7 +18,9 @@ import (
 // newSession makes a repository with one rule, and a conversation in it.
 func newSession(t *testing.T) session {
 	t.Helper()
-	s := session{id: "first", dir: fspath.Real(t.TempDir()), env: append(homeVariables(t.TempDir()), "PATH="+os.Getenv("PATH"))}
+	s := session{
+		id: "first", dir: fspath.Real(t.TempDir()), env: append(homeVariables(t.TempDir()), "PATH="+os.Getenv("PATH")),
+	}
 	s.put(t, ".kelpie/rules/no-print.yml", "{language: python, severity: error, rule: {pattern: print($A)}}")
 	s.run(t, "git", "init", "--quiet")
 	return s
@@ -77,7 +79,8 @@ func TestFiftyHooksAtOnceLoseNoResult(t *testing.T) {
 				s.put(t, name, code)
 				said, err = s.send("PostToolUse", call)
 			}
-			if err != nil || said.notice != "" || !strings.Contains(said.feedback, code) || strings.Count(said.feedback, ".py:") != 1 {
+			if err != nil || said.notice != "" || !strings.Contains(said.feedback, code) ||
+				strings.Count(said.feedback, ".py:") != 1 {
 				t.Errorf("%s: %v, %+v", name, err, said)
 			}
 		})
@@ -100,7 +103,8 @@ func TestALongLineIsDeniedOnABusyMachine(t *testing.T) {
 	var group sync.WaitGroup
 	for range 50 {
 		group.Go(func() {
-			if said := s.hear(t, "PreToolUse", call); said.decision != "deny" || !strings.Contains(said.feedback, "no-hard-reset") {
+			if said := s.hear(t, "PreToolUse", call); said.decision != "deny" ||
+				!strings.Contains(said.feedback, "no-hard-reset") {
 				t.Errorf("%+v", said)
 			}
 		})
@@ -160,7 +164,8 @@ func TestAKilledInstallLeavesSettingsWhole(t *testing.T) {
 		return s.program(t, "kelpie", "install", "--project", "--agent", "claude-code")
 	}, func() {
 		text, err := os.ReadFile(filepath.Join(s.dir, name))
-		if installed := json.Valid(text) && bytes.Count(text, []byte("kelpie hook")) == 7; err != nil || !installed && string(text) != old {
+		if installed := json.Valid(text) && bytes.Count(text, []byte("kelpie hook")) == 7; err != nil ||
+			!installed && string(text) != old {
 			t.Errorf("%v, %d bytes", err, len(text))
 		}
 	})

@@ -161,7 +161,8 @@ func TestEveryDoorNamesThePlantedViolationsAndNoOthers(t *testing.T) {
 			t.Parallel()
 			r := &refactoring{T: t, session: newSession(t), dialect: dialects[seed%len(dialects)]}
 			r.random, r.files = rand.New(rand.NewPCG(uint64(seed), 7)), map[string][]*function{}
-			r.put(t, ".kelpie/rules/no-print.yml", "{language: [py, ts], severity: error, rule: {pattern: print($$$A)}}")
+			r.put(t, ".kelpie/rules/no-print.yml",
+				"{language: [py, ts], severity: error, rule: {pattern: print($$$A)}}")
 			for i := range 3 {
 				name := fmt.Sprint("file", i, r.ending)
 				r.names = append(r.names, name)

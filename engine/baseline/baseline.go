@@ -143,7 +143,9 @@ func read(path string) ([]byte, error) {
 func fault(path string, err error) finding.Notice {
 	located, _ := errors.AsType[lineError](err)
 	place := rules.Place{File: path, Line: located.line}
-	return finding.Notice{Cause: rules.Unreadable, Place: place, Message: "the baseline is not in force: " + err.Error()}
+	return finding.Notice{
+		Cause: rules.Unreadable, Place: place, Message: "the baseline is not in force: " + err.Error(),
+	}
 }
 
 // IsOne reports whether a change is to a baseline in kelpie's format.

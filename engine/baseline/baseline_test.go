@@ -61,7 +61,8 @@ func record(t rapid.TB, root string, findings []finding.Finding) []byte {
 func TestTheFormatIsStable(t *testing.T) {
 	root := t.TempDir()
 	text := record(t, root, []finding.Finding{
-		found(root, "b.py", "no-print", "def f():\n  x = print(1)\n"), found(root, "a.py", "no-print", "print( 1 )\r\n"),
+		found(root, "b.py", "no-print", "def f():\n  x = print(1)\n"),
+		found(root, "a.py", "no-print", "print( 1 )\r\n"),
 		found(root, "a.py", "no-print", "print(1)"), found(root, "c.txt", "lint", "text"),
 	})
 	want := `{"version": 2, "findings": [
@@ -111,7 +112,9 @@ null]}`
 
 func TestWhatWasRecordedIsAcceptedInAnyLayout(t *testing.T) {
 	root := t.TempDir()
-	odd := rapid.SampledFrom([]string{"a", "a.py", `a", "b`, `["a`, "dir/a", "ü<\n", `a\`, "<<<<<<<", "b", "c", "d", "e"})
+	odd := rapid.SampledFrom([]string{
+		"a", "a.py", `a", "b`, `["a`, "dir/a", "ü<\n", `a\`, "<<<<<<<", "b", "c", "d", "e",
+	})
 	layouts := []func([]byte) []byte{
 		bytes.Clone,
 		func(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n")) },
@@ -131,7 +134,8 @@ func TestWhatWasRecordedIsAcceptedInAnyLayout(t *testing.T) {
 			all, byFile[next.Path()] = append(all, next), append(byFile[next.Path()], next)
 		}
 		text := record(t, root, all)
-		if err := os.WriteFile(Path(root), layouts[rapid.IntRange(0, len(layouts)-1).Draw(t, "layout")](text), 0o600); err != nil {
+		if err := os.WriteFile(Path(root), layouts[rapid.IntRange(0, len(layouts)-1).Draw(t, "layout")](text),
+			0o600); err != nil {
 			t.Fatal(err)
 		}
 		for _, findings := range byFile {

@@ -104,7 +104,8 @@ func decode(text []byte) ([]Entry, error) {
 		return nil, lineError{line, fmt.Errorf("it is not valid JSON; %s", mend)}
 	}
 	if whole.Version > version {
-		return nil, fmt.Errorf("it has version %d, and this kelpie reads version %d; upgrade kelpie", whole.Version, version)
+		return nil, fmt.Errorf("it has version %d, and this kelpie reads version %d; upgrade kelpie", whole.Version,
+			version)
 	} else if err != nil || whole.Version < 1 {
 		return nil, errors.New("it is not a kelpie baseline; delete it and run `kelpie baseline`")
 	}

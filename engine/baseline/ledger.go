@@ -62,7 +62,8 @@ func (l *Ledger) pair(entries []*Entry, own string, findings []finding.Finding) 
 			open, indexes = append(open, found), append(indexes, i)
 		}
 	}
-	past, sources, version1 := make([]finding.Finding, 0, len(entries)), map[*finding.Finding]*Entry{}, map[Entry][]*Entry{}
+	past, sources, version1 := make([]finding.Finding, 0, len(entries)), map[*finding.Finding]*Entry{},
+		map[Entry][]*Entry{}
 	for _, entry := range entries {
 		file := source.New(entry.Path(l.root), nil)
 		if entry.File == own {
@@ -86,7 +87,8 @@ func (l *Ledger) pair(entries []*Entry, own string, findings []finding.Finding) 
 			}
 		}
 		if entry != nil {
-			findings[indexes[i]].Verdict, findings[indexes[i]].Was, spent[entry] = finding.Accepted, open[i].Was, findings[i].Path()
+			findings[indexes[i]].Verdict, findings[indexes[i]].Was, spent[entry] = finding.Accepted, open[i].Was,
+				findings[i].Path()
 		}
 	}
 	return spent

@@ -23,7 +23,8 @@ type Env struct {
 	Run    func(context.Context, Subject, Occasion) []finding.Finding
 	Needs  func(*rules.Rule) Needs
 	Covers func(path string, wanted Filter) bool
-	// IsSettings reports whether a file has a say in the rules. Before returns the rules from before some of those changed.
+	// IsSettings reports whether a file has a say in the rules. Before returns the rules from before some of those
+	// changed.
 	IsSettings func(path string) bool
 	Before     func([]source.Change) *Env
 

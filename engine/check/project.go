@@ -22,7 +22,8 @@ type Project struct {
 	*rules.Set
 	// Notices are the faults that are known without compiling anything.
 	Notices []finding.Notice
-	// Safeguards is the project of the person's safeguards alone, under their own ignores, languageGlobs and injections.
+	// Safeguards is the project of the person's safeguards alone, under their own ignores, languageGlobs and
+	// injections.
 	// It is nil unless the repository adds some of those.
 	Safeguards *Project
 	// Classifier says what its files are, which matters only if some rule has a skip.
@@ -176,7 +177,9 @@ func (p *Project) IsFor(rule *rules.Rule, path string, text []byte) bool {
 
 // AnyIsFor is IsFor for the wanted rules of a kind.
 func (p *Project) AnyIsFor(kind rules.Kind, path string, wanted Filter) bool {
-	return slices.ContainsFunc(p.Of(kind), func(rule *rules.Rule) bool { return wanted(rule) && p.IsFor(rule, path, nil) })
+	return slices.ContainsFunc(p.Of(kind), func(rule *rules.Rule) bool {
+		return wanted(rule) && p.IsFor(rule, path, nil)
+	})
 }
 
 // Example makes a test's case a new file. If the case names none, the file gets a

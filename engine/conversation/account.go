@@ -48,7 +48,8 @@ func (a *account) text(agent string, event stats.Event, top string, began time.T
 	case len(a.result.Findings) > 0:
 		outcome = finding.Plural(len(a.result.Findings), "finding")
 	}
-	heading := strings.TrimSpace(began.UTC().Format(time.RFC3339) + " " + agent + " " + string(event) + " " + string(a.tool))
+	heading := strings.TrimSpace(began.UTC().Format(time.RFC3339) + " " + agent + " " + string(event) + " " +
+		string(a.tool))
 	var lines []string
 	add := func(format string, values ...any) {
 		lines = append(lines, finding.OneLine(fmt.Sprintf(format, values...)))

@@ -119,7 +119,8 @@ func (e view) describeLine(tracked *track.Call, line *shell.Line, dir string) {
 		}
 		if command.Effect == shell.Imports {
 			for _, word := range command.Words[1:] {
-				if text := strings.TrimPrefix(word.Text, "--source="); !strings.HasPrefix(text, "-") && len(tracked.Revisions) < maxRevisions {
+				if text := strings.TrimPrefix(word.Text, "--source="); !strings.HasPrefix(text, "-") &&
+					len(tracked.Revisions) < maxRevisions {
 					tracked.Revisions = append(tracked.Revisions, text)
 				}
 			}
@@ -132,7 +133,8 @@ func (e view) describeLine(tracked *track.Call, line *shell.Line, dir string) {
 			}
 			path = fspath.Real(path)
 			repo := e.ProjectOf(path).Repo
-			if !e.watchesFile(path) || slices.Contains(tracked.Named, path) || file.Guessed && repo != "" && !slices.Contains(tracked.Trees, repo) {
+			if !e.watchesFile(path) || slices.Contains(tracked.Named, path) ||
+				file.Guessed && repo != "" && !slices.Contains(tracked.Trees, repo) {
 				continue
 			}
 			tracked.Named = append(tracked.Named, path)
@@ -178,7 +180,8 @@ func mayWrite(file shell.File) []string {
 }
 
 func (e view) addTree(tracked *track.Call, dir string) {
-	if project := e.Project(dir); project.Repo != "" && watches(project) && !project.Disabled(dir) && !slices.Contains(tracked.Trees, project.Repo) {
+	if project := e.Project(dir); project.Repo != "" && watches(project) && !project.Disabled(dir) &&
+		!slices.Contains(tracked.Trees, project.Repo) {
 		tracked.Trees = append(tracked.Trees, project.Repo)
 	}
 }

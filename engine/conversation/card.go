@@ -30,7 +30,8 @@ func (e view) card(project *engine.Project, orders state.Orders, open []finding.
 			"Fix each error that it reports before you finish.")
 	}
 	if within := (scope{project.Top, orders.Scopes[project.Top]}); within.globs != nil {
-		lines = append(lines, "The user limited this work to "+within.String()+". Ask before you change any other file.")
+		lines = append(lines, "The user limited this work to "+
+			within.String()+". Ask before you change any other file.")
 	}
 	var conventions []string
 	for _, convention := range project.Settings.Conventions {

@@ -123,7 +123,8 @@ type Decision struct {
 // Explain returns what a hook would decide of a call, were the uncommitted work its conversation's.
 func Explain(ctx context.Context, e *engine.Engine, call toolcall.Call) Decision {
 	latest, _ := state.Latest(e.Project(call.Dir).Top)
-	return viewOf(e).decide(ctx, latest, check.Subject{Call: &call, Journal: noJournal}, check.Occasion{At: check.BeforeCall, Dir: call.Dir})
+	return viewOf(e).decide(ctx, latest, check.Subject{Call: &call, Journal: noJournal},
+		check.Occasion{At: check.BeforeCall, Dir: call.Dir})
 }
 
 func (e view) decide(
@@ -149,7 +150,8 @@ func (c *Conversation) occasion(at check.Moment, dir string) check.Occasion {
 
 var rewrittenRule = &rules.Rule{
 	ID: "file-rewritten", Severity: rules.Info,
-	Message: "A script rule rewrote this file after your change.", Prompt: "Read the file again before you edit it further.",
+	Message: "A script rule rewrote this file after your change.",
+	Prompt:  "Read the file again before you edit it further.",
 }
 
 // AfterTool judges what a call changed. A finding is the agent's only if it is new
@@ -226,7 +228,8 @@ func (c *Conversation) check(ctx context.Context, subject check.Subject, on chec
 	result := c.engine.Run(ctx, subject, on)
 	for _, file := range result.Rewritten {
 		result.Findings = append(result.Findings, finding.Finding{
-			Rule: rewrittenRule, File: file, Unplaced: true, Message: rewrittenRule.Message, Prompt: rewrittenRule.Prompt,
+			Rule: rewrittenRule, File: file, Unplaced: true, Message: rewrittenRule.Message,
+			Prompt: rewrittenRule.Prompt,
 		})
 	}
 	finding.Sort(result.Findings)

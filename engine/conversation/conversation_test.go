@@ -35,7 +35,8 @@ type workTree struct {
 
 func (w *workTree) git(args ...string) {
 	w.Helper()
-	cmd := exec.CommandContext(w.Context(), "git", append([]string{"-C", w.dir, "-c", "user.name=dev", "-c", "user.email=dev@example.com"}, args...)...)
+	cmd := exec.CommandContext(w.Context(), "git",
+		append([]string{"-C", w.dir, "-c", "user.name=dev", "-c", "user.email=dev@example.com"}, args...)...)
 	if out, err := cmd.CombinedOutput(); err != nil {
 		w.Fatalf("%v: %s", err, out)
 	}
@@ -68,7 +69,8 @@ func (w *workTree) hook(author string) *conversation.Conversation {
 func (w *workTree) step() {
 	w.count++
 	index, author := w.random.IntN(len(w.files)), []string{"first", "second"}[w.random.IntN(2)]
-	path, call := w.files[index], toolcall.Call{ID: strconv.Itoa(w.count), Tool: toolcall.Shell, Dir: w.dir, Command: "make"}
+	path, call := w.files[index],
+		toolcall.Call{ID: strconv.Itoa(w.count), Tool: toolcall.Shell, Dir: w.dir, Command: "make"}
 	switch kind := w.random.IntN(7); {
 	case kind == 0:
 		w.Log("by hand:", w.change(path, "person"), path)
@@ -111,11 +113,15 @@ func TestEachConversationAnswersForItsOwnLinesAlone(t *testing.T) {
 			for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"} {
 				t.Setenv(name, t.TempDir())
 			}
-			w := &workTree{T: t, dir: fspath.Real(t.TempDir()), random: rand.New(rand.NewPCG(uint64(seed), 0)), unseen: map[string]bool{}}
-			w.files = []string{filepath.Join(w.dir, "a.py"), filepath.Join(w.dir, "b.py"), filepath.Join(w.dir, "new.py")}
+			w := &workTree{T: t, dir: fspath.Real(t.TempDir()), random: rand.New(rand.NewPCG(uint64(seed), 0)),
+				unseen: map[string]bool{}}
+			w.files = []string{
+				filepath.Join(w.dir, "a.py"), filepath.Join(w.dir, "b.py"), filepath.Join(w.dir, "new.py"),
+			}
 			w.git("init", "--quiet")
 			w.write(filepath.Join(w.dir, "sgconfig.yml"), "ruleDirs: [.git/info]")
-			w.write(filepath.Join(w.dir, ".git", "info", "rule.yml"), "{language: python, severity: error, rule: {pattern: print($A)}}")
+			w.write(filepath.Join(w.dir, ".git", "info", "rule.yml"),
+				"{language: python, severity: error, rule: {pattern: print($A)}}")
 			w.write(w.files[0], "print(old.one)\nprint(old.one)\n")
 			w.write(w.files[1], "print(old.one)\n")
 			for range 14 {
@@ -125,7 +131,8 @@ func TestEachConversationAnswersForItsOwnLinesAlone(t *testing.T) {
 				var left []string
 				for _, path := range w.files {
 					text, _ := os.ReadFile(path) // it may never have been made
-					left = append(left, regexp.MustCompile(`print\(`+author+`[\w.]+\)`).FindAllString(string(text), -1)...)
+					left = append(left,
+						regexp.MustCompile(`print\(`+author+`[\w.]+\)`).FindAllString(string(text), -1)...)
 				}
 				w.expect(w.hook(author).Stop(t.Context(), w.dir, false), left)
 			}

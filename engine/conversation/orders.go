@@ -22,7 +22,9 @@ import (
 func readOrders(faults *finding.Result) state.Orders {
 	orders, err := state.ReadOrders()
 	if err != nil {
-		faults.Notify(finding.Notice{Cause: rules.Unreadable, Place: rules.Place{File: state.OrdersFile()}, Message: err.Error()})
+		faults.Notify(finding.Notice{
+			Cause: rules.Unreadable, Place: rules.Place{File: state.OrdersFile()}, Message: err.Error(),
+		})
 	}
 	return orders
 }
@@ -95,7 +97,8 @@ func (e view) pauses(orders state.Orders, call toolcall.Call) (reason string, pa
 }
 
 func pauseWords(reason string) string {
-	words := "kelpie: the user has paused all agents in this repository. Make no more tool calls: say where your work stands, and end your turn."
+	words := "kelpie: the user has paused all agents in this repository. Make no more tool calls: say where your " +
+		"work stands, and end your turn."
 	if reason != "" {
 		words += "\nTheir reason: " + finding.Clip(reason, 1000)
 	}
@@ -159,7 +162,8 @@ func (s scope) excludes(path string) bool {
 	name := fspath.Relative(s.top, path)
 	return len(s.globs) > 0 && !(fspath.Within(s.top, path) && slices.ContainsFunc(s.globs, func(pattern string) bool {
 		// A name such as app/[id] is meant as it is written.
-		return name == pattern || strings.HasPrefix(name, pattern+"/") || rules.Glob{Pattern: pattern, Folder: true}.Match(name)
+		return name == pattern || strings.HasPrefix(name, pattern+"/") ||
+			rules.Glob{Pattern: pattern, Folder: true}.Match(name)
 	}))
 }
 

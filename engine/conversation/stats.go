@@ -21,7 +21,8 @@ import (
 func (c *Conversation) Log(dir string, event stats.Event, version string, began time.Time) {
 	project := c.engine.Project(dir)
 	if !project.Blank() && !project.Disabled(dir) {
-		_ = state.AddRecent(project.Top, c.account.text(c.agent, event, project.Top, began)) // it is only ever read on request
+		// It is only ever read on request.
+		_ = state.AddRecent(project.Top, c.account.text(c.agent, event, project.Top, began))
 		if event != stats.BeforeTool {
 			_ = c.tracker.State.MarkLatest(project.Top) // and this by a status bar
 		}
@@ -76,7 +77,9 @@ func unheard(work *track.Work, findings []finding.Finding) []finding.Finding {
 
 // countOutcomes says, as a turn ends, what became of each finding that the agent
 // heard of. open are those that remain. One whose rule could not run has no outcome.
-func (c *Conversation) countOutcomes(ctx context.Context, work *track.Work, changes []source.Change, open engine.Result) {
+func (c *Conversation) countOutcomes(
+	ctx context.Context, work *track.Work, changes []source.Change, open engine.Result,
+) {
 	left := spotsOf(track.AsTold(open.Findings))
 	silenced := c.engine.newlySilenced(ctx, changes, open.Silenced)
 	for at, heard := range spotsOf(work.Heard) {

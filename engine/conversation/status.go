@@ -75,7 +75,9 @@ func StatusOf(ctx context.Context, e *engine.Engine, dir string) Status {
 	return status
 }
 
-func (e view) progress(ctx context.Context, store state.Conversation, within scope, faults *finding.Result) (status Progress, ok bool) {
+func (e view) progress(
+	ctx context.Context, store state.Conversation, within scope, faults *finding.Result,
+) (status Progress, ok bool) {
 	tracker := e.tracker(store)
 	work := tracker.WorkIn(within.top)
 	for _, file := range work.Files {

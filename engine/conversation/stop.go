@@ -57,7 +57,8 @@ func (c *Conversation) Stop(ctx context.Context, dir string, again bool) Answer 
 			c.countFired(news)
 			lead := "kelpie: you are not done. Fix each error below before you finish; the rest is advice. " +
 				"If you cannot, tell the user why."
-			return c.conclude(dir, result, Answer{Action: rules.Deny, Feedback: finding.Feedback(lead, result.Findings, dir)})
+			return c.conclude(dir, result,
+				Answer{Action: rules.Deny, Feedback: finding.Feedback(lead, result.Findings, dir)})
 		}
 	}
 	if work.IsPart() {
@@ -104,7 +105,8 @@ func (c *Conversation) finishCalls(ctx context.Context) {
 // journal that cannot be written must not pass for a conversation without edits.
 func (c *Conversation) letGo(work *track.Work, dir string) {
 	project := c.engine.Project(dir)
-	if watches(project) && !project.Disabled(dir) || followsPlans(project, dir) || work.Holds > 0 || len(work.Heard) > 0 {
+	if watches(project) && !project.Disabled(dir) || followsPlans(project, dir) || work.Holds > 0 ||
+		len(work.Heard) > 0 {
 		c.tracker.Append(state.Record{Stop: &state.Stop{}})
 	}
 	c.tracker.DropSpentTexts()

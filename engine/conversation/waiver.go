@@ -25,7 +25,8 @@ func Waive(ctx context.Context, e *engine.Engine, dir, id, reason string) error 
 	if known := project.Rule(id) != nil; reason != "" && !known {
 		return rules.Unknown("rule", id, waivable)
 	} else if reason != "" && !slices.Contains(waivable, id) {
-		return fmt.Errorf("only a rule on a task or a change can be waived; for %q, use a kelpie-ignore comment or an exception", id)
+		return fmt.Errorf("only a rule on a task or a change can be waived; for %q, use a kelpie-ignore comment or "+
+			"an exception", id)
 	}
 	given := state.Waiver{Rule: id, Reason: reason}
 	if latest, ok := state.Latest(project.Top); ok {
@@ -51,7 +52,8 @@ func waiversOf(store state.Conversation, orders state.Orders) (waivers []rules.W
 	for _, top := range slices.Sorted(maps.Keys(orders.Waivers)) {
 		for _, given := range orders.Waivers[top] {
 			if given.Conversation == store.Name() {
-				waivers = append(waivers, rules.Waiver{Rule: given.Rule, Reason: given.Reason, Where: "for this conversation"})
+				waivers = append(waivers,
+					rules.Waiver{Rule: given.Rule, Reason: given.Reason, Where: "for this conversation"})
 			}
 		}
 	}

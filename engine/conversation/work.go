@@ -52,10 +52,11 @@ func (c *Conversation) soFar(ctx context.Context, last []source.Change) []check.
 			whole.Files = append(whole.Files, change)
 		}
 	}
-	if whole.Steps == nil && whole.Baselines == nil && slices.EqualFunc(whole.Files, last, func(a, b source.Change) bool {
-		return a.Path() == b.Path() && (a.Before == b.Before || a.Before != nil && b.Before != nil &&
-			a.Before.Path == b.Before.Path && bytes.Equal(a.Before.Text, b.Before.Text))
-	}) {
+	if whole.Steps == nil && whole.Baselines == nil &&
+		slices.EqualFunc(whole.Files, last, func(a, b source.Change) bool {
+			return a.Path() == b.Path() && (a.Before == b.Before || a.Before != nil && b.Before != nil &&
+				a.Before.Path == b.Before.Path && bytes.Equal(a.Before.Text, b.Before.Text))
+		}) {
 		return nil
 	}
 	return []check.Subject{whole}

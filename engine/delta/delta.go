@@ -89,7 +89,8 @@ func (p *pairing) notOfTheirFiles() func(*finding.Finding) bool {
 
 // MayHaveMoved reports whether Pair could take one mark for the other in another file.
 func MayHaveMoved(old, now finding.Mark) bool {
-	return old.Print == now.Print && (old.Within != 0 && old.Within == now.Within || old.Line != 0 && old.Line == now.Line)
+	return old.Print == now.Print &&
+		(old.Within != 0 && old.Within == now.Within || old.Line != 0 && old.Line == now.Line)
 }
 
 type pairing struct {

@@ -90,7 +90,9 @@ var (
 	prints    = finder{kind: "call", prefix: "print"}
 	functions = finder{kind: "function_definition"}
 	secrets   = finder{kind: "string", prefix: "'sk", action: rules.Deny}
-	linter    = finder{kind: "identifier", prefix: "bad", says: func(code string) string { return "E12 `" + code + "` is bad" }}
+	linter    = finder{kind: "identifier", prefix: "bad", says: func(code string) string {
+		return "E12 `" + code + "` is bad"
+	}}
 )
 
 func TestPair(t *testing.T) {
@@ -102,35 +104,45 @@ func TestPair(t *testing.T) {
 		// textOnly marks a case that marks alone cannot settle, as in a baseline.
 		textOnly bool
 	}{
-		"pushed down":      {prints, files("a.py: " + f), files("a.py: " + g + f), "", false},
-		"line ends":        {prints, files("a.py: " + f), files("a.py: \ufeff" + strings.ReplaceAll(f, "\n", "\r\n")), "", false},
-		"reformatted":      {prints, files("a.py: " + f), files("a.py: def f(x):\n  print(\n\"total\", # why\nx,\n)\n"), "", false},
+		"pushed down": {prints, files("a.py: " + f), files("a.py: " + g + f), "", false},
+		"line ends": {prints, files("a.py: " + f), files("a.py: \ufeff" + strings.ReplaceAll(f, "\n", "\r\n")),
+			"", false},
+		"reformatted": {prints, files("a.py: " + f), files("a.py: def f(x):\n  print(\n\"total\", # why\nx,\n)\n"),
+			"", false},
 		"variable renamed": {prints, files("a.py: " + f), files("a.py: " + strings.ReplaceAll(f, "x", "z")), "", false},
-		"function renamed": {prints, files("a.py: " + f), files("a.py: " + strings.Replace(f, "f(", "h(", 1)), "", false},
+		"function renamed": {prints, files("a.py: " + f), files("a.py: " + strings.Replace(f, "f(", "h(", 1)), "",
+			false},
 		"moved and wrapped": {
-			prints, files("a.py: "+f+g, "b.py: z = 1\n"), files("a.py: "+g, "b.py: z = 1\ndef f(x):\n  print(\n'total', x)\n"), "", false,
+			prints, files("a.py: "+f+g, "b.py: z = 1\n"),
+			files("a.py: "+g, "b.py: z = 1\ndef f(x):\n  print(\n'total', x)\n"), "", false,
 		},
-		"extracted": {prints, files("a.py: " + f), files("a.py: def f(x):\n    h(x)\ndef h(x):\n    print(\n'total', x)\n"), "", false},
-		"copied":    {prints, files("a.py: " + f), files("a.py: "+f, "b.py: "+f), "b.py:2", false},
+		"extracted": {prints, files("a.py: " + f),
+			files("a.py: def f(x):\n    h(x)\ndef h(x):\n    print(\n'total', x)\n"), "", false},
+		"copied": {prints, files("a.py: " + f), files("a.py: "+f, "b.py: "+f), "b.py:2", false},
 		"twin above": {
 			prints, files("a.py: a = 1\nprint(1)\n"), files("a.py: print(1)\na = 1\nprint(1)\n"), "a.py:1", true,
 		},
 		"one mended, another made": {
-			prints, files("a.py: " + f + g), files("a.py: def f(x):\n    pass\ndef g(y):\n    print(y)\n"), "a.py:4", false,
+			prints, files("a.py: " + f + g), files("a.py: def f(x):\n    pass\ndef g(y):\n    print(y)\n"), "a.py:4",
+			false,
 		},
-		"replaced in place":   {prints, files("a.py: " + f), files("a.py: def f(x):\n    print(key)\n"), "a.py:2", true},
+		"replaced in place": {prints, files("a.py: " + f), files("a.py: def f(x):\n    print(key)\n"), "a.py:2",
+			true},
 		"at the top, renamed": {prints, files("a.py: print(a, b)\n"), files("a.py: print(a, c)\n"), "", false},
-		"signature changed":   {functions, files("a.py: " + g), files("a.py: def g(y, *, z):\n    return [z]\n"), "", false},
-		"definition renamed":  {functions, files("a.py: " + g), files("a.py: def h(y):\n    return y\n"), "", false},
+		"signature changed": {functions, files("a.py: " + g), files("a.py: def g(y, *, z):\n    return [z]\n"), "",
+			false},
+		"definition renamed": {functions, files("a.py: " + g), files("a.py: def h(y):\n    return y\n"), "", false},
 		"class renamed": {
-			functions, files("a.py: class A:\n  def m(s): pass\n"), files("a.py: class B:\n  def m(s): pass\n"), "", false,
+			functions, files("a.py: class A:\n  def m(s): pass\n"), files("a.py: class B:\n  def m(s): pass\n"), "",
+			false,
 		},
 		"second definition": {functions, files("a.py: " + g), files("a.py: " + f + g), "a.py:1", false},
 		"whole file edited": {finder{kind: "module"}, files("a.py: " + g), files("a.py: import os\n"), "", false},
 		"whole file does not move": {
 			finder{kind: "module"}, files("a.py: " + g), files("b.py: import os\n"), "b.py:1", false,
 		},
-		"another secret": {secrets, files("a.py: key = 'sk live 1'\n"), files("a.py: key = 'sk live 2'\n"), "a.py:1", false},
+		"another secret": {secrets, files("a.py: key = 'sk live 1'\n"), files("a.py: key = 'sk live 2'\n"), "a.py:1",
+			false},
 		"a linter's, wrapped": {
 			linter, files("a.py: run(one, two, bad)\n"), files("a.py: run(\n  one,\n  two,\n  bad,\n)\n"), "", false,
 		},
@@ -138,15 +150,20 @@ func TestPair(t *testing.T) {
 			finder{kind: "module", says: func(string) string { return "No docstring" }},
 			files("a.py: x = 1\n"), files("a.py: import os\nx = 1\n", "b.py: x = 1\n"), "b.py:1", false,
 		},
-		"a linter's, renamed": {linter, files("a.py: def f():\n  x = bad1a\n"), files("a.py: def f():\n  x = badb\n"), "", false},
+		"a linter's, renamed": {linter, files("a.py: def f():\n  x = bad1a\n"), files("a.py: def f():\n  x = badb\n"),
+			"", false},
 		"a linter's, elsewhere": {
-			linter, files("a.py: def f():\n  bad\n"), files("a.py: def f():\n  ok\ndef g():\n  y = bad\n"), "a.py:4", false,
+			linter, files("a.py: def f():\n  bad\n"), files("a.py: def f():\n  ok\ndef g():\n  y = bad\n"), "a.py:4",
+			false,
 		},
-		"hidden by a syntax error": {functions, files("a.py: x = [(1\n\n" + g), files("a.py: x = [(1)]\n\n" + g), "", true},
+		"hidden by a syntax error": {functions, files("a.py: x = [(1\n\n" + g), files("a.py: x = [(1)]\n\n" + g), "",
+			true},
 		"hidden, and touched": {
-			functions, files("a.py: x = [(1\n\n" + g), files("a.py: x = [(1)]\n\ndef g(y):\n    return 2\n"), "a.py:3?", true,
+			functions, files("a.py: x = [(1\n\n" + g), files("a.py: x = [(1)]\n\ndef g(y):\n    return 2\n"), "a.py:3?",
+			true,
 		},
-		"written beside a syntax error": {prints, files("a.py: x = [(1\n"), files("a.py: x = [(1)]\nprint(x)\n"), "a.py:2", true},
+		"written beside a syntax error": {prints, files("a.py: x = [(1\n"), files("a.py: x = [(1)]\nprint(x)\n"),
+			"a.py:2", true},
 		"methods of two types": {
 			finder{kind: "call_expression"},
 			files("a.go: package p\nfunc (a *A) M() { f(1) }\nfunc (b B) M() {}\n"),
@@ -177,7 +194,8 @@ func TestAnInsertedCopyIsTheOneBlamed(t *testing.T) {
 		}
 		at := random.IntN(len(lines) + 1)
 		before, after := strings.Join(lines, ""), strings.Join(slices.Insert(lines, at, "print(1)\n"), "")
-		if got := prints.blamed(t, files("a.py: "+before), files("a.py: "+after), false); got != fmt.Sprint("a.py:", 3*at+1) {
+		if got := prints.blamed(t, files("a.py: "+before), files("a.py: "+after), false); got != fmt.Sprint("a.py:",
+			3*at+1) {
 			t.Fatalf("inserted line %d, blamed %v in\n%s", 3*at+1, got, after)
 		}
 	}
@@ -207,7 +225,8 @@ func TestDefinitionsAreNamedInEveryLanguageThatHasThem(t *testing.T) {
 }
 
 func TestAToolsFindingStaysWithWhoeverWroteItsCode(t *testing.T) {
-	texts := files("a.py: import bad0\n", "a.py: import bad0\nf('x', bad1)\n", "a.py: import bad0\nf(\n\"x\",\nbad1,\n)\ng(bad2)\n")
+	texts := files("a.py: import bad0\n", "a.py: import bad0\nf('x', bad1)\n",
+		"a.py: import bad0\nf(\n\"x\",\nbad1,\n)\ng(bad2)\n")
 	findings := linter.find(t, texts[2:]).Findings
 	Attribute([]*finding.Finding{&findings[0], &findings[1], &findings[2]}, []source.Step{
 		{Before: texts[0], After: texts[1], Own: true}, {Before: texts[1], After: texts[2]},

@@ -16,7 +16,8 @@ func text(path, lines string) *source.File {
 
 func TestRenamesPairEachFileOnceWithItsLikest(t *testing.T) {
 	gone := []*source.File{text("same", "a b c"), text("similar", "d e f g"), text("rewritten", "h i j k")}
-	made := []*source.File{text("near", "a b c x"), text("exact", "a b c"), text("copy", "a b c"), text("edited", "d e f y"), text("other", "h 1 2 3")}
+	made := []*source.File{text("near", "a b c x"), text("exact", "a b c"), text("copy", "a b c"),
+		text("edited", "d e f y"), text("other", "h 1 2 3")}
 	if diff := cmp.Diff(map[string]string{"exact": "same", "edited": "similar"}, Renames(gone, made)); diff != "" {
 		t.Error(diff)
 	}

@@ -20,7 +20,8 @@ func TestCarryFollowsUnchangedLines(t *testing.T) {
 		{"a\nx bad\n", "", false},
 	} {
 		start, to := strings.Index(c.from, "bad"), source.New("", []byte(c.to))
-		got := Carry([]Finding{{File: source.New("", []byte(c.from)), Span: source.Span{Start: start, End: start + 3}}}, to)
+		got := Carry([]Finding{{File: source.New("", []byte(c.from)), Span: source.Span{Start: start, End: start + 3}}},
+			to)
 		if c.kept != (len(got) == 1) || c.kept && (got[0].File != to || string(got[0].Text()) != "bad") {
 			t.Errorf("%q to %q: got %+v", c.from, c.to, got)
 		}

@@ -48,7 +48,8 @@ func Feedback(lead string, findings []Finding, dir string) string {
 		group.write(&text)
 	}
 	if leftRules > 0 {
-		fmt.Fprintf(&text, "\n\nLeft out: %s of %s. `kelpie check` lists them.", Plural(leftFindings, "finding"), Plural(leftRules, "more rule"))
+		fmt.Fprintf(&text, "\n\nLeft out: %s of %s. `kelpie check` lists them.", Plural(leftFindings, "finding"),
+			Plural(leftRules, "more rule"))
 	}
 	return strings.TrimLeft(text.String(), "\n")
 }

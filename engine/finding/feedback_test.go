@@ -20,7 +20,8 @@ func TestFeedbackGivesAFloodAndTheRuleBehindIt(t *testing.T) {
 	}
 	findings[900].Rule, findings[900].Prompt = &rules.Rule{ID: "last", Severity: rules.Hint}, "Think again."
 	text := Feedback("lead", findings, "/p")
-	for _, once := range []string{"error no-call: No calls.", "Do: Inline it.", "and 860 more like this", "hint last", "Think again.", "a.py:901:1: f(1)"} {
+	for _, once := range []string{"error no-call: No calls.", "Do: Inline it.", "and 860 more like this", "hint last",
+		"Think again.", "a.py:901:1: f(1)"} {
 		if strings.Count(text, once) != 1 {
 			t.Errorf("want %q once in:\n%s", once, text)
 		}
@@ -46,7 +47,8 @@ func TestFeedbackStaysWithinItsLimitAndCountsTheRest(t *testing.T) {
 			left, _ := strconv.Atoi(count[1])
 			told += left
 		}
-		if len(text) > MaxFeedback || told != len(findings) || !strings.Contains(text, "a.py:1:") || !utf8.ValidString(text) || strings.Contains(text, "\x1b") {
+		if len(text) > MaxFeedback || told != len(findings) || !strings.Contains(text, "a.py:1:") ||
+			!utf8.ValidString(text) || strings.Contains(text, "\x1b") {
 			t.Fatalf("%d bytes tell of %d of %d findings:\n%s", len(text), told, len(findings), text)
 		}
 	}

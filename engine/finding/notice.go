@@ -11,7 +11,9 @@ type Notice = rules.Problem
 
 // NotChecked is the notice for a file that could not be checked.
 func NotChecked(path string, reason error) Notice {
-	return Notice{Cause: rules.Unreadable, Place: rules.Place{File: path}, Message: fmt.Sprintf("not checked: %v", reason)}
+	return Notice{
+		Cause: rules.Unreadable, Place: rules.Place{File: path}, Message: fmt.Sprintf("not checked: %v", reason),
+	}
 }
 
 // CouldNotCheck is the notice for a rule whose program or judge failed.

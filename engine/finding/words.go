@@ -24,7 +24,8 @@ func Prompt(found *Finding, dir string) string {
 		text.WriteString("\n" + message + "\n")
 	}
 	if code := found.Text(); len(code) > 0 {
-		text.WriteString("\n" + Fence(strings.ToLower(found.Language), Clip(string(code[:min(len(code), maxQuoted+1)]), maxQuoted)) + "\n")
+		text.WriteString("\n" +
+			Fence(strings.ToLower(found.Language), Clip(string(code[:min(len(code), maxQuoted+1)]), maxQuoted)) + "\n")
 	}
 	if instruction != "" {
 		text.WriteString("\n" + instruction + "\n")
@@ -37,7 +38,8 @@ func Prompt(found *Finding, dir string) string {
 
 // FilePrompt asks an agent to fix the findings of one file, of which there is at least one.
 func FilePrompt(findings []Finding, dir string) string {
-	lead := fmt.Sprintf("Fix %s in %s.", Plural(len(findings), "rule violation"), OneLine(fspath.Relative(dir, findings[0].Path())))
+	lead := fmt.Sprintf("Fix %s in %s.", Plural(len(findings), "rule violation"),
+		OneLine(fspath.Relative(dir, findings[0].Path())))
 	return Feedback(lead, findings, dir) + "\n"
 }
 
@@ -88,7 +90,8 @@ func Printable(text string) string {
 		switch {
 		case r == '\r':
 			return -1
-		case r != '\n' && r != '\t' && (unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r)):
+		case r != '\n' && r != '\t' &&
+			(unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r)):
 			return unicode.ReplacementChar
 		}
 		return r

@@ -96,7 +96,9 @@ func (r *Repo) withoutUntouched(ctx context.Context, deltas []Delta) ([]Delta, e
 	}
 	ids := map[string]string{}
 	err := r.addHashes(ctx, ids, doubtful)
-	return slices.DeleteFunc(deltas, func(delta Delta) bool { return delta.Old == ids[delta.Path] && (delta.Old != "" || delta.New == "") }), err
+	return slices.DeleteFunc(deltas, func(delta Delta) bool {
+		return delta.Old == ids[delta.Path] && (delta.Old != "" || delta.New == "")
+	}), err
 }
 
 // Staged lists the files that differ between a commit, or "" for none, and the index.

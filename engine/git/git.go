@@ -37,7 +37,8 @@ func (r *Repo) name(path string) string { return fspath.Relative(r.Root, path) }
 
 // command prepares a git command that reads no file of the work tree.
 func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull}, args...)...)
+	cmd := exec.CommandContext(ctx, "git",
+		append([]string{"-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull}, args...)...)
 	cmd.Dir = r.Root
 	// Under one of git's own hooks, these name a repository that may not be this one.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {

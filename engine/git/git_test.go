@@ -106,7 +106,8 @@ func TestNothingIsRunOrWritten(t *testing.T) {
 		echo more >>b.txt; git commit -qam second
 		printf 'a.txt filter=a=b diff=d\nb.txt filter=plain\n' >.gitattributes
 		printf '#!/bin/sh\ntouch "%s/ran"\n' "$PWD" >.git/hooks/post-index-change; chmod +x .git/hooks/post-index-change
-		for setting in filter.a=b.clean filter.a=b.process filter.plain.clean core.fsmonitor diff.d.textconv diff.external core.pager gpg.program; do
+		for setting in filter.a=b.clean filter.a=b.process filter.plain.clean core.fsmonitor \
+			diff.d.textconv diff.external core.pager gpg.program; do
 			git config "$setting" "$PWD/.git/hooks/post-index-change"
 		done
 		git config filter.a=b.required true; git config log.showSignature true
@@ -121,7 +122,8 @@ func TestNothingIsRunOrWritten(t *testing.T) {
 	must[map[string]string](t)(repo.Contents(ctx, everything))
 	moves := repo.Moves(ctx, "HEAD", 5)
 
-	if !slices.Contains(status.Dirty, filepath.Join(repo.Root, "a.txt")) || len(moves) != 2 || moves[0] != (git.Move{Commit: status.Head, Made: true}) {
+	if !slices.Contains(status.Dirty, filepath.Join(repo.Root, "a.txt")) || len(moves) != 2 ||
+		moves[0] != (git.Move{Commit: status.Head, Made: true}) {
 		t.Errorf("status %v, moves %v", status, moves)
 	}
 	if diff := cmp.Diff(before, listing(t, repo.Root)); diff != "" {

@@ -26,7 +26,8 @@ func (r *Repo) Moves(ctx context.Context, ref string, count int) (moves []Move) 
 		commit, subject, _ := strings.Cut(entry, " ")
 		action, _, _ := strings.Cut(subject, ":")
 		made := action == "commit" || action == "commit (amend)" || action == "commit (initial)"
-		resolves := action == "commit (merge)" || action == "commit (cherry-pick)" || strings.HasSuffix(action, " (continue)")
+		resolves := action == "commit (merge)" || action == "commit (cherry-pick)" ||
+			strings.HasSuffix(action, " (continue)")
 		moves = append(moves, Move{commit, made, resolves})
 	}
 	return moves

@@ -12,7 +12,8 @@ import (
 
 // These are globs for a file's name, for its last folder and name, and for any folder above it.
 const (
-	names = `.env .env.* .env-* *.env .envrc .flaskenv .dev.vars .secrets .netrc _netrc .npmrc .yarnrc .yarnrc.yml .pypirc
+	names = `.env .env.* .env-* *.env .envrc .flaskenv .dev.vars .secrets .netrc _netrc .npmrc .yarnrc
+		.yarnrc.yml .pypirc
 		.pgpass .my.cnf .htpasswd .git-credentials .dockercfg .s3cfg .boto .vault-token .terraformrc .sentryclirc
 		id_rsa* id_dsa* id_ecdsa* id_ed25519* ssh_host_*_key *.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.kdbx
 		*.gpg *.ovpn *.tfstate *.tfstate.* *.tfvars *.tfvars.json kubeconfig *.kubeconfig credentials credentials.json

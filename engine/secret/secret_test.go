@@ -9,7 +9,8 @@ func TestFilesAreKnownByName(t *testing.T) {
 	for want, names := range map[bool]string{
 		true: "/p/.env /p/api/.ENV.local /p/prod.env /p/id_rsa /p/.netrc /p/.npmrc /p/tls/a.pem /h/.aws/config " +
 			"/h/.docker/config.json /p/terraform.tfstate.backup /p/service-account.json",
-		false: "/p/.env.example /p/id_rsa.pub /p/credentials.py /p/secrets.go /p/config.json /p/environment.ts /p/key.rs",
+		false: "/p/.env.example /p/id_rsa.pub /p/credentials.py /p/secrets.go /p/config.json /p/environment.ts " +
+			"/p/key.rs",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			if Named(name) != want {

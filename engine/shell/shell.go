@@ -166,7 +166,9 @@ func ParseCall(call toolcall.Call, limits rules.Limits) *Line { return parseCall
 
 func parseCall(call toolcall.Call, limits rules.Limits, texts *submitter) *Line {
 	text, dir := strings.TrimPrefix(call.Command, source.BOM), call.Dir
-	line := &Line{Dir: dir, Script: &Script{Text: text, powerShell: call.Dialect == toolcall.PowerShell}, submitter: texts}
+	line := &Line{
+		Dir: dir, Script: &Script{Text: text, powerShell: call.Dialect == toolcall.PowerShell}, submitter: texts,
+	}
 	if len(text) > limits.ShellLine {
 		line.Script.Text, line.Unread = "", bounded.TooLarge(limits.ShellLine, "limits.shellLine")
 		return line

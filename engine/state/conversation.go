@@ -111,7 +111,8 @@ func (c Conversation) Text(version Version) ([]byte, error) {
 		if err == nil {
 			_ = os.Remove(path) // a power cut emptied it, and Keep would take it for whole
 		}
-		return nil, errors.New("its earlier text was not kept, so new findings cannot be told from old; run `kelpie check` on it")
+		return nil, errors.New("its earlier text was not kept, so new findings cannot be told from old; run `kelpie " +
+			"check` on it")
 	}
 	return text, nil
 }

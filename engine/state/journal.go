@@ -79,7 +79,8 @@ func (c Conversation) Append(record Record) error {
 		return err
 	}
 	size, _ := file.Seek(0, io.SeekEnd)
-	record.Time, record.FoundEmpty = time.Now().UTC(), size == 0 && !record.Created // the local zone would have to be loaded
+	// The local zone would have to be loaded.
+	record.Time, record.FoundEmpty = time.Now().UTC(), size == 0 && !record.Created
 	line, err := encode(record)
 	if err == nil {
 		// The line end comes first, so a record that a full disk cut short spoils no other.

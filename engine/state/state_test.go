@@ -57,9 +57,11 @@ func TestATornRecordSpoilsNoOther(t *testing.T) {
 	first, err := os.ReadFile(conversation.file("journal"))
 	check(t, err)
 	for cut := range first {
-		check(t, os.WriteFile(conversation.file("journal"), append(first[:len(first):len(first)], first[:cut]...), 0o600))
+		check(t, os.WriteFile(conversation.file("journal"), append(first[:len(first):len(first)], first[:cut]...),
+			0o600))
 		check(t, conversation.Append(Record{ByHand: []string{"last"}}))
-		if records, _ := conversation.Journal(time.Time{}); len(records) != 2 || records[0].ByHand[0] != "first" || records[1].ByHand[0] != "last" {
+		if records, _ := conversation.Journal(time.Time{}); len(records) != 2 || records[0].ByHand[0] != "first" ||
+			records[1].ByHand[0] != "last" {
 			t.Fatalf("cut at %d: %+v", cut, records)
 		}
 	}

@@ -63,7 +63,8 @@ func (s *scan) otherCalls() (named map[string]bool) {
 			} else if other.Dir == "" {
 				lifetime = editLifetime
 			}
-			if time.Since(other.Time) > lifetime || ours && (!s.Running(other) || s.call != nil && other.Key == s.call.Key) {
+			if time.Since(other.Time) > lifetime ||
+				ours && (!s.Running(other) || s.call != nil && other.Key == s.call.Key) {
 				continue
 			}
 			for path := range other.Named {

@@ -53,7 +53,8 @@ func (s *scan) findArrivals(ctx context.Context) error {
 		return nil
 	}
 	for _, revision := range s.call.Revisions {
-		if commit, _ := s.repo.Commit(ctx, revision); commit != "" && commit != s.picture.Head { // most words are no revision
+		// Most words are no revision.
+		if commit, _ := s.repo.Commit(ctx, revision); commit != "" && commit != s.picture.Head {
 			found.sources = append(found.sources, commit)
 		}
 	}
@@ -108,7 +109,8 @@ func (s *scan) origin(e edit) content {
 	for i, commit := range found.sources {
 		candidate := s.committed(commit, e.path, e.after)
 		// Most sources lack most files; only HEAD's lacking one means that git deleted it.
-		if candidate.err != nil || candidate.missing() && (i > 0 || !s.call.Imports) || !own.missing() && candidate.version == own.version {
+		if candidate.err != nil || candidate.missing() && (i > 0 || !s.call.Imports) ||
+			!own.missing() && candidate.version == own.version {
 			continue
 		}
 		if candidate.version == e.after.version {
@@ -130,7 +132,9 @@ func (s *scan) origin(e edit) content {
 func merged(text []byte, closest source.LineSet, sources []source.LineSet) (kept []byte, combined bool) {
 	for whole := range bytes.Lines(text) {
 		line := string(bytes.TrimSpace(whole))
-		if line == "" || isConflictMarker(line) || slices.ContainsFunc(sources, func(source source.LineSet) bool { return source[line] > 0 }) {
+		if line == "" || isConflictMarker(line) || slices.ContainsFunc(sources, func(source source.LineSet) bool {
+			return source[line] > 0
+		}) {
 			kept, combined = append(kept, whole...), combined || line != "" && closest[line] == 0
 		}
 	}

@@ -26,7 +26,9 @@ const (
 // Look takes a picture of a work tree. Nothing in it is the conversation's, so it
 // keeps the old picture while one of the conversation's commands may be writing.
 func (t *Tracker) Look(ctx context.Context, root string) {
-	busy := slices.ContainsFunc(t.State.Calls(), func(call state.Call) bool { return call.Dir != "" && t.Running(call) })
+	busy := slices.ContainsFunc(t.State.Calls(), func(call state.Call) bool {
+		return call.Dir != "" && t.Running(call)
+	})
 	if _, pictured := t.State.Picture(root); !pictured || !busy {
 		t.scan(ctx, root, nil, state.Call{})
 	}
@@ -53,7 +55,9 @@ func (t *Tracker) AfterCommand(ctx context.Context, call Call) (changes []source
 		}
 		found, ok := t.scan(ctx, root, &call, note)
 		if changes = append(changes, found...); !ok && !call.Imports { // the files that it named need no git
-			unclaimed = append(unclaimed, slices.DeleteFunc(call.Named, func(path string) bool { return !note.Names(path) })...)
+			unclaimed = append(unclaimed, slices.DeleteFunc(call.Named, func(path string) bool {
+				return !note.Names(path)
+			})...)
 		}
 	}
 	return changes
@@ -98,7 +102,8 @@ func (t *Tracker) scan(ctx context.Context, root string, call *Call, note state.
 		s.began = s.picture.Time.Add(-blindWindow)
 	}
 	if err := s.observe(ctx); err != nil {
-		t.Notices = append(t.Notices, finding.NotChecked(root, fmt.Errorf("cannot tell what shell commands change here: %w", err)))
+		t.Notices = append(t.Notices,
+			finding.NotChecked(root, fmt.Errorf("cannot tell what shell commands change here: %w", err)))
 		return nil, false
 	}
 	s.attribute(ctx)
@@ -130,7 +135,8 @@ func (s *scan) observe(ctx context.Context) error {
 				return err
 			}
 		}
-		for _, path := range slices.Concat(slices.Collect(maps.Keys(s.old.Dirty)), slices.Collect(maps.Keys(s.arrivals.committed))) {
+		for _, path := range slices.Concat(slices.Collect(maps.Keys(s.old.Dirty)),
+			slices.Collect(maps.Keys(s.arrivals.committed))) {
 			dirty[path] = false
 		}
 		for _, path := range status.Dirty {

@@ -16,7 +16,8 @@ const stallMemory = 5 * time.Minute
 // Timed bounds the time that git has to read a work tree. Call done afterwards.
 func (t *Tracker) Timed(ctx context.Context, root string) (_ context.Context, done func()) {
 	limit := t.GitTimeout(root)
-	late := fmt.Errorf("git gave no answer in time; see whether `git status` hangs, or raise limits.scriptTimeout above %s", limit)
+	late := fmt.Errorf("git gave no answer in time; see whether `git status` hangs, or raise limits.scriptTimeout "+
+		"above %s", limit)
 	stall := "stall in " + root
 	stalled := t.State.Lately(stall, stallMemory)
 	if stalled {

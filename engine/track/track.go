@@ -86,7 +86,9 @@ func (t *Tracker) Running(call state.Call) bool {
 }
 
 // AfterEdit records what a tool other than the shell wrote.
-func (t *Tracker) AfterEdit(ctx context.Context, key string, writes []toolcall.Write, repoOf func(path string) string) []source.Change {
+func (t *Tracker) AfterEdit(
+	ctx context.Context, key string, writes []toolcall.Write, repoOf func(path string) string,
+) []source.Change {
 	var edits []edit
 	for _, write := range writes {
 		next := edit{path: write.Path, from: write.From, after: t.read(write.Path)}
@@ -105,7 +107,9 @@ func (t *Tracker) AfterEdit(ctx context.Context, key string, writes []toolcall.W
 func (t *Tracker) Rewritten(changes []source.Change) {
 	edits := make([]edit, len(changes))
 	for i, change := range changes {
-		edits[i] = edit{path: change.After.Path, before: contentOf(change.Before.Text), after: contentOf(change.After.Text)}
+		edits[i] = edit{
+			path: change.After.Path, before: contentOf(change.Before.Text), after: contentOf(change.After.Text),
+		}
 	}
 	t.record(edits, nil)
 }
@@ -148,7 +152,8 @@ func (t *Tracker) Failed(err error) bool {
 			mend = "`kelpie check --since HEAD` checks the work"
 		}
 		notice := finding.Failure(fmt.Sprintf(
-			"cannot keep track of this conversation, so shell commands and the stop are not fully checked: %v; %s", err, mend))
+			"cannot keep track of this conversation, so shell commands and the stop are not fully checked: %v; %s", err,
+			mend))
 		notice.Place.File = store.Home()
 		t.Notices = append(t.Notices, notice)
 	}
@@ -235,7 +240,8 @@ func (t *Tracker) record(edits []edit, byHand []string) (changes []source.Change
 			t.keep(e.path, e.before)
 		}
 		t.keep(e.path, e.after)
-		record.Edits = append(record.Edits, state.Edit{Path: e.path, From: e.from, Before: e.before.version, After: e.after.version})
+		record.Edits = append(record.Edits,
+			state.Edit{Path: e.path, From: e.from, Before: e.before.version, After: e.after.version})
 		if change, ok := t.change(e); ok {
 			changes = append(changes, change)
 		}

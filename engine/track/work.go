@@ -82,7 +82,8 @@ func (t *Tracker) workOf(subagent, folder string) *Work {
 		}
 		file.now = t.read(path)
 		file.Deleted = file.now.missing()
-		undone := file.From == "" && (!slices.ContainsFunc(file.spans, differs) || file.now.version == file.spans[0].Before)
+		undone := file.From == "" &&
+			(!slices.ContainsFunc(file.spans, differs) || file.now.version == file.spans[0].Before)
 		if removedByOthers := file.Deleted && file.last().After != ""; !undone && !removedByOthers {
 			work.Files = append(work.Files, file)
 		} else if !undone && file.Told {
@@ -213,7 +214,8 @@ func (w *Work) steps(file *File) (steps []source.Step, ok bool) {
 		if versions[i-1] == versions[i] {
 			continue
 		}
-		before, after := stored(w.tracker.State, versions[i-1], file.now), stored(w.tracker.State, versions[i], file.now)
+		before, after := stored(w.tracker.State, versions[i-1], file.now),
+			stored(w.tracker.State, versions[i], file.now)
 		change, ok := w.tracker.change(edit{path: file.Path, before: before, after: after})
 		if !ok {
 			return nil, false

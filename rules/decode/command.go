@@ -30,7 +30,8 @@ func wordsOf(text string) (words []string) {
 		word := ""
 		for text != "" && !strings.Contains(" \t\r\n", text[:1]) {
 			part, rest := text[:1], text[1:]
-			if quoted, after, closed := strings.Cut(rest, part); closed && quoted != "" && strings.Contains(`"'`, part) {
+			if quoted, after, closed := strings.Cut(rest, part); closed && quoted != "" &&
+				strings.Contains(`"'`, part) {
 				part, rest = quoted, after
 			}
 			word, text = word+part, rest

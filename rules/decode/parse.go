@@ -10,7 +10,9 @@ import (
 )
 
 var (
-	kindKeys  = []string{"rule", "text", "path", "run", "judge", "command", "tool", "task", "order", "setting", "loosened"}
+	kindKeys = []string{
+		"rule", "text", "path", "run", "judge", "command", "tool", "task", "order", "setting", "loosened",
+	}
 	ruleShape = Shape{"rule file", []string{
 		"id", "language", "severity", "action", "message", "prompt", "note", "url", "tags", "files", "ignores",
 		"skip", "metadata",

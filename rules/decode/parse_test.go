@@ -15,7 +15,8 @@ func TestParseNamesTheFaultAndItsPlace(t *testing.T) {
 	}
 	for _, test := range []struct{ text, want string }{
 		{"id: r\nrule: {kind: x}", `r.yml:1:1: rule "r": rule file has no "language"; add it`},
-		{"id: r\nlanguage: js", `nothing to check; add one of rule, text, path, run, judge, command, tool, task, order`},
+		{"id: r\nlanguage: js",
+			`nothing to check; add one of rule, text, path, run, judge, command, tool, task, order`},
 		{"language: js\nrule: {kind: x}\nrun: x", `r.yml:3:6: rule "r": both "rule" and "run" are given`},
 		{
 			"language: js\nrule: {kind: x}\nseverity: fatal",

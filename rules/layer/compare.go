@@ -13,7 +13,8 @@ func stopsAsMuch(rule, own *rules.Rule) bool {
 		return reflect.ValueOf(rules.Rule{
 			Languages: r.Languages, Files: r.Files, Ignores: r.Ignores, Skip: r.Skip,
 			Origin:     rules.Origin{Root: r.Origin.Root},
-			Structural: r.Structural, Plain: r.Plain, Paths: r.Paths, Change: r.Change, Command: r.Command, Tool: r.Tool,
+			Structural: r.Structural, Plain: r.Plain, Paths: r.Paths, Change: r.Change, Command: r.Command,
+			Tool:        r.Tool,
 			MissingFrom: r.MissingFrom, Submitted: r.Submitted, Order: r.Order,
 		})
 	}

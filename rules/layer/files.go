@@ -75,7 +75,8 @@ func (l *Layer) unread(folder string, origin rules.Origin) []rules.Origin {
 	files, folders, problems := YAMLFiles(folder)
 	l.Sources, l.Problems = append(l.Sources, folders...), append(l.Problems, problems...)
 	for path := range l.Unsaved {
-		if at, onDisk := slices.BinarySearch(files, path); !onDisk && yamltext.IsYAML(path) && fspath.Within(folder, path) {
+		if at, onDisk := slices.BinarySearch(files, path); !onDisk && yamltext.IsYAML(path) &&
+			fspath.Within(folder, path) {
 			files = slices.Insert(files, at, path) // FirstReading drops it if it is there after all
 		}
 	}

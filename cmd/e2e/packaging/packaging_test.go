@@ -23,7 +23,8 @@ func TestScripts(t *testing.T) {
 func validSARIF(ts *testscript.TestScript, _ bool, _ []string) {
 	compiler := jsonschema.NewCompiler()
 	compiler.AssertFormat()
-	schema, err := compiler.Compile(filepath.Join(ts.Getenv("TOOLS"), "peers/node_modules/@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json"))
+	schema, err := compiler.Compile(filepath.Join(ts.Getenv("TOOLS"),
+		"peers/node_modules/@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json"))
 	ts.Check(err)
 	log, err := jsonschema.UnmarshalJSON(strings.NewReader(ts.ReadFile("stdout")))
 	ts.Check(err)

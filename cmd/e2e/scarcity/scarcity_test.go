@@ -19,7 +19,8 @@ import (
 
 func TestScripts(t *testing.T) {
 	if os.Getenv("KELPIE_IN_NAMESPACE") == "" {
-		again := exec.CommandContext(t.Context(), "unshare", append([]string{"--map-root-user", "--mount"}, os.Args...)...)
+		again := exec.CommandContext(t.Context(), "unshare",
+			append([]string{"--map-root-user", "--mount"}, os.Args...)...)
 		again.Env = append(os.Environ(), "KELPIE_IN_NAMESPACE=1")
 		if out, err := again.CombinedOutput(); err != nil {
 			t.Fatalf("%v\n%s", err, out)

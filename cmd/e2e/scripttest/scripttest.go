@@ -34,8 +34,10 @@ func Run(t *testing.T, commands map[string]func(*testscript.TestScript, bool, []
 			for i, value := range strings.Split(string(values), "\n")[:len(names)] {
 				env.Setenv(names[i], value)
 			}
-			env.Vars = append(env.Vars, "REPO="+repo, "KELPIE="+os.Getenv("KELPIE"), "TOOLS="+os.Getenv("KELPIE_TOOLS"), "HOME="+filepath.Join(env.WorkDir, "home"),
-				"GIT_AUTHOR_NAME=dev", "GIT_AUTHOR_EMAIL=dev@example.com", "GIT_COMMITTER_NAME=dev", "GIT_COMMITTER_EMAIL=dev@example.com")
+			env.Vars = append(env.Vars, "REPO="+repo, "KELPIE="+os.Getenv("KELPIE"), "TOOLS="+os.Getenv("KELPIE_TOOLS"),
+				"HOME="+filepath.Join(env.WorkDir, "home"),
+				"GIT_AUTHOR_NAME=dev", "GIT_AUTHOR_EMAIL=dev@example.com", "GIT_COMMITTER_NAME=dev",
+				"GIT_COMMITTER_EMAIL=dev@example.com")
 			env.Vars = append(env.Vars, more...)
 			return nil
 		},

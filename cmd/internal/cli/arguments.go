@@ -25,7 +25,9 @@ func (a *app) realPaths(arguments []string) []string {
 func (a *app) readArgument(argument string, limit int, setting string) (*source.File, error) {
 	path, read := fspath.Real(argument), bounded.ReadFile
 	if argument == "-" {
-		path, read = "stdin", func(string, int, string) ([]byte, error) { return bounded.ReadAll(a.stdin, 0, limit, setting) }
+		path, read = "stdin", func(string, int, string) ([]byte, error) {
+			return bounded.ReadAll(a.stdin, 0, limit, setting)
+		}
 	}
 	text, err := read(path, limit, setting)
 	if err != nil {

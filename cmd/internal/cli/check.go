@@ -57,7 +57,9 @@ func (a *app) checkCommand() *cobra.Command {
 			options := engine.Options{Trust: c.trust, Cache: !c.noCache}
 			if len(c.only) > 0 {
 				options.Choose = func(set *rules.Set) []*rules.Rule {
-					return slices.DeleteFunc(slices.Clone(set.Rules), func(rule *rules.Rule) bool { return !slices.Contains(c.only, rule.ID) })
+					return slices.DeleteFunc(slices.Clone(set.Rules), func(rule *rules.Rule) bool {
+						return !slices.Contains(c.only, rule.ID)
+					})
 				}
 			}
 			if err := c.read(command, &options); err != nil {
@@ -72,7 +74,8 @@ func (a *app) checkCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringVar(&c.format, "format", "text", "write findings as `FORMAT`: "+strings.Join(report.Formats, ", "))
-	flags.StringVar(&c.failOn, "fail-on", "error", "exit 1 for a finding of this `SEVERITY` or above: error, warning, info or hint")
+	flags.StringVar(&c.failOn, "fail-on", "error",
+		"exit 1 for a finding of this `SEVERITY` or above: error, warning, info or hint")
 	flags.StringSliceVar(&c.only, "rule", nil, "run only the rule with this `ID`; may be repeated")
 	flags.BoolVar(&c.fix, "fix", false, "apply the rules' fixes, and report what is left")
 	flags.BoolVar(&c.diff, "diff", false, "show the fixes as a diff, and change nothing, even with --fix")
@@ -93,7 +96,8 @@ func (c *checkRun) run(ctx context.Context, options engine.Options, paths []stri
 		return errors.New("--stdin-filename takes no PATH beside it")
 	}
 	if c.diff && c.format != "text" {
-		return errors.New("--diff prints a patch, which has no --format; the json and sarif formats carry the fixes themselves")
+		return errors.New("--diff prints a patch, which has no --format; the json and sarif formats carry the fixes " +
+			"themselves")
 	}
 	c.engine = c.app.engine(options)
 	c.fixer = fix.Batch{Recheck: c.engine.Check, Left: func(left finding.Result) {
@@ -101,7 +105,8 @@ func (c *checkRun) run(ctx context.Context, options engine.Options, paths []stri
 		c.show(left.Findings)
 	}}
 	top := cmp.Or(fspath.Repository(c.dir), c.dir)
-	c.report, err = report.New(c.format, c.stdout, report.Options{Dir: c.dir, Top: top, Color: wantsColor(c.stdout), Version: version})
+	c.report, err = report.New(c.format, c.stdout,
+		report.Options{Dir: c.dir, Top: top, Color: wantsColor(c.stdout), Version: version})
 	if err != nil {
 		return err
 	}
@@ -133,7 +138,8 @@ func (c *checkRun) run(ctx context.Context, options engine.Options, paths []stri
 		}
 	}
 	if left := c.shown - c.previewed; c.diff && left > 0 { // or the run could fail without a word
-		fmt.Fprintf(c.stderr, "kelpie: the diff leaves %s; run without --diff to see them\n", finding.Plural(left, "finding"))
+		fmt.Fprintf(c.stderr, "kelpie: the diff leaves %s; run without --diff to see them\n",
+			finding.Plural(left, "finding"))
 	}
 	if c.fixer.Fixed > 0 {
 		fmt.Fprintf(c.stderr, "kelpie: fixed %s\n", finding.Plural(c.fixer.Fixed, "finding"))
@@ -211,7 +217,8 @@ func (c *checkRun) slowCosts(projects []*engine.Project) check.Cost {
 	case c.judge:
 		return check.Program | check.Model
 	case slices.ContainsFunc(projects, func(p *engine.Project) bool { return p.Runs(judged) }):
-		fmt.Fprintln(c.stderr, "kelpie: prose rules are judged only with --judge") // no fault, so the run may still pass
+		// No fault, so the run may still pass.
+		fmt.Fprintln(c.stderr, "kelpie: prose rules are judged only with --judge")
 	}
 	return check.Program
 }
@@ -232,15 +239,22 @@ func (c *checkRun) runSlowRules(
 
 // missingRules keeps a run with nothing to enforce from looking like a pass.
 func (c *checkRun) missingRules(projects []*engine.Project) (notices []finding.Notice) {
-	if len(projects) > 0 && c.only == nil && !slices.ContainsFunc(projects, func(p *engine.Project) bool { return !p.Blank() }) {
+	if len(projects) > 0 && c.only == nil && !slices.ContainsFunc(projects, func(p *engine.Project) bool {
+		return !p.Blank()
+	}) {
 		if slices.ContainsFunc(projects, func(p *engine.Project) bool { return p.Configured }) {
-			return []finding.Notice{{Message: "no rules were found; they go in .kelpie/rules, and `kelpie doctor` finds misplaced ones"}}
+			return []finding.Notice{
+				{Message: "no rules were found; they go in .kelpie/rules, and `kelpie doctor` finds misplaced ones"},
+			}
 		}
 		return []finding.Notice{{Message: errNoRules.Error()}}
 	}
 	for _, id := range c.only {
-		if len(projects) > 0 && !slices.ContainsFunc(projects, func(p *engine.Project) bool { return p.Rule(id) != nil }) {
-			notices = append(notices, finding.Notice{Message: fmt.Sprintf("no rule in force has the id %q; see `kelpie rule list`", id)})
+		if len(projects) > 0 && !slices.ContainsFunc(projects, func(p *engine.Project) bool {
+			return p.Rule(id) != nil
+		}) {
+			notices = append(notices,
+				finding.Notice{Message: fmt.Sprintf("no rule in force has the id %q; see `kelpie rule list`", id)})
 		}
 	}
 	return notices

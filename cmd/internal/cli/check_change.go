@@ -27,7 +27,8 @@ func (f *changeFlags) register(command *cobra.Command) {
 	flags.BoolVar(&f.staged, "staged", false, "report only what is new in git's index")
 	flags.StringVar(&f.shard, "shard", "", "do only part `I/N` of the check, as one job of a CI matrix")
 	flags.BoolVar(&f.preCommit, "pre-commit", false, "check the commit, range or files that pre-commit is run on")
-	flags.BoolVar(&f.why, "why", false, "with --since or --staged, say why each finding in a changed file is new or old")
+	flags.BoolVar(&f.why, "why", false,
+		"with --since or --staged, say why each finding in a changed file is new or old")
 	flags.StringVar(&f.commitMsg, "commit-msg", "", "check only the commit message in `FILE`, as git's commit-msg hook")
 	for _, name := range []string{"since", "staged", "shard", "pre-commit", "fix", "diff", "stdin-filename"} {
 		command.MarkFlagsMutuallyExclusive("commit-msg", name)
@@ -65,7 +66,8 @@ func (c *checkRun) checkChange(ctx context.Context, paths []string) error {
 	diff, err := c.engine.Diff(ctx, selection)
 	if err == nil && c.fix && !c.diff { // what is left is then judged afresh
 		c.fixer.Left = func(left finding.Result) { c.notify(left.Notices) }
-		c.takeByFile(c.engine.Run(ctx, diff.Subject, check.Occasion{At: check.InCheck, Costs: check.InProcess}).Findings)
+		c.takeByFile(c.engine.Run(ctx, diff.Subject,
+			check.Occasion{At: check.InCheck, Costs: check.InProcess}).Findings)
 		c.fixer.Wait()
 		diff, err = c.engine.Diff(ctx, selection)
 	}

@@ -60,7 +60,8 @@ func (a *app) explainCommand() *cobra.Command {
 			return exitFindings
 		},
 	}
-	command.Flags().StringVar(&tool, "tool", "shell", "judge a call of this `TOOL`, such as edit, delete, read or mcp__server__tool")
+	command.Flags().StringVar(&tool, "tool", "shell",
+		"judge a call of this `TOOL`, such as edit, delete, read or mcp__server__tool")
 	command.Flags().BoolVar(&trust, "trust", false, "run the rules' scripts without recorded consent")
 	command.Flags().BoolVar(&last, "last", false, "show what the last hooks here looked at, ran and decided")
 	return command
@@ -85,7 +86,8 @@ func callOf(tool, text, dir string) (toolcall.Call, error) {
 	}
 	call := gate.ParseCall(kind+" "+text, dir)
 	if call.Name = tool; call.Tool == toolcall.Other && text != "" {
-		return call, fmt.Errorf("tool %q takes no path that kelpie knows of; use edit, write, delete, read or search", tool)
+		return call, fmt.Errorf("tool %q takes no path that kelpie knows of; use edit, write, delete, read or search",
+			tool)
 	}
 	return call, nil
 }

@@ -35,7 +35,8 @@ func (a *app) guideCommand() *cobra.Command {
 				}
 				project := e.ProjectOf(path)
 				faults.Notify(project.Verify()...)
-				fmt.Fprint(a.stdout, instructions.Guide(name, inventory.RulesFor(command.Context(), e, a.dir, absolute), project.Settings.Conventions))
+				fmt.Fprint(a.stdout, instructions.Guide(name, inventory.RulesFor(command.Context(), e, a.dir, absolute),
+					project.Settings.Conventions))
 			}
 			return a.announce(faults.Notices)
 		},

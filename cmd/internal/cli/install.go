@@ -30,7 +30,8 @@ func (a *app) uninstallCommand() *cobra.Command {
 }
 
 func (a *app) wiringCommand(options install.Options, byDefault string, command *cobra.Command) *cobra.Command {
-	names := command.Flags().StringSlice("agent", nil, "only the agent with this `NAME`: "+agentNames()+" (default "+byDefault+")")
+	names := command.Flags().StringSlice("agent", nil, "only the agent with this `NAME`: "+agentNames()+" (default "+
+		byDefault+")")
 	project := command.Flags().Bool("project", false, "change this project's settings, not your own")
 	command.Flags().BoolVar(&options.DryRun, "dry-run", false, "show the changes and make none")
 	command.Args = cobra.NoArgs

@@ -30,7 +30,9 @@ func TestEveryCommandHasAnExampleAndALineInTheManual(t *testing.T) {
 		checkScript(t, command.CommandPath(), command.Example)
 		words := strings.Fields(command.CommandPath())
 		verb := regexp.MustCompile("[` ]" + words[min(2, len(words)-1)] + "[` ]")
-		if !slices.ContainsFunc(rows, func(row string) bool { return strings.HasPrefix(row, "| `kelpie "+words[1]) && verb.MatchString(row) }) {
+		if !slices.ContainsFunc(rows, func(row string) bool {
+			return strings.HasPrefix(row, "| `kelpie "+words[1]) && verb.MatchString(row)
+		}) {
 			t.Errorf("docs/commands.md has no row for %s", command.CommandPath())
 		}
 	}
@@ -69,7 +71,8 @@ func checkScript(t *testing.T, where, script string) {
 		t.Fatal(err)
 	}
 	syntax.Walk(file, func(node syntax.Node) bool {
-		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 && filepath.Base(call.Args[0].Lit()) == "kelpie" {
+		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 &&
+			filepath.Base(call.Args[0].Lit()) == "kelpie" {
 			words, err := expand.Fields(nil, call.Args[1:]...)
 			if err == nil {
 				err = parseOnly(words)

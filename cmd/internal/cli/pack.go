@@ -22,7 +22,8 @@ func (a *app) packCommand() *cobra.Command {
 		Short:   "List, add and fetch bundles of rules",
 		Example: "  kelpie pack list\n  kelpie pack add git python",
 	}
-	command.AddCommand(a.packListCommand(), a.packAddCommand(), a.packRemoveCommand(), a.packFetchCommand(), a.packUpdateCommand())
+	command.AddCommand(a.packListCommand(), a.packAddCommand(), a.packRemoveCommand(), a.packFetchCommand(),
+		a.packUpdateCommand())
 	return command
 }
 
@@ -47,7 +48,8 @@ func (a *app) packListCommand() *cobra.Command {
 			project := a.workspace().Project()
 			rows := []listedPack{}
 			for _, pack := range append(slices.Clip(project.Packs), manage.Unlisted(project.Set)...) {
-				row := listedPack{Name: pack.Name, Source: cmp.Or(pack.Address(), pack.Folder), Commit: pack.Commit, Loaded: pack.Loaded}
+				row := listedPack{Name: pack.Name, Source: cmp.Or(pack.Address(), pack.Folder), Commit: pack.Commit,
+					Loaded: pack.Loaded}
 				if packs.IsBuiltin(pack.Folder) {
 					row.Source = "built-in"
 				}
@@ -92,9 +94,11 @@ func (a *app) packAddCommand() *cobra.Command {
 		Use:   "add (NAME... | URL)",
 		Short: "Switch on a built-in pack, one of your own, or one from a git repository",
 		Long: "List a pack in a scope's config.yml.\n\n" +
-			"A pack from git is fetched into your own folders and pinned to a commit in " + load.LockFile + ", which belongs in git too.",
-		Example: "  kelpie pack add git python\n  kelpie pack add https://git.example.com/team/rules.git --ref v2 --name team",
-		Args:    cobra.MinimumNArgs(1),
+			"A pack from git is fetched into your own folders and pinned to a commit in " + load.LockFile +
+			", which belongs in git too.",
+		Example: "  kelpie pack add git python\n  kelpie pack add https://git.example.com/team/rules.git --ref v2 " +
+			"--name team",
+		Args: cobra.MinimumNArgs(1),
 	}
 	scope := addScopeFlag(command, "scope", "list it in this `SCOPE`: "+scopeChoice)
 	command.Flags().StringVar(&from.Name, "name", "", "call a pack from git by this `NAME`")
@@ -190,7 +194,9 @@ func (a *app) packUpdateCommand() *cobra.Command {
 }
 
 // gitPackCommand goes on to the other packs when one fails.
-func (a *app) gitPackCommand(verb, short string, each func(context.Context, *manage.Workspace, rules.Pack) error) *cobra.Command {
+func (a *app) gitPackCommand(
+	verb, short string, each func(context.Context, *manage.Workspace, rules.Pack) error,
+) *cobra.Command {
 	return &cobra.Command{
 		Use:     verb + " [NAME...]",
 		Short:   short,

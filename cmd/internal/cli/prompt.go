@@ -36,7 +36,8 @@ func (d *dialog) choose(question string, options ...string) string {
 			break
 		}
 		answer := strings.ToLower(strings.TrimSpace(line))
-		if index := slices.IndexFunc(options, func(option string) bool { return strings.HasPrefix(option, answer) }); index >= 0 {
+		if index := slices.IndexFunc(options,
+			func(option string) bool { return strings.HasPrefix(option, answer) }); index >= 0 {
 			return options[index]
 		}
 	}

@@ -77,7 +77,8 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(withHelp)
-	root.PersistentFlags().StringVarP(&a.config, "config", "c", "", "use the rules of this `CONFIG`: a .kelpie folder, an sgconfig.yml or their parent")
+	root.PersistentFlags().StringVarP(&a.config, "config", "c", "",
+		"use the rules of this `CONFIG`: a .kelpie folder, an sgconfig.yml or their parent")
 	root.AddCommand(
 		a.checkCommand(),
 		a.initCommand(),

@@ -96,7 +96,8 @@ func (a *app) ruleRemoveCommand() *cobra.Command {
 			return err
 		}
 		if rule.Origin.Scope == rules.ScopeGlobal && len(scope.chosen) == 0 {
-			return fmt.Errorf("%q is a global rule; pass --scope global to delete it everywhere, or use `kelpie rule exclude` for here", rule.ID)
+			return fmt.Errorf("%q is a global rule; pass --scope global to delete it everywhere, or use `kelpie "+
+				"rule exclude` for here", rule.ID)
 		}
 		if err := w.Remove(set, rule); err != nil {
 			return err

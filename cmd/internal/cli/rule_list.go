@@ -37,9 +37,11 @@ type listedRule struct {
 
 func listed(set *rules.Set, rule *rules.Rule, off rules.Inactive) listedRule {
 	row := listedRule{
-		ID: rule.ID, Kind: string(rule.Kind()), Severity: rule.Severity.String(), Languages: []string{}, Tags: append([]string{}, rule.Tags...),
-		Message: rule.Message, Scope: rule.Origin.Scope.String(), Pack: rule.Origin.Pack, Format: string(rule.Origin.Format),
-		File: rule.Origin.File, Line: rule.Origin.Line, Active: off.Rule == nil, Reason: off.Reason,
+		ID: rule.ID, Kind: string(rule.Kind()), Severity: rule.Severity.String(), Languages: []string{},
+		Tags:    append([]string{}, rule.Tags...),
+		Message: rule.Message, Scope: rule.Origin.Scope.String(), Pack: rule.Origin.Pack,
+		Format: string(rule.Origin.Format),
+		File:   rule.Origin.File, Line: rule.Origin.Line, Active: off.Rule == nil, Reason: off.Reason,
 	}
 	if rule.Action != rules.NoAction {
 		row.Action = rule.Action.String()
@@ -117,7 +119,9 @@ func (a *app) printRules(rows []listedRule, asJSON bool) error {
 		} else if row.Reason != "" {
 			file += " (" + row.Reason + ")"
 		}
-		cells = append(cells, []string{row.ID, row.Kind, cmp.Or(row.Action, row.Severity), row.origin(), strings.Join(row.Tags, ","), file})
+		cells = append(cells, []string{
+			row.ID, row.Kind, cmp.Or(row.Action, row.Severity), row.origin(), strings.Join(row.Tags, ","), file,
+		})
 	}
 	return a.printTable(cells)
 }

@@ -41,11 +41,13 @@ func (a *app) rulePromptCommand() *cobra.Command {
 				fmt.Fprint(a.stdout, text)
 			}
 			fmt.Fprintf(a.stderr, "kelpie: %s, %s, about %s\n",
-				finding.Plural(len(calls), "call"), finding.Plural(size, "byte"), finding.Plural(size/bytesPerToken, "token"))
+				finding.Plural(len(calls), "call"), finding.Plural(size, "byte"),
+				finding.Plural(size/bytesPerToken, "token"))
 			return a.announce(append(notices, unread...))
 		},
 	}
-	command.Flags().StringVar(&selection.Since, "since", "", "show the change since the branch left `REF`, and not whole files")
+	command.Flags().StringVar(&selection.Since, "since", "",
+		"show the change since the branch left `REF`, and not whole files")
 	command.Flags().BoolVar(&selection.Staged, "staged", false, "show the change in git's index, and not whole files")
 	return command
 }

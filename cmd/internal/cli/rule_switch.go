@@ -32,9 +32,10 @@ func exclusionCommand(command *cobra.Command, run func(rules.Scope, rules.Exclus
 func (a *app) ruleExcludeCommand() *cobra.Command {
 	var profile string
 	command := exclusionCommand(&cobra.Command{
-		Use:     "exclude [ID...]",
-		Short:   "Switch rules off, by default for you alone in this repository",
-		Example: "  kelpie rule exclude no-print\n  kelpie rule exclude --tag style --scope project\n  kelpie rule exclude --tag style --profile prototype",
+		Use:   "exclude [ID...]",
+		Short: "Switch rules off, by default for you alone in this repository",
+		Example: "  kelpie rule exclude no-print\n  kelpie rule exclude --tag style --scope project\n  kelpie rule " +
+			"exclude --tag style --profile prototype",
 	}, func(scope rules.Scope, names rules.Exclusions) error {
 		if profile == "" {
 			return a.exclude(scope, names)
@@ -45,13 +46,15 @@ func (a *app) ruleExcludeCommand() *cobra.Command {
 		}
 		return err
 	})
-	command.Flags().StringVar(&profile, "profile", "", "add them to the profile of this `NAME`, and switch nothing off yet")
+	command.Flags().StringVar(&profile, "profile", "",
+		"add them to the profile of this `NAME`, and switch nothing off yet")
 	command.MarkFlagsMutuallyExclusive("profile", "scope")
 	return command
 }
 
 func (a *app) exclude(scope rules.Scope, names rules.Exclusions) error {
-	if err := a.change(func(w *manage.Workspace) error { return w.Exclude(scope, names) }); err != nil || scope != rules.ScopeProject {
+	if err := a.change(func(w *manage.Workspace) error { return w.Exclude(scope, names) }); err != nil ||
+		scope != rules.ScopeProject {
 		return err
 	}
 	for _, rule := range a.workspace().Project().Rules {
@@ -86,7 +89,8 @@ func (a *app) ruleProfileCommand() *cobra.Command {
 			Use: "list", Short: "List your profiles", Example: "  kelpie rule profile list", Args: cobra.NoArgs,
 			RunE: func(*cobra.Command, []string) error { return a.printProfiles() },
 		},
-		a.profileCommand("apply", "Copy a profile's exclusions into this repository's", (*manage.Workspace).ApplyProfile),
+		a.profileCommand("apply", "Copy a profile's exclusions into this repository's",
+			(*manage.Workspace).ApplyProfile),
 		a.profileCommand("revert", "Take a profile's exclusions out of this repository's", (*manage.Workspace).Include),
 	)
 	return command
@@ -101,13 +105,17 @@ func (a *app) printProfiles() error {
 	rows := [][]string{{"NAME", "IDS", "TAGS", "DESCRIPTION"}}
 	for _, name := range slices.Sorted(maps.Keys(profiles)) {
 		profile := profiles[name]
-		rows = append(rows, []string{name, strings.Join(profile.IDs, ","), strings.Join(profile.Tags, ","), profile.Description})
+		rows = append(rows,
+			[]string{name, strings.Join(profile.IDs, ","), strings.Join(profile.Tags, ","), profile.Description})
 	}
 	return a.printTable(rows)
 }
 
-func (a *app) profileCommand(verb, short string, use func(*manage.Workspace, rules.Scope, rules.Exclusions) error) *cobra.Command {
-	command := &cobra.Command{Use: verb + " NAME", Short: short, Example: "  kelpie rule profile " + verb + " prototype", Args: cobra.ExactArgs(1)}
+func (a *app) profileCommand(
+	verb, short string, use func(*manage.Workspace, rules.Scope, rules.Exclusions) error,
+) *cobra.Command {
+	command := &cobra.Command{Use: verb + " NAME", Short: short, Example: "  kelpie rule profile " + verb +
+		" prototype", Args: cobra.ExactArgs(1)}
 	scope := addScopeFlag(command, "scope", exclusionScopeUsage, rules.ScopeLocal)
 	command.RunE = func(_ *cobra.Command, names []string) error {
 		return a.change(func(w *manage.Workspace) error {
@@ -122,11 +130,13 @@ func (a *app) profileCommand(verb, short string, use func(*manage.Workspace, rul
 }
 
 func (a *app) ruleDisableCommand() *cobra.Command {
-	return a.pathSwitch("disable", "off", "Switch kelpie off, for you alone, under a path or in this repository", (*manage.Workspace).Disable)
+	return a.pathSwitch("disable", "off", "Switch kelpie off, for you alone, under a path or in this repository",
+		(*manage.Workspace).Disable)
 }
 
 func (a *app) ruleEnableCommand() *cobra.Command {
-	return a.pathSwitch("enable", "on", "Switch kelpie on again under a path or in this repository", (*manage.Workspace).Enable)
+	return a.pathSwitch("enable", "on", "Switch kelpie on again under a path or in this repository",
+		(*manage.Workspace).Enable)
 }
 
 func (a *app) pathSwitch(verb, state, short string, set func(*manage.Workspace, string) error) *cobra.Command {

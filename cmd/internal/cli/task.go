@@ -41,7 +41,8 @@ func (a *app) taskRunCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "run [ID...]",
 		Short: "Run the check that a task rule names, or all of them, and keep a receipt",
-		Long: "Run the check that a task rule names, or all of them, and keep a receipt that holds until a file changes.\n\n" +
+		Long: "Run the check that a task rule names, or all of them, and keep a receipt that holds until a file " +
+			"changes.\n\n" +
 			"Exits 0 if every check passed, 1 if one failed, and 2 if one could not be run.",
 		Example: "  kelpie task run tests-pass",
 		RunE: func(command *cobra.Command, ids []string) error {
@@ -59,7 +60,8 @@ func (a *app) taskRunCommand() *cobra.Command {
 				case err != nil:
 					faults = errors.Join(faults, err)
 				case passed:
-					fmt.Fprintf(a.stdout, "kelpie: %s passed; the receipt holds until a file changes\n", a.checkName(check.Rule))
+					fmt.Fprintf(a.stdout, "kelpie: %s passed; the receipt holds until a file changes\n",
+						a.checkName(check.Rule))
 				default:
 					fmt.Fprintf(a.stdout, "kelpie: %s failed\n", a.checkName(check.Rule))
 					outcome = exitFindings
@@ -83,9 +85,10 @@ func (a *app) checkName(rule *rules.Rule) string {
 func (a *app) taskScopeCommand() *cobra.Command {
 	var lift bool
 	command := &cobra.Command{
-		Use:     "scope [PATH...]",
-		Short:   "Set the files, folders and globs that agents may change without asking",
-		Long:    "Set the files, folders and globs of this work tree that agents may change without asking. With no argument, show them.",
+		Use:   "scope [PATH...]",
+		Short: "Set the files, folders and globs that agents may change without asking",
+		Long: "Set the files, folders and globs of this work tree that agents may change without asking. With no " +
+			"argument, show them.",
 		Example: "  kelpie task scope src/auth 'tests/**/test_auth*'\n  kelpie task scope --clear",
 		RunE: func(command *cobra.Command, patterns []string) (err error) {
 			project := a.engine(engine.Options{}).Project(a.dir)
@@ -117,7 +120,8 @@ func (a *app) taskWaiveCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "waive ID REASON...",
 		Short: "Set aside a rule that does not fit the change at hand",
-		Long: "Set aside a rule on a task or a change, for the latest conversation here and until the next commit.\n\n" +
+		Long: "Set aside a rule on a task or a change, for the latest conversation here and until the next " +
+			"commit.\n\n" +
 			"For CI, end a commit's message with the trailer \"" + rules.WaiverTrailer + ": ID REASON\".",
 		Example: "  kelpie task waive changelog no user sees this change\n  kelpie task waive --clear changelog",
 		Args:    cobra.MinimumNArgs(1),
@@ -152,7 +156,8 @@ func (a *app) taskPauseCommand() *cobra.Command {
 			if err := conversation.Pause(command.Context(), project, strings.Join(reason, " ")); err != nil {
 				return err
 			}
-			fmt.Fprintln(a.stdout, "Paused. Agents in this repository halt at their next tool call, until `kelpie task resume`.")
+			fmt.Fprintln(a.stdout,
+				"Paused. Agents in this repository halt at their next tool call, until `kelpie task resume`.")
 			return nil
 		},
 	}
@@ -207,8 +212,10 @@ func (a *app) taskStatusCommand() *cobra.Command {
 			return a.announce(status.Notices)
 		},
 	}
-	command.Flags().BoolVar(&line, "line", false, "print one line for a status bar: a pause, steps, errors and receipts")
-	command.Flags().StringVar(&from, "agent", "", "show the conversation that the agent with this `NAME` gives on stdin")
+	command.Flags().BoolVar(&line, "line", false,
+		"print one line for a status bar: a pause, steps, errors and receipts")
+	command.Flags().StringVar(&from, "agent", "",
+		"show the conversation that the agent with this `NAME` gives on stdin")
 	return command
 }
 
@@ -232,7 +239,8 @@ func (a *app) showStatusLine(ctx context.Context, from string) error {
 }
 
 func (a *app) showConversation(status conversation.Progress) {
-	fmt.Fprintf(a.stdout, "\nA conversation, last active %s, changed %s:\n", status.Active.Format(time.DateTime), finding.Plural(len(status.Files), "file"))
+	fmt.Fprintf(a.stdout, "\nA conversation, last active %s, changed %s:\n", status.Active.Format(time.DateTime),
+		finding.Plural(len(status.Files), "file"))
 	for _, file := range status.Files {
 		line := "  " + a.name(file.Path)
 		if file.Deleted {
@@ -246,6 +254,7 @@ func (a *app) showConversation(status conversation.Progress) {
 		fmt.Fprintln(a.stdout, line)
 	}
 	if len(status.Open) > 0 {
-		fmt.Fprintf(a.stdout, "It has %s open:%s\n", finding.Plural(len(status.Open), "finding"), finding.List(status.Open, a.dir))
+		fmt.Fprintf(a.stdout, "It has %s open:%s\n", finding.Plural(len(status.Open), "finding"),
+			finding.List(status.Open, a.dir))
 	}
 }

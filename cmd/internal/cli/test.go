@@ -23,7 +23,8 @@ func (a *app) testCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "test",
 		Short: "Run the rules' own tests",
-		Long: "Run the valid and invalid cases in .kelpie/tests and in sgconfig.yml's test folders, here and below.\n\n" +
+		Long: "Run the valid and invalid cases in .kelpie/tests and in sgconfig.yml's test folders, here and " +
+			"below.\n\n" +
 			"Exits 0 if all pass, 1 if any fails, and 2 if a rule or test could not be run.",
 		Example: "  kelpie test\n  kelpie test --filter '^no-' --update-all",
 		Args:    cobra.NoArgs,
@@ -53,7 +54,8 @@ func (a *app) testCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVarP(&filter, "filter", "f", "", "test only the rules whose id matches `REGEX`")
 	flags.BoolVar(&options.SkipSnapshots, "skip-snapshot-tests", false, "check only whether each case fires")
-	flags.BoolVarP(&options.UpdateSnapshots, "update-all", "U", false, "record each invalid case's finding as its snapshot")
+	flags.BoolVarP(&options.UpdateSnapshots, "update-all", "U", false,
+		"record each invalid case's finding as its snapshot")
 	flags.BoolVar(&trust, "trust", false, "run the repository's scripts without recorded consent, as in CI")
 	command.MarkFlagsMutuallyExclusive("skip-snapshot-tests", "update-all")
 	return command
@@ -69,16 +71,19 @@ func (a *app) printOutcomes(outcomes []ruletest.Outcome) bool {
 		switch {
 		case len(outcome.Failures) > 0:
 			failed++
-			fmt.Fprintf(a.stdout, "FAIL %s: %d of %s\n", id, len(outcome.Failures), finding.Plural(outcome.Cases, "case"))
+			fmt.Fprintf(a.stdout, "FAIL %s: %d of %s\n", id, len(outcome.Failures),
+				finding.Plural(outcome.Cases, "case"))
 		case outcome.Updated > 0:
-			fmt.Fprintf(a.stdout, "ok   %s: %s, %s updated\n", id, finding.Plural(outcome.Cases, "case"), finding.Plural(outcome.Updated, "snapshot"))
+			fmt.Fprintf(a.stdout, "ok   %s: %s, %s updated\n", id, finding.Plural(outcome.Cases, "case"),
+				finding.Plural(outcome.Updated, "snapshot"))
 		default:
 			fmt.Fprintf(a.stdout, "ok   %s: %s\n", id, finding.Plural(outcome.Cases, "case"))
 		}
 		for _, failure := range outcome.Failures {
 			place := failure.Case.Place
 			place.File = fspath.Relative(a.dir, place.File)
-			text := fmt.Sprintf("  %s: %s\n    | %s\n", place, strings.ReplaceAll(strings.TrimSpace(failure.Reason), "\n", "\n    "),
+			text := fmt.Sprintf("  %s: %s\n    | %s\n", place,
+				strings.ReplaceAll(strings.TrimSpace(failure.Reason), "\n", "\n    "),
 				strings.ReplaceAll(strings.TrimRight(failure.Case.Value, "\n"), "\n", "\n    | "))
 			fmt.Fprint(report.Inert(a.stdout), finding.Printable(text))
 		}

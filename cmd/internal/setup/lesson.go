@@ -32,7 +32,8 @@ func (l Lesson) Rule() (*manage.Spec, error) {
 	case rule.ID == "":
 		return nil, errors.New("the text has no word to name the rule by; pass --id")
 	case l.Meaning.Given() != (l.Languages != nil):
-		return nil, errors.New("--calls, --refers and --imports go together with --lang, which names the code's language")
+		return nil, errors.New("--calls, --refers and --imports go together with --lang, which names the code's " +
+			"language")
 	case l.Meaning.Given():
 		rule.Message, rule.Languages, rule.Files, rule.Rule.Meaning = l.Text, l.Languages, l.Paths, l.Meaning
 		if l.Action == rules.Warn {

@@ -32,7 +32,9 @@ func (*Checker) Needs(*rules.Rule) check.Needs {
 func (*Checker) Covers(project *check.Project, path string, wanted check.Filter) bool {
 	return slices.ContainsFunc(project.Of(rules.KindLoosened), func(rule *rules.Rule) bool {
 		if rule.Loosened == rules.LoosenedRequirement {
-			return wanted(rule) && slices.ContainsFunc(project.Rules, func(other *rules.Rule) bool { return other.Requires(path) })
+			return wanted(rule) && slices.ContainsFunc(project.Rules, func(other *rules.Rule) bool {
+				return other.Requires(path)
+			})
 		}
 		return rule.Loosened == rules.LoosenedReach && filepath.Base(path) == ".gitignore" && wanted(rule)
 	})
@@ -64,7 +66,9 @@ func (c *Checker) Check(ctx context.Context, subject check.Subject, on check.Occ
 	if !subject.Compare || subject.Imaginary || subject.Nested || !on.At.Any(check.InCheck|check.AtStop) {
 		return result
 	}
-	r := &review{ctx: ctx, now: c.env, base: c.env, on: check.Occasion{At: on.At, Costs: check.InProcess}, wanted: on.For(c)}
+	r := &review{
+		ctx: ctx, now: c.env, base: c.env, on: check.Occasion{At: on.At, Costs: check.InProcess}, wanted: on.For(c),
+	}
 	r.subject = check.Subject{Paths: subject.Paths, Steps: subject.Steps, Compare: true, Nested: true}
 	for _, change := range subject.Files {
 		if c.env.IsSettings(change.Path()) {

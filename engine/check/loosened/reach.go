@@ -55,7 +55,8 @@ func (r *review) findingsAt(path string, file *source.File) []finding.Finding {
 	return findings
 }
 
-// moved goes by what a rule would find in the file. For the team's own errors, it is enough that the file has left them.
+// moved goes by what a rule would find in the file. For the team's own errors, it is enough that the file has left
+// them.
 func (r *review) moved(from string, file *source.File) {
 	if from == "" || from == file.Path {
 		return
@@ -70,7 +71,8 @@ func (r *review) moved(from string, file *source.File) {
 	var left []string
 	for _, rule := range r.now.ProjectOf(from).Rules {
 		isSame := func(other *rules.Rule) bool { return other.ID == rule.ID }
-		if rule.Origin.Scope == rules.ScopeProject && rule.Severity == rules.Error && r.now.Needs(rule).Reads == check.Text &&
+		if rule.Origin.Scope == rules.ScopeProject && rule.Severity == rules.Error &&
+			r.now.Needs(rule).Reads == check.Text &&
 			r.now.Covers(from, isSame) && !r.now.Covers(file.Path, isSame) {
 			left = append(left, rule.ID)
 		}

@@ -38,7 +38,8 @@ func (r *review) requirements() {
 			}
 		}
 		if ids != nil {
-			r.report(rules.LoosenedRequirement, whole(file), "Only white space changed here, which meets "+named(ids)+".")
+			r.report(rules.LoosenedRequirement, whole(file), "Only white space changed here, which meets "+
+				named(ids)+".")
 		}
 	}
 }

@@ -124,7 +124,8 @@ func (r *review) weakerSettings(was, now *check.Project, fallback source.Change)
 		for _, pattern := range mapped.Globs {
 			// A pattern read as a name stands for the files that it matches.
 			sample := filepath.Join(mapped.Root, pattern.Pattern)
-			former, anyName := was.Language(sample, []byte{}), filepath.Base(sample) == "*" || filepath.Base(sample) == "**"
+			former, anyName := was.Language(sample, []byte{}), filepath.Base(sample) == "*" ||
+				filepath.Base(sample) == "**"
 			if language, _ := syntax.Named(mapped.Language.Value); former != language && (former != nil || anyName) {
 				report(pattern.Pattern, "`"+finding.OneLine(pattern.Pattern)+"` is now read in another language.")
 			}
@@ -155,7 +156,8 @@ func (r *review) judgeByBase(baselines []source.Change) {
 		return
 	}
 	accepting, asBefore := r.subject, r.subject
-	if accepting.Baselines = baselines; !slices.ContainsFunc(r.settings, baseline.IsOne) { // the person made it meanwhile
+	// The person made it meanwhile.
+	if accepting.Baselines = baselines; !slices.ContainsFunc(r.settings, baseline.IsOne) {
 		asBefore = accepting
 	}
 	for _, found := range lacking(r.base.Run(r.ctx, asBefore, r.on), r.now.Run(r.ctx, accepting, r.on)) {

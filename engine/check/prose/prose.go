@@ -158,5 +158,7 @@ func (c *Checker) allowed(covering []*rules.Rule, path string, change source.Cha
 			forbidden = forbidden || file.Path != path && c.env.Forbidden(file.Path)
 		}
 	}
-	return slices.DeleteFunc(covering, func(rule *rules.Rule) bool { return forbidden || isSecret && !names(rule, path) })
+	return slices.DeleteFunc(covering, func(rule *rules.Rule) bool {
+		return forbidden || isSecret && !names(rule, path)
+	})
 }

@@ -152,7 +152,9 @@ func (c *Checker) pick(rule *rules.Rule, all []item, faults *finding.Result) (pi
 				if group := 2 * slices.Index(search.Groups, "VALUE"); group > 0 && match[group] >= 0 {
 					match = match[group:]
 				}
-				if !slices.ContainsFunc(spared, func(span []int) bool { return span[0] <= match[0] && match[1] <= span[1] }) {
+				if !slices.ContainsFunc(spared, func(span []int) bool {
+					return span[0] <= match[0] && match[1] <= span[1]
+				}) {
 					picked = append(picked, one.part(match[0], match[1]))
 				}
 			}
@@ -179,7 +181,8 @@ func report(rule *rules.Rule, differences []difference) (findings []finding.Find
 		}
 		found := finding.Finding{Rule: rule, File: first.file, Span: first.span, Gone: first.gone}
 		found.Message, found.Prompt = rule.Message, rule.Instruction()
-		finder.Explain(&found, fmt.Sprintf("`%s` %s %s.", finding.OneLine(first.name()), first.words, strings.Join(values, ", ")))
+		finder.Explain(&found,
+			fmt.Sprintf("`%s` %s %s.", finding.OneLine(first.name()), first.words, strings.Join(values, ", ")))
 		findings = append(findings, found)
 	}
 	return findings

@@ -47,11 +47,13 @@ func (c *Checker) guardedCommands(subject check.Subject, wanted check.Filter) (a
 		if projects[program.Dir] == nil {
 			projects[program.Dir] = c.env.Project(fspath.Real(program.Dir))
 		}
-		project, alone := projects[program.Dir], shell.Line{Script: subject.Line.Script, Commands: []*shell.Command{program}}
+		project, alone := projects[program.Dir],
+			shell.Line{Script: subject.Line.Script, Commands: []*shell.Command{program}}
 		waits := func(before *rules.Command) bool { return command.Runs(&alone, before) != nil }
 		for _, rule := range project.Of(rules.KindTask) {
 			known := slices.ContainsFunc(all, func(g guarded) bool { return g.Rule == rule })
-			if !known && wanted(rule) && !project.Disabled(program.Dir) && slices.ContainsFunc(rule.Task.Before, waits) {
+			if !known && wanted(rule) && !project.Disabled(program.Dir) &&
+				slices.ContainsFunc(rule.Task.Before, waits) {
 				all = append(all, guarded{Check{Rule: rule, Project: project.Set}, program})
 			}
 		}

@@ -42,7 +42,8 @@ const (
 )
 
 func (s Standing) String() string {
-	return [...]string{"has no receipt", "last ran before the files changed", "failed on the code as it is", "passed on the code as it is"}[s]
+	return [...]string{"has no receipt", "last ran before the files changed", "failed on the code as it is",
+		"passed on the code as it is"}[s]
 }
 
 // Standing compares the check's last receipt with the files as they are now.
@@ -75,7 +76,8 @@ func (c Check) Available() error { return process.Available(c.Rule.Origin.Root, 
 // Overtaken says that a receipt, though good now, would not be by the time that
 // a line reaches its guarded command, since the command writer comes first.
 func (c Check) Overtaken(writer string) finding.Finding {
-	return c.unmet(fmt.Sprintf("passed, but `%s` comes first in this line and may change the files", finding.Clip(finding.Fold(writer), 80)),
+	return c.unmet(fmt.Sprintf("passed, but `%s` comes first in this line and may change the files",
+		finding.Clip(finding.Fold(writer), 80)),
 		"Split the line, and run that by itself. If it changes a file, run `"+c.Rule.Invocation()+"` again.")
 }
 
@@ -85,7 +87,8 @@ func (c Check) Tampered(changes []Change) []finding.Finding {
 	for _, name := range trust.Examine(c.Project, c.Rule).Altered() {
 		if slices.Contains(changes, Change{Path: filepath.Join(c.Project.Top, name)}) {
 			return []finding.Finding{c.unmet("may not run, since "+name+" changed after the user trusted it",
-				"Undo that change, or ask the user to review it with `kelpie trust`. Then run `"+c.Rule.Invocation()+"`.")}
+				"Undo that change, or ask the user to review it with `kelpie trust`. Then run `"+
+					c.Rule.Invocation()+"`.")}
 		}
 	}
 	return nil
@@ -108,7 +111,8 @@ func (c Check) Finding(standing Standing, dir string) finding.Finding {
 
 // unmet makes a finding of what is true of the check's command.
 func (c Check) unmet(fact, prompt string) finding.Finding {
-	return finding.Finding{Rule: c.Rule, Message: sentences(c.Rule.Message, fmt.Sprintf("`%s` %s.", c.Rule.Task.Run, fact)), Prompt: prompt}
+	return finding.Finding{Rule: c.Rule,
+		Message: sentences(c.Rule.Message, fmt.Sprintf("`%s` %s.", c.Rule.Task.Run, fact)), Prompt: prompt}
 }
 
 // Run runs the check, copying its output to echo, and keeps a receipt. Consent
@@ -134,7 +138,8 @@ func (c Check) Run(ctx context.Context, echo io.Writer) (passed bool, err error)
 				finding.OneLine(fspath.Relative(c.Rule.Origin.Root, path)))
 		}
 	}
-	return output.Code == 0, state.SaveReceipt(c.key(), state.Receipt{Time: time.Now(), Passed: output.Code == 0, Content: digest(after)})
+	return output.Code == 0,
+		state.SaveReceipt(c.key(), state.Receipt{Time: time.Now(), Passed: output.Code == 0, Content: digest(after)})
 }
 
 func (c Check) key() string {

@@ -78,7 +78,8 @@ func unaccompanied(rule *rules.Rule, name string, paths []string) finding.Findin
 	return finding.Finding{
 		Rule: rule, File: source.New(paths[0], nil), Unplaced: true,
 		Message: sentences(fill(rule.Message), fmt.Sprintf("%s changed, but %s did not.", subject, wanted)),
-		Prompt:  cmp.Or(fill(cmp.Or(rule.Prompt, rule.Note)), fmt.Sprintf("Make the change to %s that goes with it.", wanted)),
+		Prompt: cmp.Or(fill(cmp.Or(rule.Prompt, rule.Note)),
+			fmt.Sprintf("Make the change to %s that goes with it.", wanted)),
 	}
 }
 

@@ -23,7 +23,8 @@ func TestUnaccompanied(t *testing.T) {
 		want          []string
 	}{
 		{plain, "README.md", nil},
-		{plain, "src/a.js src/b/c.js", []string{"src/a.js and 1 other file changed, but tests/** or src/*.test.js did not."}},
+		{plain, "src/a.js src/b/c.js",
+			[]string{"src/a.js and 1 other file changed, but tests/** or src/*.test.js did not."}},
 		{plain, "src/a.js tests/a.js", nil},
 		{plain, "src/a.test.js", nil},
 		{plain, "src/a.js +tests/a.js", nil},
@@ -35,7 +36,8 @@ func TestUnaccompanied(t *testing.T) {
 		{paired, "db/1.up.sql db/2.up.sql db/1.down.sql", []string{"db/2.up.sql changed, but db/2.down.sql did not."}},
 		{deep, "src/x/y/a.py tests/unit/test_a.py", nil},
 		{deep, "src/a.py tests/test_ab.py", []string{"src/a.py changed, but tests/**/test_a.py did not."}},
-		{"task: {when: $NAME.go, require: $NAME_test.go}", "p/a.go p/a_test.go q/a.go", []string{"q/a.go changed, but q/a_test.go did not."}},
+		{"task: {when: $NAME.go, require: $NAME_test.go}", "p/a.go p/a_test.go q/a.go",
+			[]string{"q/a.go changed, but q/a_test.go did not."}},
 	} {
 		root := filepath.FromSlash("/project")
 		parsed, problems := decode.Rules([]byte(test.rule), rules.Origin{Root: root})
@@ -44,7 +46,9 @@ func TestUnaccompanied(t *testing.T) {
 		}
 		var changes []task.Change
 		for name := range strings.FieldsSeq(test.changes) {
-			changes = append(changes, task.Change{Path: filepath.Join(root, strings.TrimLeft(name, "+-")), Deleted: name[0] == '-', Aside: name[0] == '+'})
+			changes = append(changes, task.Change{
+				Path: filepath.Join(root, strings.TrimLeft(name, "+-")), Deleted: name[0] == '-', Aside: name[0] == '+',
+			})
 		}
 		var got []string
 		for _, found := range task.Unaccompanied(parsed[0], changes) {
@@ -65,7 +69,8 @@ func TestFaultyTasksAreExplained(t *testing.T) {
 		"task: {when: $NAME.c, run: make}":             "give both",
 		"task: {run: make, before: 'git add && stop'}": "more than one program",
 	} {
-		if _, problems := decode.Rules([]byte(rule), rules.Origin{}); len(problems) != 1 || !strings.Contains(problems[0].Message, want) {
+		if _, problems := decode.Rules([]byte(rule), rules.Origin{}); len(problems) != 1 ||
+			!strings.Contains(problems[0].Message, want) {
 			t.Errorf("%s gave %v, want %q", rule, problems, want)
 		}
 	}
