@@ -97,7 +97,7 @@ func agreesInEditor(ts *testscript.TestScript, name string, findings []checked, 
 	defer e.close()
 	e.await(func() bool {
 		return !slices.ContainsFunc(strings.Split(notices, "\n"), func(notice string) bool {
-			return !strings.Contains(e.notices, notice)
+			return !strings.Contains(e.notices, strings.TrimPrefix(notice, "kelpie: "))
 		})
 	})
 	shown := slices.DeleteFunc(e.shown, func(d diagnostic) bool { return strings.Contains(notices, d.Message) })
