@@ -18,10 +18,23 @@ import (
 )
 
 // subjectOf makes one change of all that a conversation has done. unread lists
-// the files that it lacks, since their earlier texts are not to be had.
-func (e view) subjectOf(ctx context.Context, work *track.Work) (subject check.Subject, unread []string) {
-	subject.Files, subject.Steps, unread = work.Changes()
-	subject.Files, subject.Compare = e.HeedIgnores(ctx, subject.Files), true
+// the files that it lacks, since their earlier texts are not to be had. Ignore files
+// are not asked again about those of last, which spares a hook a run of git.
+func (e view) subjectOf(
+	ctx context.Context, work *track.Work, last ...source.Change,
+) (subject check.Subject, unread []string) {
+	var all, others []source.Change
+	all, subject.Steps, unread = work.Changes()
+	settled := (&check.Subject{Files: last}).ByPath()
+	for _, change := range all {
+		if known, ok := settled[change.Path()]; ok {
+			change.Ignored = known.Ignored
+			subject.Files = append(subject.Files, change)
+		} else {
+			others = append(others, change)
+		}
+	}
+	subject.Files, subject.Compare = append(subject.Files, e.HeedIgnores(ctx, others)...), true
 	var paths []string
 	for _, change := range subject.Files {
 		paths = append(paths, e.ProjectOf(change.Path()).BaselineFiles()...)
@@ -41,7 +54,7 @@ func (e view) subjectOf(ctx context.Context, work *track.Work) (subject check.Su
 // soFar returns the conversation's change, unless that says no more than the last call's.
 func (c *Conversation) soFar(ctx context.Context, last []source.Change) []check.Subject {
 	work := c.tracker.Work()
-	whole, unread := c.engine.subjectOf(ctx, work)
+	whole, unread := c.engine.subjectOf(ctx, work, last...)
 	known := whole.ByPath()
 	for _, change := range last {
 		_, listed := known[change.Path()]
