@@ -70,9 +70,9 @@ func (e *editor) send(message fields) {
 	fmt.Fprintf(e.in, "Content-Length: %d\r\n\r\n%s", len(text), text)
 }
 
-// await reads the server's messages until it has published and done holds.
+// await reads the server's messages until it has published, or said that it stops, and done holds.
 func (e *editor) await(done func() bool) {
-	for e.shown == nil || !done() {
+	for e.shown == nil && !strings.Contains(e.notices, "the server stops") || !done() {
 		header, err := textproto.NewReader(e.out).ReadMIMEHeader()
 		if err != nil {
 			e.ts.Fatalf("the server ended (%v) with the notices %q and the diagnostics %.2000s", err, e.notices,
