@@ -61,6 +61,9 @@ func keyword(language, kind string) string {
 
 // entry returns the item of a list that is name or starts with "name:", or "".
 func entry(list, name string) string {
+	if !strings.Contains(list, name) { // as for most kinds of node, and a rule may ask about each
+		return ""
+	}
 	for item := range strings.FieldsSeq(list) {
 		if rest, ok := strings.CutPrefix(item, name); ok && (rest == "" || rest[0] == ':') {
 			return item

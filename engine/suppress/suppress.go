@@ -7,6 +7,7 @@ package suppress
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"kelpie/engine/finding"
 	"kelpie/engine/source"
@@ -35,7 +36,10 @@ type Directive struct {
 
 // Mentioned reports whether text may hold a directive, and so is worth parsing.
 func Mentioned(text []byte) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(text, []byte(word)) })
+	return slices.ContainsFunc(words, func(word string) bool {
+		ending := word[strings.LastIndexByte(word, '-'):] // a search is fastest when its first byte is rare
+		return bytes.Contains(text, []byte(ending)) && bytes.Contains(text, []byte(word))
+	})
 }
 
 // names reports whether the directive is for a rule. A bare one of bully's is

@@ -1,7 +1,9 @@
 package syntax
 
 import (
+	"bytes"
 	"slices"
+	"sync/atomic"
 
 	"kelpie/engine/source"
 )
@@ -19,10 +21,10 @@ func (l *Language) Compare(before, after []byte, deep bool) (old, now *Change) {
 	if len(before) == 0 || len(after) == 0 {
 		return nil, nil
 	}
-	if old = (&Change{Outline: l.Outline(before)}); old.Outline == nil {
-		return nil, nil
-	}
-	if now = (&Change{Outline: l.Outline(after)}); now.Outline == nil {
+	earlier := make(chan *Outline, 1)
+	go func() { earlier <- l.Outline(before) }()
+	now = &Change{Outline: l.latestOutline(after)}
+	if old = (&Change{Outline: <-earlier}); old.Outline == nil || now.Outline == nil {
 		return nil, nil
 	}
 	head, tail := commonHead(before, after), commonTail(before, after, 0)
@@ -46,6 +48,18 @@ func (l *Language) Compare(before, after []byte, deep bool) (old, now *Change) {
 		now.Nested = old.Nested
 	}
 	return old, now
+}
+
+// latest is the outline of the last text that was compared. A hook compares one text with several earlier ones.
+var latest atomic.Pointer[Outline]
+
+func (l *Language) latestOutline(text []byte) *Outline {
+	outline := latest.Load()
+	if outline == nil || outline.Language != l || !bytes.Equal(outline.Text, text) {
+		outline = l.Outline(text)
+		latest.Store(outline)
+	}
+	return outline
 }
 
 // run returns the extent of some siblings, if they are of one body.
