@@ -42,6 +42,8 @@ linters:
             - {pkg: os, desc: the verdict is pure}
         kinds:
           files: ["${base-path}/engine/check/**", "!${base-path}/engine/check/script/**", "!$test"]
+          list-mode: lax
+          allow: [kelpie/engine/check/finder] # which is no kind
           deny:
             - {pkg: kelpie/engine/check/, desc: no kind imports another; what two share is a tool}
         script-kind:
@@ -88,6 +90,8 @@ linters:
             - {pkg: github.com/smacker, desc: only engine/syntax touches C}
             - {pkg: github.com/tree-sitter, desc: only engine/syntax touches C}
     lll: {line-length: 120, tab-width: 4}
+    staticcheck: # the defaults, less De Morgan's law: "not both" often reads better
+      checks: [all, -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022, -QF1001]
     errcheck:
       exclude-functions: # a bufio.Writer keeps its first error for Flush
         - (*bufio.Writer).Write

@@ -182,9 +182,10 @@ func pastBraces(text []byte, at int) int {
 	const longest = 4096
 	depth := 0
 	for i, c := range text[at:min(at+longest, len(text))] {
-		if c == '{' {
+		switch c {
+		case '{':
 			depth++
-		} else if c == '}' {
+		case '}':
 			if depth--; depth == 0 {
 				return at + i + 1
 			}

@@ -50,12 +50,13 @@ func (m *Marker) Item(found *finding.Finding, apartFrom []syntax.Field) Item {
 	n, file := syntax.Node(found.Node), found.File
 	item := Item{Finding: found, within: m.definitionsAround(n)}
 	definition, name := m.tree.Unwrap(n)
-	if m.tree.IsComment(n) {
+	switch {
+	case m.tree.IsComment(n):
 		item.print = hash(0, appendTokens(nil, file.Slice(found.Span)))
 		item.line = hash(0, appendTokens(nil, file.Slice(linesOf(file, found.Span))))
-	} else if name == "" {
+	case name == "":
 		item.print = m.parts(file, n, n, apartFrom, "")
-	} else {
+	default:
 		item.print, item.name = m.parts(file, n, definition, apartFrom, ""), hash(0, []byte(name))
 		item.body = m.parts(file, n, definition, nil, name)
 	}

@@ -70,7 +70,7 @@ func Flaw(language *syntax.Language, text string) string {
 // spelled splits a name whose every part a use or its import must spell, but for those that are implied.
 func spelled(name, separator, implied string) spelling {
 	s := spelling{name: name}
-	plain := name
+	var plain string
 	if star := strings.IndexAny(name, wildcards); star >= 0 {
 		plain = name[:max(strings.LastIndex(name[:star], separator), 0)]
 	} else {

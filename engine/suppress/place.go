@@ -144,7 +144,7 @@ func (r *reader) place(d *Directive, c comment) {
 		}
 		d.wholeFile = began == nil && line == 0 && r.file.LineCount() > 1 && r.isBlank(1)
 	case code.End > 0 && code.Start < c.Start:
-		d.lines = append(began, line)
+		d.lines = slices.Concat(began, []int{line})
 	default:
 		if code.End > 0 {
 			d.lines = append(d.lines, line)

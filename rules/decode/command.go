@@ -28,10 +28,10 @@ func wordsOf(text string) (words []string) {
 	}
 	for text = strings.TrimSpace(text); text != ""; text = strings.TrimSpace(text) {
 		word := ""
-		for text != "" && !strings.Contains(" \t\r\n", text[:1]) {
+		for text != "" && !strings.ContainsAny(text[:1], " \t\r\n") {
 			part, rest := text[:1], text[1:]
 			if quoted, after, closed := strings.Cut(rest, part); closed && quoted != "" &&
-				strings.Contains(`"'`, part) {
+				strings.ContainsAny(part, `"'`) {
 				part, rest = quoted, after
 			}
 			word, text = word+part, rest

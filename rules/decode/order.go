@@ -35,11 +35,12 @@ func isStop(node *yaml.Node) bool { return strings.EqualFold(node.Value, "stop")
 // steps reads commands in their short form, and mappings of a verb to what it is done to.
 func (r *Reader) steps(nodes []*yaml.Node) (steps rules.Steps) {
 	for _, node := range nodes {
-		if isStop(node) {
+		switch {
+		case isStop(node):
 			r.Fail(node, `a stop can only wait; put it under "before"`)
-		} else if node.Kind != yaml.MappingNode {
+		case node.Kind != yaml.MappingNode:
 			steps = append(steps, r.step(rules.Runs, node))
-		} else {
+		default:
 			fields := r.Fields(node, stepShape)
 			r.NeedConditions(fields)
 			for i, key := range stepShape.Keys {

@@ -9,11 +9,12 @@ import (
 // submitted reads which submitted texts a rule is for.
 func (r *Reader) submitted(fields Mapping) []rules.Submission {
 	node := fields.Get("submitted")
-	if node == nil {
+	switch {
+	case node == nil:
 		return nil
-	} else if len(r.List(node)) == 0 {
+	case len(r.List(node)) == 0:
 		r.Fail(node, "the list is empty; name a text, such as commit-message")
-	} else if fields.Get("text") == nil {
+	case fields.Get("text") == nil:
 		r.Fail(node, `"submitted" says what "text" is tried on; add that`)
 	}
 	for _, key := range []string{"files", "ignores", "skip", "language", "change", "fix"} {

@@ -83,20 +83,20 @@ func (s *scene) move(from, to string) {
 	_ = os.Remove(filepath.Join(s.dir, from)) // clean code has no baseline
 }
 
-func (s *scene) replaced(name, old, new string) string {
+func (s *scene) replaced(name, old, fresh string) string {
 	text := s.read(name + s.extension)
 	if !strings.Contains(text, old) {
 		s.Fatalf("%s lacks %q", name, old)
 	}
-	return strings.Replace(text, old, new, 1)
+	return strings.Replace(text, old, fresh, 1)
 }
 
-func (s *scene) agentEdits(name, old, new string) {
-	s.heard += s.agentWrites(name+s.extension, s.replaced(name, old, new))
+func (s *scene) agentEdits(name, old, fresh string) {
+	s.heard += s.agentWrites(name+s.extension, s.replaced(name, old, fresh))
 }
 
-func (s *scene) personEdits(name, old, new string) {
-	s.write(name+s.extension, s.replaced(name, old, new))
+func (s *scene) personEdits(name, old, fresh string) {
+	s.write(name+s.extension, s.replaced(name, old, fresh))
 }
 
 // agentRuns takes effect for what a command would do.

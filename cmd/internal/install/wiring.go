@@ -92,11 +92,12 @@ func (s scope) wiring(a *agent.Agent) (w Wiring, wired bool) {
 func (w *Wiring) readSettings(d *document, t target, l launcher) {
 	for _, event := range t.Events {
 		hook, ok := findHandler(d, t, event.Name, mark(t.Name))
-		if !ok && event.Subagent {
+		switch {
+		case !ok && event.Subagent:
 			w.Remark = fmt.Sprintf("%s has no hook for subagents; %s", w.File, w.mend())
-		} else if !ok {
+		case !ok:
 			w.Problem = fmt.Errorf("%s has no hook for %s; %s", w.File, event.Name, w.mend())
-		} else if event.Moment == agent.BeforeTool && w.argv == nil {
+		case event.Moment == agent.BeforeTool && w.argv == nil:
 			w.Command = commandOf(hook.handler)
 			w.standard = w.Command == commandIn(l.handler(t.Agent, event))
 			shell, _ := process.Shell() // without one, the probe says that sh is missing

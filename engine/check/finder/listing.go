@@ -42,7 +42,7 @@ func (f *Finder) addLister() {
 // Name returns what a finding captured as rules.NameMark. A string in quotes counts by what it holds.
 func Name(found *finding.Finding) (name string, ok bool) {
 	name, ok = Value(found, rules.NameMark[1:])
-	if len(name) < 2 || name[0] != name[len(name)-1] || !strings.Contains("\"'`", name[:1]) {
+	if len(name) < 2 || name[0] != name[len(name)-1] || !strings.ContainsAny(name[:1], "\"'`") {
 		return name, ok
 	}
 	quote, inner := name[:1], name[1:len(name)-1]

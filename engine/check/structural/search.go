@@ -183,11 +183,12 @@ func (p *pass) run(file *source.File) (done bool) {
 		return true
 	}
 	err := file.Checkable(p.Settings.Limits.SourceFile)
-	if err == nil && notebook.Is(file.Path) && language == notebook.Language() {
+	switch {
+	case err == nil && notebook.Is(file.Path) && language == notebook.Language():
 		err = p.cells(file)
-	} else if err == nil && language == nil {
+	case err == nil && language == nil:
 		err = p.scripts(file)
-	} else if err == nil {
+	case err == nil:
 		err = p.code(file, language)
 	}
 	if err != nil {
