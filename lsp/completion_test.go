@@ -25,6 +25,7 @@ func TestCompletionInRuleFiles(t *testing.T) {
 		{logRule, "language: ts\nrule:\n  not:\n    ‸", "imports", "severity"},
 		{logRule, "id: a\nte‸", "text", "regex"},
 		{logRule, "text:\n  ‸", "lacks", "kind"},
+		{logRule, "missingFrom:\n  ‸", "sameFile", "severity"},
 		{logRule, "change: [added, ‸]", "removed", "warning"},
 		{logTest, "invalid:\n  - ‸", "before", "severity"},
 		{logTest, "id: a\n‸", "invalid", "severity"},

@@ -186,8 +186,10 @@ func TestAClientThatPullsIsNeverPushedTo(t *testing.T) {
 	e.equal(e.pull("closed.js"), []string{"no-log 0:1-0:15"})
 
 	e.must(os.Remove(e.path(".kelpie/rules/no-log.yml")))
-	e.await("workspace/diagnostic/refresh")
-	e.equal(e.call("textDocument/diagnostic", again).Get("[kind,items]").Raw, `["full",[]]`)
+	for report := ""; report != `["full",[]]`; { // the deletion may ask for a refresh before the rules reload
+		e.await("workspace/diagnostic/refresh")
+		report = e.call("textDocument/diagnostic", again).Get("[kind,items]").Raw
+	}
 	e.close("a.js")
 	e.call("shutdown", nil)
 	e.equal(len(e.drain(publishMethod)), 0)

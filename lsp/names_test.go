@@ -58,3 +58,22 @@ func TestARuleThatCanNeverMatchIsOnlyAWarning(t *testing.T) {
 	e.open(logRule, "{id: r, language: go, rule: {pattern: os.Exit($CODE)}}")
 	e.equal(e.published(logRule).Get("#.severity").Raw, "[2]")
 }
+
+func TestAFindingGoesWhenItsNameIsListedElsewhere(t *testing.T) {
+	const archive = `
+-- .kelpie/rules/r.yml --
+id: listed
+language: js
+rule: {pattern: process.env.$NAME}
+missingFrom: {files: env.txt, text: '^(?<NAME>\w+)='}
+-- env.txt --
+-- closed.js --
+process.env.B
+`
+	eachClient(t, archive, func(p *panel) {
+		p.openSaved("open.js", "process.env.A")
+		p.lists(map[string][]string{"open.js": {"listed 0:0-0:13"}, "closed.js": {"listed 0:0-0:13"}})
+		p.writeBehind("env.txt", "A=1\nB=2\n")
+		p.lists(nothing)
+	})
+}

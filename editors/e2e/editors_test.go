@@ -120,7 +120,9 @@ func TestVSCode(t *testing.T) {
 	d.must(err)
 	d.env = append(d.env, "PATH="+d.toolsPath(), "KELPIE="+os.Getenv("KELPIE"), "VSIX="+extensions[0],
 		"KELPIE_CHROMIUM="+browser)
-	d.run("node", "--test-reporter=spec", filepath.Join(d.editors, "e2e", "vscode", "main.ts"))
+	node, err := exec.LookPath("node") // not the older one that comes with code-server
+	d.must(err)
+	d.run(node, "--test-reporter=spec", filepath.Join(d.editors, "e2e", "vscode", "main.ts"))
 	d.holds("prompt.txt", prompt...)
 	d.holds("shop/orders.py", fixed)
 }

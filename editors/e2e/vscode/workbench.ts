@@ -42,6 +42,7 @@ const settings = {
   "editor.codeActionsOnSave": { "source.fixAll.kelpie": "explicit" },
   "files.autoSave": "off",
   "git.enabled": false,
+  "php.validate.enable": false, // it raises a toast where there is no PHP
   "security.workspace.trust.startupPrompt": "never",
   "terminal.integrated.gpuAcceleration": "off",
   "kelpie.agent.command": ["sh", inHome("agent.sh"), "{prompt}"],
