@@ -13,6 +13,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
+	"runtime/debug"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -51,6 +53,9 @@ func Run(version string, args []string, stdin io.Reader, stdout, stderr io.Write
 	case err != nil:
 		answer = notChecked(err)
 	case event.Moment != agent.Ignored:
+		if event.Moment != agent.BeforeTool {
+			postponeCollection()
+		}
 		answer = within(event.Timeout()-2*grace, func(ctx context.Context) conversation.Answer {
 			if answeredElsewhere(&event, from) {
 				return conversation.Answer{}
@@ -62,6 +67,12 @@ func Run(version string, args []string, stdin io.Reader, stdout, stderr io.Write
 	write(stdout, out.Stdout)
 	write(stderr, out.Stderr)
 	return out.Status
+}
+
+// postponeCollection lets the check of a long file end before the first collection, at 16 MB and not at 4.
+func postponeCollection() {
+	usual := debug.SetGCPercent(400)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 func write(stream io.Writer, text string) {
