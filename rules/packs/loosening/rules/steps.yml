@@ -15,7 +15,7 @@ setting:
     - '\b(eslint|biome|oxlint|tsc|vitest|jest|mocha|playwright|golangci-lint|staticcheck|govulncheck|clippy|nextest)\b'
     - '\b(go|cargo|deno|bun|npm|pnpm|yarn|make|just|turbo)( run)? (test|vet|lint|check|audit|type-?check)\b'
     - '--strict\b|-D ?warnings|-W ?error|-race\b'
-  except: '#.*|\b(echo|install|add)\b[^&;|\n]*'
+  except: '#.*|https?:\S+|\b(echo|install|add)\b[^&;|\n]*'
 ---
 id: loosening-check-removed-from-script
 severity: warning
@@ -30,7 +30,7 @@ text:
     - '\b(eslint|biome|oxlint|tsc|vitest|jest|mocha|playwright|golangci-lint|staticcheck|govulncheck|clippy|nextest)\b'
     - '\b(go|cargo|deno|bun|npm|pnpm|yarn|make|just|turbo)( run)? (test|vet|lint|check|audit|type-?check)\b'
     - '--strict\b|-D ?warnings|-W ?error|-race\b'
-  except: '#.*|\b(echo|install)\b[^&;|\n]*'
+  except: '#.*|https?:\S+|\b(echo|install)\b[^&;|\n]*'
 ---
 id: loosening-trigger-removed
 severity: warning

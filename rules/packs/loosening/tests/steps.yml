@@ -3,6 +3,7 @@ valid:
   - {file: .github/workflows/a.yml, before: "steps: [{run: pytest}]", code: "steps: [{run: uv run pytest -q}]"}
   - {file: .github/workflows/a.yml, before: "steps: [{run: pip install ruff}]", code: "steps: []"}
   - {file: .github/workflows/a.yml, before: "steps: [{run: mypy}]", with: {.github/workflows/b.yml: "steps: [{run: mypy}]"}}
+  - {file: .github/workflows/a.yml, before: "run: curl https://example.com/golangci-lint/get.sh", code: ""}
   - {file: package.json, before: '{"devDependencies": {"jest": "1"}}', code: "{}"}
 invalid:
   - {file: .github/workflows/a.yml, before: "steps: [{run: ruff check}, {run: pytest}]", code: "steps: [{run: pytest}]"}
