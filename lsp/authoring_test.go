@@ -116,6 +116,7 @@ func TestHalfTypedRulesRaiseNoMessagesThoughEachKeyIsSaved(t *testing.T) {
 	e := startWith(t, noLog, `{}`, object{"status": true, "openFilesOnly": false})
 	e.openSaved("a.js", "debugger;")
 	e.openSaved(".kelpie/rules/r.yml", "")
+	e.published(".kelpie/rules/r.yml") // or the server may read the first save before it knows that the file is open
 	for _, half := range []string{"id: [", "{id: r, language: jav}", "{id: r, language: js, rule: {kind: debugg}}"} {
 		e.retype(".kelpie/rules/r.yml", half)
 		e.save(".kelpie/rules/r.yml")
