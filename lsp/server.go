@@ -101,7 +101,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 	ctx, s.exit = context.WithCancel(ctx)
 	defer s.exit()
 	s.ctx, s.stop = context.WithCancel(ctx)
-	go s.watcher.run(s.ctx, s.rulesChanged, s.fileChanged)
+	s.working.Go(func() { s.watcher.run(s.ctx, s.rulesChanged, s.fileChanged) })
 	s.serve(s.openQueue, "running script rules", s.runOnOpen)
 	s.serve(s.closedQueue, "running script rules", s.runOnClosed)
 	s.serve(s.scanQueue, "checking the workspace", s.scanQueued)
