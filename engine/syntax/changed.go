@@ -21,10 +21,8 @@ func (l *Language) Compare(before, after []byte, deep bool) (old, now *Change) {
 	if len(before) == 0 || len(after) == 0 {
 		return nil, nil
 	}
-	earlier := make(chan *Outline, 1)
-	go func() { earlier <- l.Outline(before) }()
-	now = &Change{Outline: l.latestOutline(after)}
-	if old = (&Change{Outline: <-earlier}); old.Outline == nil || now.Outline == nil {
+	old, now = &Change{Outline: l.Outline(before)}, &Change{Outline: l.latestOutline(after)}
+	if old.Outline == nil || now.Outline == nil {
 		return nil, nil
 	}
 	head, tail := commonHead(before, after), commonTail(before, after, 0)
