@@ -68,8 +68,12 @@ func (d *diffReader) waivers(ctx context.Context, repo *git.Repo, base string) (
 		}
 	}
 	orders, _ := state.ReadOrders() // without them the rules only hold
+	if orders.Waivers[repo.Root] == nil || d.engine.options.Shared {
+		return waivers, nil
+	}
+	head, _ := repo.Commit(ctx, "HEAD")
 	for _, given := range orders.Waivers[repo.Root] {
-		if head, _ := repo.Commit(ctx, "HEAD"); head == given.Head && !d.engine.options.Shared {
+		if given.Head == head {
 			waivers = append(waivers,
 				rules.Waiver{Rule: given.Rule, Reason: given.Reason, Where: "until the next commit"})
 		}
